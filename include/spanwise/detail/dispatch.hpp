@@ -1,0 +1,35 @@
+// The runtime's half of starting a kernel. The other half is in offload/.
+#pragma once
+
+#include <spanwise/detail/operation.hpp>
+
+namespace spanwise::detail {
+
+using block_function = void (*)(const void* context, index_t begin, index_t end) noexcept;
+
+/// Gives each host thread one block of [0, count), in the contract's floating-point mode.
+SPANWISE_API void run_on_host_threads(index_t count, block_function function, const void* context);
+
+/// Counts the launch, and throws if the device's teams have less scratch than it needs.
+SPANWISE_API void admit_launch(operation& call, std::size_t scratch_bytes);
+
+/// While one of these lives, the thread's next target region belongs to the operation's queue.
+class SPANWISE_API region_launch {
+ public:
+  region_launch(operation& call, std::size_t scratch_bytes);
+  ~region_launch();
+  region_launch(const region_launch&) = delete;
+  region_launch& operator=(const region_launch&) = delete;
+
+  int openmp_device() const;
+
+  /// Throws if the region could not be started. It never runs on the host instead.
+  void confirm() const;
+
+  operation& call;
+  std::size_t scratch_bytes;
+  bool intercepted = false;
+  std::exception_ptr failure;
+};
+
+}  // namespace spanwise::detail

@@ -1,0 +1,127 @@
+// One call's use of a queue: the checks, the copies and the temporary memory.
+#pragma once
+
+#include <source_location>
+#include <vector>
+
+#include <spanwise/array.hpp>
+
+namespace spanwise::detail {
+
+/// An argument's memory with its type erased.
+struct region {
+  memory_kind kind;
+  storage* owner;
+  const void* foreign;
+  index_t offset;
+  index_t element_bytes;
+  use purpose;
+  int rank;
+  index_t extents[max_rank];
+  index_t strides[max_rank];  ///< The operation changes these if it stages host memory.
+  int argument;               ///< Counted from 1, for messages.
+  const char* name;           ///< Used in messages in place of the number, if not null.
+  void* data;                 ///< Set by the operation: the first element, on the queue's device.
+};
+
+/// `use::overwrite` promises that every element of the part will be written.
+template <class T, int Rank, class Layout>
+region region_of(const part_of<T, Rank, Layout>& part, use purpose, const char* name = nullptr) {
+  const location& where = internals::contents(part);
+  region result{where.kind, where.owner.get(), where.foreign, where.offset, sizeof(T), purpose,
+                Rank,       {},                {},            0,            name,      nullptr};
+  for (int axis = 0; axis < Rank; ++axis) {
+    result.extents[axis] = part.extent(axis);
+    result.strides[axis] = part.stride(axis);
+  }
+  return result;
+}
+
+/// Where the device finds a region that an operation has accepted.
+template <class T, int Rank, class Layout>
+view<T, Rank, Layout> view_of(const region& memory) {
+  mapping<Rank, Layout> map;
+  for (int axis = 0; axis < Rank; ++axis) {
+    map.extents[axis] = memory.extents[axis];
+    map.strides[axis] = memory.strides[axis];
+  }
+  return internals::make<view<T, Rank, Layout>>(static_cast<T*>(memory.data), map);
+}
+
+/// What messages call an operation: its name, or else where it was called.
+struct label {
+  label(const char* text) : name(text) {}
+  label(std::string_view text) : name(text) {}
+  label(std::source_location caller) : place(caller) {}
+
+  SPANWISE_API std::string text() const;
+
+  std::string_view name;
+  std::source_location place;
+};
+
+/// The constructor checks the regions and makes them current on the device; the caller then
+/// enqueues its kernels and calls `finish`. Meanwhile the queue is locked for this thread and its
+/// device is the thread's current one. Operations may nest.
+class SPANWISE_API operation {
+ public:
+  /// Throws, with nothing changed, on a bad size, an overlap or another device's memory.
+  operation(const queue& where, label name, std::span<region> regions);
+  ~operation();
+  operation(const operation&) = delete;
+  operation& operator=(const operation&) = delete;
+
+  /// Records what was written. If an argument is host memory, copies it back and waits.
+  void finish();
+
+  /// Uninitialised device memory, aligned to 256 bytes, for kernels enqueued in this operation.
+  void* temporary(std::size_t bytes);
+  void* zeroed_temporary(std::size_t bytes);
+
+  /// Lets this operation's kernels report faults, which the next wait throws.
+  fault_sink watch_for_faults();
+  /// Keeps a text until that wait, and returns the number for `fault_sink::report_failure`.
+  int keep_text(std::string_view text);
+
+  /// A word in device memory that is zero now, and that kernels must leave zero.
+  unsigned* arrival_counter();
+
+  const label& name() const { return name_; }
+  bool on_host() const { return on_host_; }
+  queue_state& state() const { return state_; }
+
+ private:
+  struct staged_region {
+    region on_host;
+    const region* on_device;
+    bool in_mailbox;
+  };
+
+  void stage(region& memory);
+  void release() noexcept;
+
+  queue_state& state_;
+  label name_;
+  std::span<region> regions_;
+  bool on_host_;
+  std::size_t arena_mark_, mailbox_mark_;
+  fault_sink sink_;
+  std::vector<void*> temporaries_;
+  std::vector<staged_region> staged_;
+};
+
+/// `left * right`; throws `errc::overflow`, naming the operation, if that does not fit.
+inline index_t checked_product(const label& name, index_t left, index_t right) {
+  index_t result = 0;
+  if (__builtin_mul_overflow(left, right, &result))
+    refuse(errc::overflow, name.text(), ": the size ", left, " x ", right, " overflows 64 bits");
+  return result;
+}
+
+/// Uninitialised device memory for `count` values.
+template <class T>
+T* temporary_for(operation& call, index_t count) {
+  return static_cast<T*>(call.temporary(checked_product(call.name(), count, sizeof(T))));
+}
+
+}  // namespace spanwise::detail

@@ -1,0 +1,114 @@
+// The host's handle on memory that a kernel will use.
+#pragma once
+
+#include <memory>
+
+#include <spanwise/view.hpp>
+
+namespace spanwise {
+namespace detail {
+
+class storage;
+
+enum class memory_kind { array, host, device };
+
+struct location {
+  memory_kind kind = memory_kind::host;
+  std::shared_ptr<storage> owner;  ///< Of an array.
+  const void* foreign = nullptr;   ///< Of the other kinds.
+  index_t offset = 0;              ///< In elements.
+};
+
+template <class T>
+inline constexpr bool can_go_to_device = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
+
+}  // namespace detail
+
+/// Some or all of an array, of host memory or of someone else's device memory. It has no element
+/// access: `launch` turns it into a view. A part keeps its array's memory alive, and a cut that
+/// does not fit throws.
+template <class T, int Rank = 1, class Layout = layout_right>
+class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
+  static_assert(detail::can_go_to_device<T>,
+                "spanwise: this element type cannot go to a device; it must be trivially copyable "
+                "and not a pointer (store indices instead)");
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+
+  part_of() = default;
+
+  /// May add `const` and forget the layout.
+  template <detail::adds_const_at_most<T> U, class From>
+    requires(std::is_same_v<Layout, layout_stride> ||
+             detail::unit_axis<Rank, From> == detail::unit_axis<Rank, Layout>)
+  part_of(const part_of<U, Rank, From>& other)
+      : contents_(other.contents_), mapping_{other.mapping_.extents, other.mapping_.strides} {}
+
+ private:
+  template <class, int, class>
+  friend class part_of;
+  friend struct detail::internals;
+
+  part_of(detail::location where, const detail::mapping<Rank, Layout>& map)
+      : contents_(std::move(where)), mapping_(map) {}
+
+  detail::mapping<Rank, Layout> get_mapping() const { return mapping_; }
+
+  template <int ToRank, class ToLayout>
+  auto remap(index_t offset, const detail::mapping<ToRank, ToLayout>& to) const {
+    part_of<T, ToRank, ToLayout> result(contents_, to);
+    result.contents_.offset += offset;
+    return result;
+  }
+
+  bool require(bool holds, detail::fault otherwise) const {
+    if (!holds) detail::throw_fault(otherwise);
+    return true;
+  }
+
+  detail::location contents_;
+  detail::mapping<Rank, Layout> mapping_{};
+};
+
+namespace detail {
+
+template <class T, int Rank, class Layout, index_t... Fixed>
+auto foreign_part(memory_kind kind, const view<T, Rank, Layout, Fixed...>& memory) {
+  return internals::make<part_of<T, Rank, Layout>>(location{kind, nullptr, memory.data(), 0},
+                                                   internals::mapping_of(memory));
+}
+
+}  // namespace detail
+
+/// Memory that is already on the queue's device, such as from `cudaMalloc`. It is used in place.
+template <class T, int Rank, class Layout, index_t... Fixed>
+part_of<T, Rank, Layout> on_device(const view<T, Rank, Layout, Fixed...>& memory) {
+  return detail::foreign_part(detail::memory_kind::device, memory);
+}
+
+/// The part that stands for all of an argument. Views, mdspans and contiguous containers are host
+/// memory: a call copies them as their access says, and has finished with them when it returns.
+template <class T, int Rank, class Layout>
+part_of<T, Rank, Layout> as_part(const part_of<T, Rank, Layout>& part) {
+  return part;
+}
+
+template <class T, int Rank, class Layout, index_t... Fixed>
+part_of<T, Rank, Layout> as_part(const view<T, Rank, Layout, Fixed...>& memory) {
+  return detail::foreign_part(detail::memory_kind::host, memory);
+}
+
+template <detail::mdspan_like M>
+auto as_part(const M& memory) {
+  return as_part(view(memory));
+}
+
+template <class Container>
+  requires requires(Container& container) { std::span(container); }
+auto as_part(Container&& container) {
+  return as_part(view(std::span(container)));
+}
+
+}  // namespace spanwise

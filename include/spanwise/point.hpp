@@ -1,0 +1,92 @@
+// Indices, and the small values built from them.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace spanwise {
+
+/// Every index, extent and stride.
+using index_t = std::int64_t;
+
+inline constexpr int max_rank = 6;
+
+/// One index for each axis: a position, an offset or a shape. `auto [i, j] = at;` unpacks it.
+template <int Rank>
+struct point {
+  static_assert(Rank >= 1 && Rank <= max_rank, "spanwise: a rank must be between 1 and 6");
+
+  index_t values[Rank]{};
+
+  constexpr point() = default;
+  template <std::integral... Index>
+    requires(sizeof...(Index) == Rank)
+  constexpr point(Index... indices) : values{static_cast<index_t>(indices)...} {}
+
+  constexpr index_t& operator[](int axis) { return values[axis]; }
+  constexpr index_t operator[](int axis) const { return values[axis]; }
+
+  template <std::size_t Axis>
+  constexpr index_t get() const {
+    return values[Axis];
+  }
+
+  friend constexpr bool operator==(const point&, const point&) = default;
+
+  friend constexpr point operator+(point left, const point& right) {
+    for (int axis = 0; axis < Rank; ++axis) left[axis] += right[axis];
+    return left;
+  }
+  friend constexpr point operator-(point left, const point& right) {
+    for (int axis = 0; axis < Rank; ++axis) left[axis] -= right[axis];
+    return left;
+  }
+  /// Moves by the same distance along every axis.
+  friend constexpr point operator+(point left, index_t distance) {
+    for (int axis = 0; axis < Rank; ++axis) left[axis] += distance;
+    return left;
+  }
+  friend constexpr point operator-(const point& left, index_t distance) { return left + -distance; }
+};
+
+template <std::integral... Index>
+point(Index...) -> point<sizeof...(Index)>;
+
+/// The indices from `begin` up to, and not including, `end`.
+struct range {
+  index_t begin;
+  index_t end;
+};
+
+/// Stands for a whole axis where a range is expected.
+inline constexpr range all{0, INT64_MAX};
+
+namespace detail {
+
+template <int Rank>
+constexpr index_t product(const point<Rank>& extents) {
+  index_t result = 1;
+  for (int axis = 0; axis < Rank; ++axis) result *= extents[axis];
+  return result;
+}
+
+/// For a count that is not negative and a positive size. Cannot overflow.
+constexpr index_t divide_rounding_up(index_t count, index_t size) {
+  return count / size + (count % size != 0 ? 1 : 0);
+}
+
+constexpr index_t smaller(index_t left, index_t right) { return right < left ? right : left; }
+constexpr index_t larger(index_t left, index_t right) { return left < right ? right : left; }
+
+}  // namespace detail
+}  // namespace spanwise
+
+template <int Rank>
+struct std::tuple_size<spanwise::point<Rank>> : std::integral_constant<std::size_t, Rank> {};
+
+template <std::size_t Axis, int Rank>
+struct std::tuple_element<Axis, spanwise::point<Rank>> {
+  using type = spanwise::index_t;
+};

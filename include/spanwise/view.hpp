@@ -1,0 +1,209 @@
+// A window on memory that someone else owns.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include <spanwise/detail/shaped.hpp>
+
+namespace spanwise {
+
+/// In a list of fixed extents, one that is known only at run time.
+inline constexpr index_t dynamic = -1;
+
+namespace detail {
+
+/// `std::mdspan` and its back-ports, recognised without including any of them.
+template <class M>
+concept mdspan_like = requires(const M& m) {
+  typename M::mapping_type;
+  requires std::is_pointer_v<typename M::data_handle_type>;
+  requires M::is_always_strided();
+  m.stride(0);
+};
+
+template <class From, class To>
+concept adds_const_at_most = std::is_same_v<From, To> || std::is_same_v<const From, To>;
+
+}  // namespace detail
+
+/// Non-owning and trivially copyable. `Fixed`, if given, has one extent or `dynamic` for each axis.
+/// Indices and cuts are checked in checked builds only.
+template <class T, int Rank = 1, class Layout = layout_right, index_t... Fixed>
+class SPANWISE_DETAIL_CHECKED_ABI view
+    : public detail::shaped<view<T, Rank, Layout, Fixed...>, Rank, Layout> {
+  static_assert(sizeof...(Fixed) == 0 || sizeof...(Fixed) == Rank,
+                "spanwise: give a fixed extent, or sw::dynamic, for every axis or for none");
+  using mapping_type = detail::mapping<Rank, Layout>;
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+
+  constexpr view() = default;
+
+  /// Dense elements.
+  constexpr view(T* data, const point<Rank>& extents) : view(data, mapping_type::dense(extents)) {}
+
+  template <std::integral... Extent>
+    requires(sizeof...(Extent) == Rank)
+  constexpr view(T* data, Extent... extents) : view(data, point<Rank>{extents...}) {}
+
+  constexpr explicit view(T* data)
+    requires(sizeof...(Fixed) > 0 && ((Fixed != dynamic) && ...))
+      : view(data, point<Rank>{Fixed...}) {}
+
+  /// Strides count elements.
+  constexpr view(T* data, const point<Rank>& extents, const point<Rank>& strides)
+    requires std::is_same_v<Layout, layout_stride>
+      : view(data, mapping_type{extents, strides}) {}
+
+  /// May add `const`, and forget the layout or the fixed extents. Fixing extents must be asked for.
+  template <detail::adds_const_at_most<T> U, class From, index_t... FromFixed>
+    requires(std::is_same_v<Layout, layout_stride> ||
+             detail::unit_axis<Rank, From> == detail::unit_axis<Rank, Layout>)
+  constexpr explicit(sizeof...(Fixed) > 0 && !std::is_same_v<view<U, Rank, From, FromFixed...>,
+                                                             view<U, Rank, From, Fixed...>>)
+      view(const view<U, Rank, From, FromFixed...>& other)
+      : view(other.data_, mapping_type{other.extents(), other.mapping_.strides}, other.site_) {}
+
+  template <detail::adds_const_at_most<T> U, std::size_t Size>
+    requires(Rank == 1)
+  constexpr view(std::span<U, Size> span) : view(span.data(), span.size()) {}
+
+  /// Throws unless the mdspan's strides fit `Layout`.
+  template <detail::mdspan_like M>
+    requires(M::rank() == Rank && detail::adds_const_at_most<typename M::element_type, T>)
+  constexpr view(const M& other) : view(other.data_handle(), mapping_from(other)) {}
+
+  constexpr operator std::span<T>() const
+    requires(Rank == 1 && !std::is_same_v<Layout, layout_stride>)
+  {
+    return {data_, static_cast<std::size_t>(this->size())};
+  }
+
+  /// The same elements as an mdspan of type `M`. Throws unless the strides fit its layout.
+  template <detail::mdspan_like M>
+    requires(M::rank() == Rank)
+  constexpr M to_mdspan() const {
+    using target_mapping = typename M::mapping_type;
+    std::array<typename M::index_type, Rank> extents{}, strides{};
+    for (int axis = 0; axis < Rank; ++axis) {
+      extents[axis] = static_cast<typename M::index_type>(this->extent(axis));
+      strides[axis] = static_cast<typename M::index_type>(this->stride(axis));
+    }
+    const typename M::extents_type shape(extents);
+    if constexpr (requires { target_mapping(shape, strides); }) {
+      return M(data_, target_mapping(shape, strides));
+    } else {
+      const M result(data_, target_mapping(shape));
+      for (int axis = 0; axis < Rank; ++axis)
+        require_stride(axis, this->extent(axis), this->stride(axis), result.stride(axis));
+      return result;
+    }
+  }
+
+  constexpr T* data() const { return data_; }
+
+  template <std::integral... Index>
+    requires(sizeof...(Index) == Rank)
+  constexpr T& operator()(Index... indices) const {
+    return (*this)[point<Rank>{indices...}];
+  }
+
+  constexpr T& operator[](const point<Rank>& at) const {
+#if SPANWISE_CHECKED
+    return checked_element(at);
+#else
+    return data_[mapping_.offset(at)];
+#endif
+  }
+
+ private:
+  template <class, int, class, index_t...>
+  friend class view;
+  friend struct detail::internals;
+
+  constexpr view(T* data, const mapping_type& map, const detail::view_site& site = {})
+      : data_(data), mapping_(map), site_(site) {
+    const point<Rank> fixed = this->extents();
+    for (int axis = 0; axis < Rank; ++axis)
+      require(fixed[axis] == map.extents[axis],
+              {detail::fault_kind::bad_reshape, axis, fixed[axis], map.extents[axis]});
+  }
+
+  static constexpr void require_stride(int axis, index_t extent, index_t stride, index_t needed) {
+    if (extent > 1 && stride != needed)
+      detail::refuse(errc::invalid_argument, "view: axis ", axis, " has stride ", stride,
+                     " but the layout needs ", needed, "; use layout_stride");
+  }
+
+  template <class M>
+  static constexpr mapping_type mapping_from(const M& other) {
+    mapping_type map;
+    for (int axis = 0; axis < Rank; ++axis) {
+      map.extents[axis] = static_cast<index_t>(other.extent(axis));
+      map.strides[axis] = static_cast<index_t>(other.stride(axis));
+      require_stride(axis, map.extents[axis], map.strides[axis], map.stride(axis));
+    }
+    return map;
+  }
+
+  constexpr mapping_type get_mapping() const {
+    mapping_type map = mapping_;
+    [[maybe_unused]] int axis = 0;
+    ((map.extents[axis] = Fixed == dynamic ? map.extents[axis] : Fixed, ++axis), ...);
+    return map;
+  }
+
+  template <int ToRank, class ToLayout>
+  constexpr auto remap(index_t offset, const detail::mapping<ToRank, ToLayout>& to) const {
+    return view<T, ToRank, ToLayout>(data_ + offset, to, site_);
+  }
+
+#if SPANWISE_CHECKED
+  constexpr bool require(bool holds, detail::fault otherwise) const {
+    if (!holds) site_.report(otherwise);
+    return holds;
+  }
+
+  // After a report the kernel goes on, so a bad index must still refer to harmless memory.
+  constexpr T& checked_element(const point<Rank>& at) const {
+    for (int axis = 0; axis < Rank; ++axis) {
+      const index_t limit = this->extent(axis);
+      if (require(at[axis] >= 0 && at[axis] < limit,
+                  {detail::fault_kind::index_out_of_bounds, axis, at[axis], limit}))
+        continue;
+      if (!this->empty()) return *data_;
+      if (sizeof(T) > sizeof(detail::fault_record::stand_in)) __builtin_trap();
+      return *static_cast<T*>(static_cast<void*>(site_.sink.record->stand_in));
+    }
+    const index_t offset = mapping_.offset(at);
+    if constexpr (std::is_const_v<T> && detail::poison_is_telling<T>)
+      require(!site_.is_scratch || !detail::is_poisoned(data_[offset]),
+              {detail::fault_kind::unwritten_scratch, 0, offset, 0});
+    return data_[offset];
+  }
+#else
+  constexpr bool require(bool, detail::fault) const { return true; }
+#endif
+
+  T* data_ = nullptr;
+  mapping_type mapping_{};
+  [[no_unique_address]] detail::view_site site_{};
+};
+
+template <class T, std::integral... Extent>
+view(T*, Extent...) -> view<T, sizeof...(Extent)>;
+
+template <class T, std::size_t Size>
+view(std::span<T, Size>) -> view<T>;
+
+template <detail::mdspan_like M>
+view(const M&) -> view<typename M::element_type, static_cast<int>(M::rank()), layout_stride>;
+
+/// A view whose extents are part of its type, so that loops over it unroll.
+template <class T, index_t... Extent>
+using fixed_view = view<T, sizeof...(Extent), layout_right, Extent...>;
+
+}  // namespace spanwise
