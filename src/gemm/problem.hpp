@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-namespace spanwise::detail {
+#include "include/spanwise/detail/element_type.hpp"
 
-enum class element_type { f64, f32, bf16, f16 };
+namespace spanwise::detail {
 
 /// The contract sums k in segments of this length; see docs/numerics.md.
 inline constexpr std::int64_t gemm_segment_length = 4096;

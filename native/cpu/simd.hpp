@@ -1,0 +1,123 @@
+// Vector loads, stores and transposes, written once for every instruction set.
+//
+// The including file defines SPANWISE_SIMD_TARGET as the attribute that enables its instructions.
+// A compiler flag would also reach the standard library's inline functions, and the linker could
+// then hand that copy to a processor that cannot run it.
+//
+// `Isa` is a struct in that file's unnamed namespace, with `vector_bytes`, `fma` for both vector
+// types, and `load_f16` and `store_f16`.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include <spanwise/float16.hpp>
+
+#define SPANWISE_SIMD_INLINE SPANWISE_SIMD_TARGET __attribute__((always_inline)) static inline
+
+namespace spanwise::detail::cpu {
+
+template <class T, int Lanes>
+struct vector_of {
+  // GCC 12 drops the attribute from an alias declaration of a dependent type.
+  typedef T type __attribute__((vector_size(Lanes * sizeof(T))));
+};
+
+template <class Isa, class Real>
+struct simd {
+  static constexpr int lanes = Isa::vector_bytes / static_cast<int>(sizeof(Real));
+  using vector = typename vector_of<Real, lanes>::type;
+
+  /// Subtracting +0 keeps every value, -0 included, and compiles to nothing.
+  SPANWISE_SIMD_INLINE vector broadcast(Real value) { return value - vector{}; }
+
+  template <class T>
+  SPANWISE_SIMD_INLINE vector load(const T* from) {
+    if constexpr (std::is_same_v<T, f16>) {
+      return Isa::load_f16(from);
+    } else if constexpr (std::is_same_v<T, bf16>) {
+      half_words narrow;
+      std::memcpy(&narrow, from, sizeof narrow);
+      return __builtin_bit_cast(vector, __builtin_convertvector(narrow, words) << 16);
+    } else {
+      vector values;
+      std::memcpy(&values, from, sizeof values);
+      return values;
+    }
+  }
+
+  template <class T>
+  SPANWISE_SIMD_INLINE void store(T* to, vector values) {
+    if constexpr (std::is_same_v<T, f16>) {
+      Isa::store_f16(to, values);
+    } else if constexpr (std::is_same_v<T, bf16>) {
+      const auto bits = __builtin_bit_cast(words, values);
+      const words upper = bits >> 16;
+      const words rounded = (bits + 0x7fff + (upper & 1)) >> 16;
+      const auto narrow = __builtin_convertvector(
+          (bits & ~float_sign) > float_infinity ? upper | 0x40 : rounded, half_words);
+      std::memcpy(static_cast<void*>(to), &narrow, sizeof narrow);
+    } else {
+      std::memcpy(to, &values, sizeof values);
+    }
+  }
+
+  /// Reads `count` values, or a whole vector if there are more. The other lanes are zero.
+  template <class T>
+  SPANWISE_SIMD_INLINE vector load(const T* from, std::int64_t stride, std::int64_t count) {
+    return stride == 1 && count >= lanes ? load(from) : gather(from, stride, count);
+  }
+
+  /// Writes `count` values, or the whole vector if there is room for more.
+  template <class T>
+  SPANWISE_SIMD_INLINE void store(T* to, std::int64_t stride, std::int64_t count, vector values) {
+    stride == 1 && count >= lanes ? store(to, values) : scatter(to, stride, count, values);
+  }
+
+  /// Transposes a square by swapping the off-diagonal quarters of ever smaller squares.
+  template <int Half = lanes / 2>
+  SPANWISE_SIMD_INLINE void transpose(vector (&rows)[lanes]) {
+#pragma GCC unroll 16
+    for (int i = 0; i < lanes; ++i) {
+      if ((i & Half) == 0) {
+        swap_quarters<Half>(rows[i], rows[i | Half], std::make_integer_sequence<int, lanes>{});
+      }
+    }
+    if constexpr (Half > 1) transpose<Half / 2>(rows);
+  }
+
+ private:
+  using words = typename vector_of<std::uint32_t, lanes>::type;
+  using half_words = typename vector_of<std::uint16_t, lanes>::type;
+
+  template <class T>
+  SPANWISE_SIMD_TARGET __attribute__((noinline)) static vector gather(const T* from,
+                                                                      std::int64_t stride,
+                                                                      std::int64_t count) {
+    T values[lanes] = {};
+    for (int i = 0; i < lanes && i < count; ++i) values[i] = from[i * stride];
+    return load(values);
+  }
+
+  template <class T>
+  SPANWISE_SIMD_TARGET __attribute__((noinline)) static void scatter(T* to, std::int64_t stride,
+                                                                     std::int64_t count,
+                                                                     vector values) {
+    T narrow[lanes];
+    store(narrow, values);
+    for (int i = 0; i < lanes && i < count; ++i) to[i * stride] = narrow[i];
+  }
+
+  template <int Half, int... Lane>
+  SPANWISE_SIMD_INLINE void swap_quarters(vector& top, vector& bottom,
+                                          std::integer_sequence<int, Lane...>) {
+    const vector left =
+        __builtin_shufflevector(top, bottom, ((Lane & Half) ? Lane - Half + lanes : Lane)...);
+    bottom = __builtin_shufflevector(top, bottom, ((Lane & Half) ? Lane + lanes : Lane + Half)...);
+    top = left;
+  }
+};
+
+}  // namespace spanwise::detail::cpu
