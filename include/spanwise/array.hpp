@@ -14,6 +14,7 @@ SPANWISE_API std::shared_ptr<storage> make_storage(const queue& home,
                                                    std::span<const index_t> extents,
                                                    std::size_t element_bytes);
 SPANWISE_API void* acquire_on_host(storage* memory, use purpose);
+SPANWISE_API void prefetch(storage* memory);
 
 /// Gives an array a `part` with one braced range for each axis.
 template <class Array, class Axes>
@@ -78,6 +79,9 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   /// All of the array as a part, which has every cut: `a.whole().transposed()`.
   writable whole() { return whole_; }
   readable whole() const { return whole_; }
+
+  /// Brings the values to the device now, rather than when a kernel first needs them.
+  void prefetch() const { detail::prefetch(detail::internals::contents(whole_).owner.get()); }
 
   // Host access waits for the queue that last used the array, and throws if its work failed.
   // The view is good until the array is next given to a queue.

@@ -81,7 +81,7 @@ constexpr auto without_axes(const mapping<Rank, Layout>& whole) {
   mapping<kept, std::conditional_t<loses_unit_axis, layout_stride, Layout>> result;
   int next = 0;
   for (int axis = 0; axis < Rank; ++axis) {
-    if (((axis == Fixed) || ...)) continue;
+    if (((1 << Fixed) | ...) >> axis & 1) continue;
     result.extents[next] = whole.extents[axis];
     result.strides[next++] = whole.stride(axis);
   }

@@ -20,6 +20,9 @@
 #define SPANWISE_DETAIL_CHECKED_ABI
 #endif
 
+// For the thin layers between a kernel's entry and its body, which must vanish.
+#define SPANWISE_DETAIL_INLINE __attribute__((always_inline))
+
 namespace spanwise::detail {
 
 inline constexpr bool checked_build = SPANWISE_CHECKED;

@@ -1,9 +1,18 @@
 // The runtime's half of starting a kernel. The other half is in offload/.
 #pragma once
 
+#include <exception>
+
 #include <spanwise/detail/operation.hpp>
 
 namespace spanwise::detail {
+
+/// The `part`-th of `parts` nearly equal blocks of [0, count).
+constexpr range block_of(index_t count, index_t part, index_t parts) {
+  const index_t size = count / parts, longer = count % parts;
+  const index_t begin = part * size + smaller(part, longer);
+  return {begin, begin + size + (part < longer ? 1 : 0)};
+}
 
 using block_function = void (*)(const void* context, index_t begin, index_t end) noexcept;
 

@@ -10,6 +10,7 @@ enum class fault_kind : int {
   index_out_of_bounds,
   bad_range,
   bad_size,
+  period_overflows,
   bad_reshape,
   item_counts_differ,
   incomplete_overwrite,
@@ -101,16 +102,16 @@ template <class T>
 inline constexpr bool poison_is_telling = sizeof(T) >= 8 || std::is_floating_point_v<T>;
 
 template <class T>
-void poison(T& value) {
-  __builtin_memset(static_cast<void*>(&value), poison_byte, sizeof(T));
+void poison(T& value, unsigned char pattern = poison_byte) {
+  __builtin_memset(static_cast<void*>(&value), pattern, sizeof(T));
 }
 
 template <class T>
-bool is_poisoned(const T& value) {
+bool is_poisoned(const T& value, unsigned char pattern = poison_byte) {
   unsigned char bytes[sizeof(T)];
   __builtin_memcpy(bytes, &value, sizeof(T));
   for (const unsigned char byte : bytes)
-    if (byte != poison_byte) return false;
+    if (byte != pattern) return false;
   return true;
 }
 

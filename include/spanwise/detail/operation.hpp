@@ -17,6 +17,7 @@ struct region {
   index_t element_bytes;
   use purpose;
   int rank;
+  int unit_axis;  ///< Whose stride the view's type takes to be 1, or -1.
   index_t extents[max_rank];
   index_t strides[max_rank];  ///< The operation changes these if it stages host memory.
   int argument;               ///< Counted from 1, for messages.
@@ -28,8 +29,16 @@ struct region {
 template <class T, int Rank, class Layout>
 region region_of(const part_of<T, Rank, Layout>& part, use purpose, const char* name = nullptr) {
   const location& where = internals::contents(part);
-  region result{where.kind, where.owner.get(), where.foreign, where.offset, sizeof(T), purpose,
-                Rank,       {},                {},            0,            name,      nullptr};
+  region result{};
+  result.kind = where.kind;
+  result.owner = where.owner.get();
+  result.foreign = where.foreign;
+  result.offset = where.offset;
+  result.element_bytes = sizeof(T);
+  result.purpose = purpose;
+  result.rank = Rank;
+  result.unit_axis = unit_axis<Rank, Layout>;
+  result.name = name;
   for (int axis = 0; axis < Rank; ++axis) {
     result.extents[axis] = part.extent(axis);
     result.strides[axis] = part.stride(axis);
@@ -94,6 +103,7 @@ class SPANWISE_API operation {
   struct staged_region {
     region on_host;
     const region* on_device;
+    std::size_t bytes;
     bool in_mailbox;
   };
 

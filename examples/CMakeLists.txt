@@ -1,0 +1,7 @@
+# Each example checks its own answer, so each is also a test.
+foreach(name IN ITEMS jacobi)
+  add_executable(example-${name} ${name}.cpp)
+  spanwise_program_settings(example-${name})
+  target_link_libraries(example-${name} PRIVATE spanwise::spanwise)
+  add_test(NAME example.${name} COMMAND example-${name})
+endforeach()

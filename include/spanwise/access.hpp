@@ -1,0 +1,216 @@
+// What a kernel does with each argument, which decides what its body gets and what is copied.
+#pragma once
+
+#include <spanwise/detail/bound.hpp>
+#include <spanwise/detail/pack.hpp>
+#include <spanwise/detail/values.hpp>
+
+namespace spanwise {
+namespace detail {
+
+/// An argument of a launch has `regions`, `describe` and `bind`, and `items` if it is split.
+/// One of a phase has `in_phase` in place of the first three.
+struct argument_defaults {
+  static constexpr int regions = 0;
+  static constexpr bool fits_a_team = true;
+  static constexpr bool needs_a_team = false;
+  /// Which of a team kernel's arguments a phase uses, and whether it writes to it.
+  static constexpr int object_used = -1;
+  static constexpr bool writes = false;
+
+  void describe(region* /*own*/) const {}
+  /// Enqueues what must follow the kernel.
+  void complete(const binding&, const auto& /*bound*/) const {}
+};
+
+template <class Source>
+constexpr int object_of() {
+  if constexpr (team_handle<Source>) {
+    return Source::object;
+  } else {
+    return -1;
+  }
+}
+
+template <class Source>
+struct whole_access : argument_defaults {
+  using view_type =
+      view<const typename Source::value_type, Source::rank, typename Source::layout_type>;
+  static constexpr int regions = 1;
+  static constexpr int object_used = object_of<Source>();
+
+  Source source;
+
+  void describe(region* own) const { *own = region_of(source, use::read); }
+  bound_whole<view_type> bind(const binding& to) const { return {{}, to.own_view<view_type>()}; }
+  bound_whole<view_type> in_phase() const
+    requires team_handle<Source>
+  {
+    return {{}, internals::contents(source)};
+  }
+};
+
+template <use Purpose, class Source, class Splitter>
+struct split_access : argument_defaults {
+  using element_type = std::conditional_t<Purpose == use::read, const typename Source::value_type,
+                                          typename Source::value_type>;
+  using view_type = view<element_type, Source::rank, typename Source::layout_type>;
+  /// Such a splitter keeps a list in an array, and has a lighter form for the device.
+  static constexpr bool has_list = requires(const Splitter& splitter) { splitter.list; };
+  static constexpr int regions = has_list ? 2 : 1;
+  static constexpr bool fits_a_team = !requires { requires Splitter::has_special_chunks; };
+  static constexpr int object_used = object_of<Source>();
+  static constexpr bool writes = Purpose != use::read;
+
+  Source source;
+  Splitter splitter;
+
+  constexpr auto items() const { return grid_of(source, splitter); }
+
+  void describe(region* own) const {
+    use purpose = Purpose;
+    if constexpr (Purpose == use::overwrite && requires { splitter.covers(source); })
+      if (!splitter.covers(source)) purpose = use::update;  // The rest must keep its values.
+    own[0] = region_of(source, purpose);
+    if constexpr (has_list) own[1] = region_of(splitter.list, use::read);
+  }
+
+  auto bind(const binding& to) const {
+    const auto whole = to.own_view<view_type>();
+    if constexpr (has_list) {
+      const auto lighter = splitter.with_list(static_cast<const index_t*>(to.regions[1].data));
+      return bound_split<Purpose, view_type, std::remove_const_t<decltype(lighter)>>{
+          {}, whole, lighter};
+    } else {
+      return bound_split<Purpose, view_type, Splitter>{{}, whole, splitter};
+    }
+  }
+
+  bound_split<Purpose, view_type, Splitter> in_phase() const
+    requires team_handle<Source>
+  {
+    return {{}, internals::contents(source), splitter};
+  }
+};
+
+template <class T>
+struct value_access : argument_defaults {
+  T value;
+
+  bound_value<T> bind(const binding&) const { return {{}, value}; }
+  bound_value<T> in_phase() const { return {{}, value}; }
+};
+
+/// Stands in for an argument that a static_assert has refused, so that no other error follows.
+struct refused_access : argument_defaults {};
+
+/// A team's `per_thread` values, which are split already.
+template <class T>
+concept per_thread_object = requires { std::remove_cvref_t<T>::is_per_thread; };
+
+template <use Purpose, class Target>
+constexpr auto split_access_to(const Target& target) {
+  if constexpr (per_thread_object<Target>) {
+    return typename Target::template access_type<Purpose>{{}, internals::contents(target)};
+  } else if constexpr (!is_split<Target>) {
+    static_assert(is_split<Target>,
+                  "spanwise: a writable argument must be split, so that each item owns its chunk; "
+                  "write overwrite(elements(x)) or use another split");
+    return refused_access{};
+  } else if constexpr (Purpose != use::read &&
+                       std::is_const_v<typename Target::source_type::element_type>) {
+    static_assert(Purpose == use::read,
+                  "spanwise: const or read-only memory cannot be written; use read");
+    return refused_access{};
+  } else {
+    return split_access<Purpose, typename Target::source_type, decltype(target.splitter)>{
+        {}, target.source, target.splitter};
+  }
+}
+
+template <class Items, class... Argument>
+struct argument_list {
+  static constexpr bool refused = (std::is_same_v<Argument, refused_access> || ...);
+
+  Items items;  ///< A grid, or `nothing` if the first split decides.
+  pack<Argument...> arguments;
+};
+
+template <class T>
+constexpr auto as_argument(T given) {
+  constexpr bool has_access = std::is_base_of_v<argument_defaults, T>;
+  static_assert(has_access,
+                "spanwise: each argument needs an access, such as read(x), update(elements(x)) or "
+                "value(x); items(n) must come first");
+  if constexpr (has_access) {
+    return given;
+  } else {
+    return refused_access{};
+  }
+}
+
+}  // namespace detail
+
+/// The body gets a read-only view of everything, or of its own chunk if `source` is split.
+template <class Source>
+constexpr auto read(const Source& source) {
+  if constexpr (detail::is_split<Source> || detail::per_thread_object<Source>) {
+    return detail::split_access_to<detail::use::read>(source);
+  } else {
+    return detail::whole_access<detail::source_type<const Source>>{{}, detail::source_of(source)};
+  }
+}
+
+/// The body gets its chunk with unspecified contents, and must write all of it.
+template <class Split>
+constexpr auto overwrite(const Split& split) {
+  return detail::split_access_to<detail::use::overwrite>(split);
+}
+
+/// The body gets its chunk with the current values.
+template <class Split>
+constexpr auto update(const Split& split) {
+  return detail::split_access_to<detail::use::update>(split);
+}
+
+/// The body gets a copy. For what cannot be captured: `std::complex`, `std::optional`, and types
+/// marked `is_pointer_free`.
+template <class T>
+constexpr auto value(const T& given) {
+  static_assert(detail::plain_value<T>,
+                "spanwise: this value cannot go to a device; it must be trivially copyable and "
+                "hold no pointer (see sw::is_pointer_free)");
+  if constexpr (detail::plain_value<T>) {
+    return detail::value_access<T>{{}, given};
+  } else {
+    return detail::refused_access{};
+  }
+}
+
+/// The body gets the pointer as it is. The caller vouches that it is valid on the queue's device,
+/// and that no item writes what another uses.
+template <class T>
+constexpr auto unsafe_pointer(T* pointer) {
+  return detail::value_access<T*>{{}, pointer};
+}
+
+/// As the first of `args`, the shape of the work where no split gives it.
+template <std::integral... Extent>
+constexpr auto items(Extent... extents) {
+  return detail::grid<sizeof...(Extent), layout_right>{{extents...}};
+}
+
+/// A kernel's arguments, in the order of its body's parameters.
+template <class... Argument>
+constexpr auto args(Argument... arguments) {
+  return detail::argument_list<detail::nothing, decltype(detail::as_argument(arguments))...>{
+      {}, {{detail::as_argument(static_cast<Argument&&>(arguments))}...}};
+}
+
+template <int Rank, class... Argument>
+constexpr auto args(detail::grid<Rank, layout_right> items, Argument... arguments) {
+  return detail::argument_list<decltype(items), decltype(detail::as_argument(arguments))...>{
+      items, {{detail::as_argument(static_cast<Argument&&>(arguments))}...}};
+}
+
+}  // namespace spanwise

@@ -1,0 +1,38 @@
+// A tuple that is trivially copyable, and quick to compile.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+namespace spanwise::detail {
+
+template <std::size_t Index, class T>
+struct pack_member {
+  T value;
+};
+
+template <class Indices, class... T>
+struct indexed_pack;
+
+template <std::size_t... Index, class... T>
+struct indexed_pack<std::index_sequence<Index...>, T...> : pack_member<Index, T>... {};
+
+template <class... T>
+using pack = indexed_pack<std::index_sequence_for<T...>, T...>;
+
+template <class... T>
+constexpr pack<T...> make_pack(T... values) {
+  return {{static_cast<T&&>(values)}...};
+}
+
+template <std::size_t Index, class T>
+constexpr T& member(pack_member<Index, T>& from) {
+  return from.value;
+}
+
+template <std::size_t Index, class T>
+constexpr const T& member(const pack_member<Index, T>& from) {
+  return from.value;
+}
+
+}  // namespace spanwise::detail

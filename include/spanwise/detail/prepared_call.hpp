@@ -1,0 +1,113 @@
+// From a list of arguments to their checked, resident, bound forms.
+#pragma once
+
+#include <spanwise/access.hpp>
+
+namespace spanwise::detail {
+
+template <class Argument>
+concept has_items = requires(const Argument& argument) { argument.items(); };
+
+/// The first argument that is split, or -1.
+template <class... Argument>
+inline constexpr int first_split = [] {
+  int index = 0;
+  return ((has_items<Argument> ? true : (++index, false)) || ...) ? index : -1;
+}();
+
+/// The argument whose position a body gets: none if `items` gave the shape.
+template <class Items, class... Argument>
+inline constexpr int leading_split = std::is_same_v<Items, nothing> ? first_split<Argument...> : -1;
+
+struct grid_description {
+  int argument;  ///< 0 for `items`.
+  std::span<const index_t> extents;
+};
+
+/// Throws on a negative extent or too many items.
+SPANWISE_API void check_grid(const label& name, grid_description items);
+[[noreturn]] SPANWISE_API void refuse_grids(const label& name, grid_description first,
+                                            grid_description second);
+
+/// The grid that all splits of a launch agree on.
+template <class Items, std::size_t... Index, class... Argument>
+auto agreed_grid(const label& name, const Items& given,
+                 const indexed_pack<std::index_sequence<Index...>, Argument...>& arguments) {
+  constexpr int leader = leading_split<Items, Argument...>;
+  const auto items = [&] {
+    if constexpr (leader >= 0) {
+      return member<leader>(arguments).items();
+    } else {
+      return given;
+    }
+  }();
+  const grid_description described{leader + 1, items.extents.values};
+  check_grid(name, described);
+  [[maybe_unused]] const auto compare = [&](const auto& argument, int number) {
+    if constexpr (has_items<decltype(argument)>) {
+      const auto own = argument.items();
+      check_grid(name, {number, own.extents.values});
+      if (!grids_agree(items, own)) refuse_grids(name, described, {number, own.extents.values});
+    }
+  };
+  (compare(member<Index>(arguments), Index + 1), ...);
+  return items;
+}
+
+template <class Indices, class... Argument>
+class indexed_call;
+
+/// An operation over a launch's arguments, which must outlive it.
+template <std::size_t... Index, class... Argument>
+class indexed_call<std::index_sequence<Index...>, Argument...> {
+ public:
+  using bound_pack = pack<decltype(std::declval<Argument>().bind(std::declval<binding>()))...>;
+
+  indexed_call(const queue& where, label name, const pack<Argument...>& arguments, index_t items)
+      : arguments_(arguments),
+        items_(items),
+        regions_(described()),
+        call_(where, name, regions_),
+        bound_{{member<Index>(arguments).bind(binding_of(Index))}...} {}
+
+  operation& call() { return call_; }
+  const bound_pack& bound() const { return bound_; }
+
+  void finish() {
+    (member<Index>(arguments_).complete(binding_of(Index), member<Index>(bound_)), ...);
+    call_.finish();
+  }
+
+ private:
+  using region_array = std::array<region, (0 + ... + Argument::regions)>;
+
+  static constexpr int first_region([[maybe_unused]] std::size_t argument) {
+    return (0 + ... + (Index < argument ? Argument::regions : 0));
+  }
+
+  region_array described() const {
+    region_array all;
+    [[maybe_unused]] const auto describe = [&](const auto& argument, std::size_t index) {
+      region* const own = all.data() + first_region(index);
+      argument.describe(own);
+      for (int i = 0; i < argument.regions; ++i) own[i].argument = static_cast<int>(index) + 1;
+    };
+    (describe(member<Index>(arguments_), Index), ...);
+    return all;
+  }
+
+  binding binding_of(std::size_t index) {
+    return {call_, regions_.data() + first_region(index), static_cast<int>(index) + 1, items_};
+  }
+
+  const pack<Argument...>& arguments_;
+  index_t items_;
+  region_array regions_;
+  operation call_;
+  bound_pack bound_;
+};
+
+template <class... Argument>
+using prepared_call = indexed_call<std::index_sequence_for<Argument...>, Argument...>;
+
+}  // namespace spanwise::detail

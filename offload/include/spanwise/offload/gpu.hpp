@@ -1,0 +1,86 @@
+// Every vendor instruction that portable kernels use. Only a GPU pass sees the definitions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <spanwise/detail/compiler.hpp>
+
+namespace spanwise::detail::gpu {
+
+/// Threads exchange values within groups of this many, whatever the width of a warp or wavefront.
+inline constexpr int group_size = 32;
+
+inline constexpr std::size_t scratch_alignment = 128;
+
+#if SPANWISE_DETAIL_GPU_PASS
+
+#define SPANWISE_DETAIL_GLOBAL __attribute__((address_space(1)))
+#define SPANWISE_DETAIL_SHARED __attribute__((address_space(3)))
+
+#ifdef __NVPTX__
+
+SPANWISE_DETAIL_INLINE inline int team_number() { return __nvvm_read_ptx_sreg_ctaid_x(); }
+SPANWISE_DETAIL_INLINE inline int thread_number() { return __nvvm_read_ptx_sreg_tid_x(); }
+SPANWISE_DETAIL_INLINE inline void barrier() { __nvvm_bar_sync(0); }
+SPANWISE_DETAIL_INLINE inline void device_fence() { __nvvm_membar_gl(); }
+
+SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned members) {
+  return __nvvm_shfl_sync_idx_i32(members, word, source, group_size - 1);
+}
+
+#else
+
+SPANWISE_DETAIL_INLINE inline int team_number() { return __builtin_amdgcn_workgroup_id_x(); }
+SPANWISE_DETAIL_INLINE inline int thread_number() { return __builtin_amdgcn_workitem_id_x(); }
+SPANWISE_DETAIL_INLINE inline void barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+SPANWISE_DETAIL_INLINE inline void device_fence() {
+  __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
+}
+
+// A wavefront of 64 holds two groups. One of 32 ignores the address bit that picks the group.
+SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned /*members*/) {
+  return __builtin_amdgcn_ds_bpermute(((thread_number() & group_size) | source) * 4, word);
+}
+
+#endif
+
+/// The value that thread `source` of this group passed. `members` marks the threads that call.
+template <class T>
+SPANWISE_DETAIL_INLINE inline T shuffle(T value, int source, unsigned members = ~0U) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  for (int& word : words) word = shuffle_word(word, source & (group_size - 1), members);
+  __builtin_memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+/// Pointers arrive as integers, which would leave every access a slower generic one.
+/// `pointer` must be null or device memory.
+template <class T>
+SPANWISE_DETAIL_INLINE inline T* in_global_memory(T* pointer) {
+  return (T*)(SPANWISE_DETAIL_GLOBAL T*)(std::uintptr_t)pointer;
+}
+
+/// Uninitialised shared memory, the same for every use with these template arguments.
+template <class T, int Count>
+SPANWISE_DETAIL_INLINE inline T* team_storage() {
+  // A declare-target variable with `omp allocate` fails in ptxas; a local static works.
+  alignas(16) alignas(T) [[clang::loader_uninitialized]] static SPANWISE_DETAIL_SHARED unsigned char
+      bytes[sizeof(T) * Count];
+  return (T*)bytes;
+}
+
+/// The shared memory that the launch asked for.
+SPANWISE_DETAIL_INLINE inline std::byte* scratch() {
+  alignas(scratch_alignment) extern SPANWISE_DETAIL_SHARED unsigned char spanwise_scratch[];
+  return (std::byte*)spanwise_scratch;
+}
+
+#endif
+
+}  // namespace spanwise::detail::gpu

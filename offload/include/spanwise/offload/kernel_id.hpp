@@ -1,0 +1,51 @@
+// A name for a kernel that is the same in the host and device passes, and unique in the program.
+//
+// Clang 19 names a target region after its enclosing function, closure types included. Closures in
+// static functions of the same name then collide across files, and the two passes number closures
+// differently; either way the wrong kernel runs, with no message. So the region's function takes
+// only an id, and finds the kernel's type through a friend function.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+// spanwise::spanwise sets this to the CMake target's name, as two targets may share a source.
+#ifndef SPANWISE_KERNEL_SALT
+#define SPANWISE_KERNEL_SALT ""
+#endif
+
+namespace spanwise::detail {
+
+template <std::uint64_t Site, int Ordinal>
+struct kernel_id {
+  friend auto kernel_of(kernel_id);
+};
+
+template <class Id, class Kernel>
+struct kernel_registration {
+  friend auto kernel_of(Id) { return std::type_identity<Kernel>{}; }
+};
+
+/// FNV-1a of the source being compiled and the type's printed name, which has each closure's line.
+template <class Kernel>
+consteval std::uint64_t site_of_kernel() {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  const char* const texts[] = {SPANWISE_KERNEL_SALT, __BASE_FILE__, __PRETTY_FUNCTION__};
+  for (const char* text : texts)
+    for (; *text != '\0'; ++text) hash = (hash ^ static_cast<unsigned char>(*text)) * 0x100000001b3;
+  return hash;
+}
+
+/// One closure in several instances of a template has one site, so each takes the next ordinal.
+template <class Kernel, std::uint64_t Site = site_of_kernel<Kernel>(), int Ordinal = 0>
+consteval auto id_of_kernel() {
+  using id = kernel_id<Site, Ordinal>;
+  if constexpr (requires { kernel_of(id{}); }) {
+    return id_of_kernel<Kernel, Site, Ordinal + 1>();
+  } else {
+    static_assert(sizeof(kernel_registration<id, Kernel>) > 0);
+    return id{};
+  }
+}
+
+}  // namespace spanwise::detail

@@ -1,0 +1,133 @@
+// The library's one `omp target` region for GPUs, and one for emulated devices.
+//
+// A kernel is a trivially copyable object with:
+//   threads                   the size of its teams;
+//   resident_teams            how many of them a multiprocessor should have registers for, or 0;
+//   on_gpu(team, thread)      one thread's work;
+//   on_host(begin, end)       a block of its units of work, whatever it takes those to be.
+#pragma once
+
+#include <spanwise/detail/dispatch.hpp>
+#include <spanwise/offload/gpu.hpp>
+
+#if !SPANWISE_TARGET_CPU
+#if !defined(__clang__) || !defined(_OPENMP)
+#error "spanwise: a source with kernels needs Clang and the flags of the spanwise::spanwise target"
+#endif
+#include <omp.h>
+
+#include <spanwise/offload/kernel_id.hpp>
+#endif
+
+namespace spanwise::detail {
+
+struct kernel_size {
+  index_t teams;
+  index_t host_units;
+  std::size_t scratch_bytes = 0;
+};
+
+/// Whether an operation's kernels run `on_gpu`.
+inline bool runs_on_gpu(const operation& call) {
+  return !SPANWISE_TARGET_EMULATED && !call.on_host();
+}
+
+#if !SPANWISE_TARGET_CPU
+
+template <class Id>
+using kernel_for = typename decltype(kernel_of(Id{}))::type;
+
+/// A struct passed to a region costs an allocation and a copy on every launch. Words cost nothing.
+template <class Kernel>
+struct kernel_words {
+  static constexpr std::size_t count = (sizeof(Kernel) + 7) / 8;
+  static_assert(count <= 500,
+                "spanwise: a kernel's arguments and captures must fit in 4000 bytes; put large "
+                "tables in an array");
+
+  union {
+    std::uint64_t words[count];
+    Kernel kernel;
+  };
+};
+
+#if SPANWISE_TARGET_EMULATED
+
+template <class Id, class... Word>
+void run_region(int device, index_t units, Word... word) {
+#pragma omp target parallel device(device)
+  {
+    const kernel_words<kernel_for<Id>> passed{{{word...}}};
+    const range block = block_of(units, omp_get_thread_num(), omp_get_num_threads());
+    if (block.begin < block.end) passed.kernel.on_host(block.begin, block.end);
+  }
+}
+
+#else
+
+template <class Id, class... Word>
+SPANWISE_DETAIL_INLINE inline void run_thread([[maybe_unused]] index_t first_team,
+                                              [[maybe_unused]] Word... word) {
+#if SPANWISE_DETAIL_GPU_PASS
+  const kernel_words<kernel_for<Id>> passed{{{word...}}};
+  const int thread = gpu::thread_number();
+  __builtin_assume(thread >= 0 && thread < kernel_for<Id>::threads);
+  passed.kernel.on_gpu(first_team + gpu::team_number(), thread);
+#endif
+}
+
+// A bare region starts with no OpenMP runtime, like a CUDA kernel. It needs -fopenmp-cuda-mode:
+// otherwise a local whose address escapes makes Clang delete the kernel's whole body.
+template <class Id, int Threads, int ResidentTeams, class... Word>
+void run_region(int device, index_t first_team, int teams, unsigned scratch_bytes, Word... word) {
+#pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(Threads) \
+    ompx_dyn_cgroup_mem(scratch_bytes)                                                   \
+    ompx_attribute(__attribute__((launch_bounds(Threads, ResidentTeams))))
+  run_thread<Id>(first_team, word...);
+}
+
+#endif
+
+template <class Kernel, std::size_t... Index>
+void start_on_device(operation& call, const Kernel& kernel, const kernel_size& size,
+                     std::index_sequence<Index...>) {
+  using id = decltype(id_of_kernel<Kernel>());
+  std::uint64_t words[sizeof...(Index)] = {};
+  __builtin_memcpy(words, &kernel, sizeof kernel);
+#if SPANWISE_TARGET_EMULATED
+  const region_launch pending(call, size.scratch_bytes);
+  run_region<id>(pending.openmp_device(), size.host_units, words[Index]...);
+  pending.confirm();
+#else
+  // libomptarget's AMD plugin silently clamps a grid of about 2^21 teams.
+  constexpr index_t max_teams = SPANWISE_TARGET_AMD ? 1 << 20 : 1 << 30;
+  for (index_t first = 0; first < size.teams; first += max_teams) {
+    const region_launch pending(call, size.scratch_bytes);
+    run_region<id, Kernel::threads, Kernel::resident_teams>(
+        pending.openmp_device(), first, static_cast<int>(smaller(size.teams - first, max_teams)),
+        static_cast<unsigned>(size.scratch_bytes), words[Index]...);
+    pending.confirm();
+  }
+#endif
+}
+
+#endif
+
+/// Enqueues a kernel on the operation's queue.
+template <class Kernel>
+void start_kernel(operation& call, const Kernel& kernel, const kernel_size& size) {
+  admit_launch(call, size.scratch_bytes);
+  if (size.teams == 0) return;
+#if !SPANWISE_TARGET_CPU
+  if (!call.on_host())
+    return start_on_device(call, kernel, size,
+                           std::make_index_sequence<kernel_words<Kernel>::count>{});
+#endif
+  const block_function run_block = [](const void* shared, index_t begin, index_t end) noexcept {
+    const Kernel own = *static_cast<const Kernel*>(shared);  // So that no store can alias it.
+    own.on_host(begin, end);
+  };
+  run_on_host_threads(size.host_units, run_block, &kernel);
+}
+
+}  // namespace spanwise::detail

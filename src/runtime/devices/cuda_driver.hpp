@@ -1,0 +1,63 @@
+// The CUDA driver, opened at run time so that programs start on machines that have none.
+#pragma once
+
+#include <cuda.h>
+
+#include <string>
+
+namespace spanwise::detail::cuda {
+
+// cuda.h renames some of these with macros, which the members and symbol names then follow.
+#define SPANWISE_DRIVER_FUNCTIONS(X) \
+  X(cuInit)                          \
+  X(cuGetErrorName)                  \
+  X(cuGetErrorString)                \
+  X(cuDeviceGetCount)                \
+  X(cuDeviceGet)                     \
+  X(cuDeviceGetName)                 \
+  X(cuDeviceGetAttribute)            \
+  X(cuDeviceTotalMem)                \
+  X(cuDevicePrimaryCtxRetain)        \
+  X(cuCtxPushCurrent)                \
+  X(cuCtxPopCurrent)                 \
+  X(cuStreamCreate)                  \
+  X(cuStreamDestroy)                 \
+  X(cuStreamSynchronize)             \
+  X(cuStreamWaitEvent)               \
+  X(cuEventCreate)                   \
+  X(cuEventDestroy)                  \
+  X(cuEventRecord)                   \
+  X(cuMemPoolCreate)                 \
+  X(cuMemPoolSetAttribute)           \
+  X(cuMemAllocFromPoolAsync)         \
+  X(cuMemFreeAsync)                  \
+  X(cuMemHostAlloc)                  \
+  X(cuMemFreeHost)                   \
+  X(cuMemsetD8Async)                 \
+  X(cuMemcpyHtoDAsync)               \
+  X(cuMemcpyDtoHAsync)               \
+  X(cuPointerGetAttributes)          \
+  X(cuModuleLoadData)                \
+  X(cuModuleUnload)                  \
+  X(cuModuleGetFunction)             \
+  X(cuFuncSetAttribute)              \
+  X(cuLaunchKernel)
+
+struct driver_api {
+#define SPANWISE_MEMBER(name) \
+  decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  SPANWISE_DRIVER_FUNCTIONS(SPANWISE_MEMBER)
+#undef SPANWISE_MEMBER
+
+  /// Empty if every function was found.
+  std::string missing_because;
+};
+
+const driver_api& driver();
+
+std::string describe(CUresult status);
+
+/// Throws `errc::device_failure` unless the call named `what` succeeded.
+void check(CUresult status, const char* what);
+
+}  // namespace spanwise::detail::cuda

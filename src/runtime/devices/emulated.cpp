@@ -1,0 +1,52 @@
+// libomptarget's CPU devices. Their memory is apart from the host's and starts as garbage, so a
+// missing copy shows as it would on a GPU.
+#include <omp.h>
+
+#include <cstring>
+
+#include "src/runtime/devices/blocking_offload.hpp"
+#include "src/runtime/host_memory.hpp"
+
+namespace spanwise::detail {
+namespace {
+
+class emulated_executor final : public blocking_offload_executor {
+ public:
+  using blocking_offload_executor::blocking_offload_executor;
+
+  // These devices share the host's address space. libomptarget's allocator would align less than
+  // we promise, and recycle old contents that could hide a missing copy.
+  void* allocate(std::size_t bytes) override {
+    void* const memory = allocate_host_memory(bytes);
+    if (memory != nullptr) std::memset(memory, 0xdb, bytes);
+    return memory;
+  }
+  void release(void* memory) noexcept override { release_host_memory(memory); }
+};
+
+accelerator_survey survey() {
+  accelerator_survey found{backend::emulated, {}, {}};
+  for (int number = 0; number < omp_get_num_devices(); ++number) {
+    device_info& device = found.devices.emplace_back(describe_host());
+    device.kind = backend::emulated;
+    device.number = number;
+    device.name = "emulated device on " + device.name;
+    device.max_scratch_bytes = std::size_t{63} << 10;  // The least that a GPU back end offers.
+  }
+  if (found.devices.empty())
+    found.none_because = "libomptarget offers no device; is OMP_TARGET_OFFLOAD set to disabled?";
+  return found;
+}
+
+}  // namespace
+
+const accelerator_survey& accelerators() {
+  static const auto* const found = new accelerator_survey(survey());
+  return *found;
+}
+
+std::unique_ptr<executor> open_accelerator(int number) {
+  return std::make_unique<emulated_executor>(number);
+}
+
+}  // namespace spanwise::detail

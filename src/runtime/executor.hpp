@@ -1,0 +1,87 @@
+// The private device interface. Each back end implements it in devices/.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <spanwise/device.hpp>
+
+namespace spanwise::detail {
+
+/// A target region that is about to start, as the compiler hands it to libomptarget.
+struct region_call {
+  void* location;
+  std::int64_t openmp_device;
+  int teams;
+  int threads;
+  void* region_id;
+  void* arguments;
+};
+
+/// Memory that the host and kernels can both reach, for results of a few bytes.
+inline constexpr std::size_t mailbox_bytes = 4096;
+
+/// One queue's share of a device. Everything given to it happens in order.
+/// All but `enter` and `leave` need the device entered.
+class executor {
+ public:
+  virtual ~executor() = default;
+
+  /// Make the device this thread's current one, and restore the caller's. They nest.
+  virtual void enter() {}
+  virtual void leave() noexcept {}
+
+  /// Aligned to 256 bytes. Returns null if the device has no room.
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  virtual void fill_zero(void* memory, std::size_t bytes) = 0;
+  /// The host memory of a copy must stay as it is until the next `wait`.
+  virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
+  virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+
+  /// Why kernels here cannot use a pointer that the caller says is this device's; null if they can.
+  virtual const char* objection_to(const void* /*pointer*/) { return nullptr; }
+  /// `mailbox_bytes` at one address on both sides; null where there is no such memory.
+  virtual void* mailbox() { return nullptr; }
+
+  virtual void launch(const region_call& call, std::size_t scratch_bytes) = 0;
+  virtual void wait() {}
+  /// Later work here starts after the work so far on `earlier`, a queue of the same device.
+  virtual void wait_for(executor& /*earlier*/) {}
+
+  virtual void* native_stream() { return nullptr; }
+  virtual int openmp_device() const = 0;
+};
+
+class entered_device {
+ public:
+  explicit entered_device(executor& device) : device_(device) { device_.enter(); }
+  ~entered_device() { device_.leave(); }
+  entered_device(const entered_device&) = delete;
+  entered_device& operator=(const entered_device&) = delete;
+
+ private:
+  executor& device_;
+};
+
+device_info describe_host();
+std::unique_ptr<executor> open_host();
+
+// The build links one file that defines the rest.
+
+struct accelerator_survey {
+  backend kind;  ///< `cpu` if the build has no accelerator.
+  std::vector<device_info> devices;
+  std::string none_because;  ///< Set if there are no devices.
+};
+
+/// Looks for devices on the first call.
+const accelerator_survey& accelerators();
+
+/// For a usable device of the survey.
+std::unique_ptr<executor> open_accelerator(int number);
+
+}  // namespace spanwise::detail

@@ -1,0 +1,35 @@
+#include <spanwise/detail/prepared_call.hpp>
+
+namespace spanwise::detail {
+namespace {
+
+// A failure report keeps the item's number in the bits that its text leaves.
+constexpr index_t max_items = index_t{1} << (63 - fault_text_bits);
+
+std::string describe(const grid_description& items) {
+  std::string text = items.argument == 0 ? "items(...)" : join({"argument ", items.argument});
+  const char* separator = " has ";
+  for (const index_t extent : items.extents)
+    text += join({std::exchange(separator, " x "), extent});
+  return text + " items";
+}
+
+}  // namespace
+
+void check_grid(const label& name, grid_description items) {
+  index_t count = 1;
+  for (const index_t extent : items.extents) {
+    if (extent < 0)
+      refuse(errc::invalid_argument, name.text(), ": ", describe(items),
+             "; no extent may be negative");
+    if (__builtin_mul_overflow(count, larger(extent, 1), &count) || count > max_items)
+      refuse(errc::overflow, name.text(), ": ", describe(items), "; the limit is ", max_items);
+  }
+}
+
+void refuse_grids(const label& name, grid_description first, grid_description second) {
+  refuse(errc::invalid_argument, name.text(), ": ", describe(first), " but ", describe(second),
+         "; they must match");
+}
+
+}  // namespace spanwise::detail

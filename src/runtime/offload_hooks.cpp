@@ -1,0 +1,171 @@
+// spanwise::spanwise links with --wrap for three of libomptarget's entry points, so that the calls
+// which Clang generates arrive here. Regions that are not ours pass straight through.
+#include "src/runtime/offload_hooks.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include <spanwise/detail/dispatch.hpp>
+
+#include "src/runtime/queue_state.hpp"
+
+namespace spanwise::detail {
+namespace {
+
+// The records of LLVM 19, from offload/include/Shared/APITypes.h.
+struct offload_entry {
+  void* address;
+  const char* name;
+  std::size_t size;
+  std::int32_t flags, data;
+};
+struct offload_image {
+  const unsigned char *begin, *end;
+  offload_entry *entries_begin, *entries_end;
+};
+struct offload_binary {
+  std::int32_t image_count;
+  offload_image* images;
+  offload_entry *entries_begin, *entries_end;
+};
+struct kernel_arguments {
+  std::uint32_t version, count;
+  void **bases, **values;
+};
+
+struct registry {
+  struct item {
+    const offload_binary* binary;
+    std::uint64_t serial;
+  };
+
+  std::mutex mutex;
+  std::vector<item> binaries;
+  std::uint64_t registered = 0;
+  std::atomic<std::uint64_t> closed = 0;
+};
+
+// Never destroyed: libraries register before our statics exist, and unregister after they are gone.
+registry& the_registry() {
+  static auto* const instance = new registry;
+  return *instance;
+}
+
+std::vector<device_image> images_of(const offload_binary& binary) {
+  std::vector<device_image> images;
+  for (const offload_image& image : std::span(binary.images, binary.image_count))
+    images.emplace_back(image.begin, image.end);
+  return images;
+}
+
+thread_local region_launch* pending_launch = nullptr;
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+extern "C" {
+
+void __real___tgt_register_lib(void* binary);
+void __real___tgt_unregister_lib(void* binary);
+int __real___tgt_target_kernel(void* location, std::int64_t device, int teams, int threads,
+                               void* region_id, void* arguments);
+
+SPANWISE_API void __wrap___tgt_register_lib(void* binary) {
+  {
+    registry& known = the_registry();
+    const std::lock_guard lock(known.mutex);
+    known.binaries.push_back({static_cast<offload_binary*>(binary), ++known.registered});
+  }
+  __real___tgt_register_lib(binary);
+}
+
+SPANWISE_API void __wrap___tgt_unregister_lib(void* binary) {
+  {
+    registry& known = the_registry();
+    const std::lock_guard lock(known.mutex);
+    std::erase_if(known.binaries, [binary](const auto& item) { return item.binary == binary; });
+    ++known.closed;
+  }
+  __real___tgt_unregister_lib(binary);
+}
+
+SPANWISE_API int __wrap___tgt_target_kernel(void* location, std::int64_t device, int teams,
+                                            int threads, void* region_id, void* arguments) {
+  region_launch* const launch = std::exchange(pending_launch, nullptr);
+  if (launch == nullptr)
+    return __real___tgt_target_kernel(location, device, teams, threads, region_id, arguments);
+  launch->intercepted = true;
+  try {
+    launch->call.state().device->launch({location, device, teams, threads, region_id, arguments},
+                                        launch->scratch_bytes);
+  } catch (...) {
+    launch->failure = std::current_exception();
+  }
+  return 0;  // Anything else would make the caller run the region on the host.
+}
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier)
+
+void launch_through_libomptarget(const region_call& call) {
+  if (__real___tgt_target_kernel(call.location, call.openmp_device, call.teams, call.threads,
+                                 call.region_id, call.arguments) != 0)
+    refuse(errc::device_failure, "libomptarget could not run it on OpenMP device ",
+           call.openmp_device, "; LIBOMPTARGET_INFO=-1 shows why");
+}
+
+std::optional<registered_kernel> find_kernel(void* region_id) {
+  registry& known = the_registry();
+  const std::lock_guard lock(known.mutex);
+  for (const auto& [binary, serial] : known.binaries)
+    for (const offload_entry& entry : std::span(binary->entries_begin, binary->entries_end))
+      if (entry.address == region_id)
+        return registered_kernel{entry.name, serial, images_of(*binary)};
+  return std::nullopt;
+}
+
+std::vector<device_image> own_images() {
+  // Whatever else calls the hooks depends on this library, so it is initialised later.
+  registry& known = the_registry();
+  const std::lock_guard lock(known.mutex);
+  return images_of(*known.binaries.at(0).binary);
+}
+
+bool is_registered(std::uint64_t binary_serial) {
+  registry& known = the_registry();
+  const std::lock_guard lock(known.mutex);
+  return std::ranges::any_of(known.binaries,
+                             [=](const auto& item) { return item.serial == binary_serial; });
+}
+
+std::uint64_t closed_binaries() { return the_registry().closed; }
+
+std::span<void*> parameters_of(const region_call& call) {
+  const auto& arguments = *static_cast<const kernel_arguments*>(call.arguments);
+  return {arguments.values, arguments.count};
+}
+
+region_launch::region_launch(operation& owner, std::size_t team_scratch_bytes)
+    : call(owner), scratch_bytes(team_scratch_bytes) {
+  pending_launch = this;
+}
+
+region_launch::~region_launch() { pending_launch = nullptr; }
+
+int region_launch::openmp_device() const { return call.state().device->openmp_device(); }
+
+void region_launch::confirm() const {
+  if (!intercepted)
+    refuse(errc::no_image, call.name().text(),
+           ": its source was not compiled and linked for offload; link its target to "
+           "spanwise::spanwise");
+  try {
+    if (failure) std::rethrow_exception(failure);
+  } catch (const error& cause) {
+    refuse(cause.code(), call.name().text(), ": ", cause.what());
+  }
+}
+
+}  // namespace spanwise::detail

@@ -1,0 +1,18 @@
+// Host memory with gaps travels to a device without them, so that gaps are never written back.
+#pragma once
+
+#include <spanwise/detail/operation.hpp>
+
+namespace spanwise::detail {
+
+/// Replaces the strides with dense ones in the same order. A stride of 0 stays. Returns the bytes.
+std::size_t pack_strides(region& memory);
+
+/// Whether every element has the same offset in both.
+bool same_strides(const region& first, const region& second);
+
+/// Copies the elements between two placings of the same extents.
+void copy_elements(std::byte* to, const region& to_layout, const std::byte* from,
+                   const region& from_layout);
+
+}  // namespace spanwise::detail

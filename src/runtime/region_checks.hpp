@@ -1,0 +1,21 @@
+// The checks that every operation makes before it moves anything.
+#pragma once
+
+#include "src/runtime/queue_state.hpp"
+
+namespace spanwise::detail {
+
+/// Throws on a bad size, memory of another device, or an output that overlaps anything.
+void check_regions(queue_state& where, const label& name, std::span<const region> regions);
+
+inline index_t element_count(const region& memory) {
+  index_t count = 1;
+  for (int axis = 0; axis < memory.rank; ++axis) count *= memory.extents[axis];
+  return count;
+}
+
+inline const std::byte* first_foreign_byte(const region& memory) {
+  return static_cast<const std::byte*>(memory.foreign) + memory.offset * memory.element_bytes;
+}
+
+}  // namespace spanwise::detail

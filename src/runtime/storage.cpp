@@ -1,0 +1,97 @@
+#include "src/runtime/storage.hpp"
+
+#include "src/runtime/host_memory.hpp"
+
+namespace spanwise::detail {
+
+storage::storage(std::shared_ptr<queue_state> home, std::size_t bytes)
+    : last_queue_(std::move(home)), bytes_(bytes) {}
+
+storage::~storage() {
+  if (device_ != nullptr) {
+    try {
+      const entered_device entered(*last_queue_->device);
+      last_queue_->device->release(device_);
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch): the driver is gone, with its memory.
+    }
+  }
+  release_host_memory(host_);
+}
+
+std::byte* storage::prepare_for(queue_state& user, bool replaces_all) {
+  if (last_queue_.get() != &user) {
+    user.device->wait_for(*last_queue_->device);
+    last_queue_ = user.shared_from_this();
+  }
+  if (user.on_host()) return prepare_host(replaces_all);
+
+  if (device_ == nullptr) device_ = static_cast<std::byte*>(user.allocate(bytes_));
+  if (device_is_current_ || replaces_all) return device_;
+  if (host_is_current_) {
+    user.upload(device_, host_, bytes_);
+    user.device->wait();  // The host copy may be freed at any time after this.
+  } else {
+    user.device->fill_zero(device_, bytes_);
+  }
+  device_is_current_ = true;
+  return device_;
+}
+
+void storage::mark_written_by(const queue_state& user) {
+  host_is_current_ = user.on_host();
+  device_is_current_ = !user.on_host();
+}
+
+std::byte* storage::prepare_host(bool replaces_all) {
+  if (host_ == nullptr) host_ = static_cast<std::byte*>(allocate_host_memory(bytes_));
+  if (host_ == nullptr)
+    refuse(errc::out_of_memory, "cannot allocate ", bytes_, " bytes on the host");
+  if (host_is_current_ || replaces_all) return host_;
+  if (device_is_current_) {
+    last_queue_->download(host_, device_, bytes_);
+    last_queue_->device->wait();
+  } else {
+    zero_host_memory(host_, bytes_);
+  }
+  host_is_current_ = true;
+  return host_;
+}
+
+std::byte* storage::acquire_on_host(use purpose) {
+  const held_queue held(*last_queue_);
+  last_queue_->wait();
+  prepare_host(purpose == use::overwrite);
+  host_is_current_ = true;
+  if (purpose != use::read) device_is_current_ = false;
+  return host_;
+}
+
+void storage::prefetch() {
+  const held_queue held(*last_queue_);
+  prepare_for(*last_queue_, false);
+}
+
+std::shared_ptr<storage> make_storage(const queue& home, std::span<const index_t> extents,
+                                      std::size_t element_bytes) {
+  // Empty axes count as 1 here, so that no stride of an empty array overflows either.
+  auto bytes = static_cast<index_t>(element_bytes);
+  bool empty = false;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (extents[axis] < 0)
+      refuse(errc::invalid_argument, "array: the extent of axis ", axis, " is ", extents[axis],
+             "; it must not be negative");
+    empty = empty || extents[axis] == 0;
+    bytes = checked_product("array", bytes, larger(extents[axis], 1));
+  }
+  return std::make_shared<storage>(internals::contents(home), empty ? 0 : bytes);
+}
+
+void prefetch(storage* memory) {
+  if (memory != nullptr && memory->bytes() != 0) memory->prefetch();
+}
+
+void* acquire_on_host(storage* memory, use purpose) {
+  return memory == nullptr || memory->bytes() == 0 ? nullptr : memory->acquire_on_host(purpose);
+}
+
+}  // namespace spanwise::detail

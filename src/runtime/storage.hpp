@@ -1,0 +1,38 @@
+// An array's memory on both sides, and which side is current.
+#pragma once
+
+#include "src/runtime/queue_state.hpp"
+
+namespace spanwise::detail {
+
+/// While neither side is current, the contents are zeros that no memory holds yet.
+class storage {
+ public:
+  storage(std::shared_ptr<queue_state> home, std::size_t bytes);
+  ~storage();
+  storage(const storage&) = delete;
+  storage& operator=(const storage&) = delete;
+
+  std::size_t bytes() const { return bytes_; }
+  const queue_state& last_queue() const { return *last_queue_; }
+
+  /// The memory for work on `user`, which is held and is a queue of the same device.
+  /// It holds the current contents unless the caller will replace them all.
+  std::byte* prepare_for(queue_state& user, bool replaces_all);
+  void mark_written_by(const queue_state& user);
+
+  std::byte* acquire_on_host(use purpose);
+  void prefetch();
+
+ private:
+  std::byte* prepare_host(bool replaces_all);
+
+  std::shared_ptr<queue_state> last_queue_;
+  std::size_t bytes_;
+  std::byte* host_ = nullptr;
+  std::byte* device_ = nullptr;
+  bool host_is_current_ = false;
+  bool device_is_current_ = false;
+};
+
+}  // namespace spanwise::detail
