@@ -54,14 +54,19 @@ struct point {
 template <std::integral... Index>
 point(Index...) -> point<sizeof...(Index)>;
 
+/// `all` stands for a whole axis where a range is expected. It is an enumerator because a device
+/// cannot refer to a global object.
+enum whole_axis { all };
+
 /// The indices from `begin` up to, and not including, `end`.
 struct range {
+  constexpr range(index_t first, index_t limit) : begin(first), end(limit) {}
+  constexpr range(whole_axis) : begin(0), end(0), is_whole_axis(true) {}
+
   index_t begin;
   index_t end;
+  bool is_whole_axis = false;
 };
-
-/// Stands for a whole axis where a range is expected.
-inline constexpr range all{0, INT64_MAX};
 
 namespace detail {
 

@@ -65,9 +65,10 @@ class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
     for (int axis = 0; axis < Rank; ++axis) {
       const index_t limit = box.extents[axis];
       const index_t begin = wanted[axis].begin;
-      const index_t end = wanted[axis].end == all.end ? limit : wanted[axis].end;
-      const bool fits = check(end >= 0 && end <= limit, {fault_kind::bad_range, axis, end, limit}) &&
-                        check(begin >= 0 && begin <= end, {fault_kind::bad_range, axis, begin, end});
+      const index_t end = wanted[axis].is_whole_axis ? limit : wanted[axis].end;
+      const bool fits =
+          check(end >= 0 && end <= limit, {fault_kind::bad_range, axis, end, limit}) &&
+          check(begin >= 0 && begin <= end, {fault_kind::bad_range, axis, begin, end});
       first[axis] = fits ? begin : 0;
       box.extents[axis] = fits ? end - begin : 0;
     }

@@ -1,0 +1,43 @@
+// The values that the portable GEMM's kernels share.
+#pragma once
+
+#include <cmath>
+
+#include <spanwise/launch.hpp>
+
+#include "src/gemm/problem.hpp"
+
+namespace spanwise::detail::portable_kernels {
+
+/// Indexed by batch, row and column.
+template <class T>
+using matrices = view<T, 3, layout_stride>;
+
+/// The contract's last steps, from the sum of the segments to C's element before its rounding.
+template <class Real>
+struct epilogue {
+  Real alpha = 1;
+  Real beta = 0;
+
+  /// `bias` is empty if there is none.
+  template <class Output>
+  SPANWISE_DETAIL_INLINE void store(Output& element, Real total, view<const Real> bias,
+                                    index_t column) const {
+    Real value = alpha * total;
+    if (beta != 0) value = std::fma(beta, static_cast<Real>(element), value);
+    if (!bias.empty()) value += bias(column);
+    element = static_cast<Output>(value);
+  }
+};
+
+/// Where the segments' sums go. Matrix `batch * segments + segment` of `out` gets one segment,
+/// through the epilogue: C itself if there is one segment, else a temporary.
+template <class Real>
+struct destination {
+  matrices<Real> out;
+  index_t segments;
+  epilogue<Real> finish;
+  view<const Real> bias;
+};
+
+}  // namespace spanwise::detail::portable_kernels
