@@ -1,0 +1,54 @@
+// RAJAPerf's initial values.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "bench/problems/constants.hpp"
+#include "bench/suite/problem.hpp"
+
+namespace bench {
+
+/// Element i is `value(i)`.
+template <class Value>
+auto tabulate(Value value) -> filler<decltype(value(index{}))> {
+  return [value](auto values) {
+    const index count = std::ssize(values);
+#pragma omp parallel for if (count > (1 << 14))
+    for (index i = 0; i < count; ++i) values[i] = value(i);
+  };
+}
+
+template <class T>
+filler<T> constant(T value) {
+  return tabulate([value](index) { return value; });
+}
+
+/// The values of glibc's `rand()` after `srand(4793)`, scaled to [0, 1]. RAJAPerf's checksums rest
+/// on them, so they are computed here and do not depend on the C library.
+class uniform_sequence {
+ public:
+  uniform_sequence();
+  double next();
+
+ private:
+  std::array<std::uint32_t, 31> state_{};
+  std::size_t front_ = 3, rear_ = 0;
+};
+
+/// Nearly flat, and just below `factor`.
+filler<double> ramp(double factor);
+filler<double> ramp_with_random_signs(double factor);
+filler<double> uniform();
+
+/// −1 or 1 at random, but for one −58 and one 19.
+filler<int> random_ints();
+
+/// The flat indices of the real zones, ascending.
+filler<index> zone_list(padded_mesh mesh, int dimensions);
+
+/// The coordinate along `axis` of every point.
+filler<double> coordinates(padded_mesh mesh, int axis, double spacing);
+
+}  // namespace bench

@@ -1,0 +1,60 @@
+// The ways of computing a kernel. Each source file registers its own when the program starts, so
+// the build alone decides which exist.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/suite/workspace.hpp"
+
+namespace bench {
+
+/// Every variant that a build can have, in the order of running and reporting.
+inline constexpr std::array<std::string_view, 8> variant_order{
+    "Base_Seq", "Base_OpenMP", "Base_OMPTarget", "Base_CUDA",
+    "Base_HIP", "Vendor",      "Spanwise",       "Spanwise_Native"};
+
+/// Starts one rep. It need not wait for it.
+using rep = std::function<void()>;
+
+/// An implementation that has its data, plans and index lists, and is ready to be timed.
+struct trial {
+  std::unique_ptr<workspace> data;
+  rep run;
+  std::string path{};  ///< Which of a library's kernels runs, where it can tell.
+};
+
+enum class site { host, device, either };
+
+struct implementation {
+  std::string kernel;
+  std::string variant;
+  std::string tuning = "default";
+  site runs_on = site::host;
+  std::function<trial(const dataset&, bool on_device)> prepare;
+  std::vector<std::string> features{};  ///< The splits and accesses that it uses.
+  bool bitwise = false;                 ///< It must equal the reference exactly.
+  bool has_own_threads = false;         ///< They compete with OpenMP's idle threads.
+
+  bool is_spanwise() const { return variant.starts_with("Spanwise"); }
+};
+
+/// An implementation whose data are plain pointers into `space`.
+implementation over_pointers(const char* kernel, const char* variant, site runs_on,
+                             const memory_space& space, rep (*prepare)(pointer_workspace&));
+
+std::vector<implementation>& implementations();
+
+/// The default tuning of a variant on the host. Throws if there is none.
+const implementation& host_implementation(std::string_view kernel, std::string_view variant);
+
+/// Define one at namespace scope to add implementations.
+struct registration {
+  explicit registration(const std::vector<implementation>& added);
+};
+
+}  // namespace bench

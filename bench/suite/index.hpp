@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace bench {
+
+using index = std::int64_t;
+
+/// Beyond any memory, yet small enough that no count of bytes overflows.
+inline constexpr index largest_size = 1'000'000'000'000'000;
+
+constexpr index divide_rounding_up(index total, index part) { return (total + part - 1) / part; }
+
+}  // namespace bench
