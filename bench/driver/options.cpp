@@ -1,0 +1,154 @@
+#include "bench/driver/options.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <limits>
+#include <map>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+// Unlike CLI11's own conversion, this takes no NaN, no octal, and no negative unsigned number.
+template <class T>
+T parse_number(const char* flag, const std::string& word, T least, T most) {
+  T value{};
+  const char* end = word.data() + word.size();
+  const auto parsed = std::from_chars(word.data(), end, value);
+  if (parsed.ec == std::errc{} && parsed.ptr == end && value >= least && value <= most)
+    return value;
+  throw std::invalid_argument(fmt::format("{}: '{}' is not {} from {} to {}", flag, word,
+                                          std::is_integral_v<T> ? "an integer" : "a number", least,
+                                          most));
+}
+
+class flag_table {
+ public:
+  explicit flag_table(CLI::App& app) : app_(app) {}
+
+  template <class Value>
+  CLI::Option* text(const char* flag, const char* short_flag, Value& value, const char* type,
+                    const char* help) {
+    return app_.add_option(flag, value, with_alias(flag, short_flag, help))->type_name(type);
+  }
+
+  template <class T, class Value>
+  CLI::Option* number(const char* flag, Value& value, T least, T most, const char* help) {
+    const auto store = [=, &value](const std::string& word) {
+      value = parse_number(flag, word, least, most);
+    };
+    return app_.add_option_function<std::string>(flag, store, help)
+        ->type_name(std::is_integral_v<T> ? "N" : "X");
+  }
+
+  template <class Value>
+  void choice(const char* flag, const char* short_flag, Value& value, Value chosen,
+              const char* help) {
+    app_.add_flag_callback(
+        flag, [&value, chosen] { value = chosen; }, with_alias(flag, short_flag, help));
+  }
+
+  std::string long_form(const std::string& word) const {
+    const auto alias = aliases_.find(word);
+    return alias == aliases_.end() ? word : alias->second;
+  }
+
+ private:
+  // CLI11's short flags have one letter, and RAJAPerf's up to three.
+  std::string with_alias(const char* flag, const char* short_flag, const char* help) {
+    if (short_flag == nullptr) return help;
+    aliases_[short_flag] = flag;
+    return fmt::format("({}) {}", short_flag, help);
+  }
+
+  CLI::App& app_;
+  std::map<std::string, std::string> aliases_;
+};
+
+void declare(flag_table& flags, options& to) {
+  constexpr int most = std::numeric_limits<int>::max();
+  flags.text("--kernels", "-k", to.kernels, "NAME",
+             "Full names, bare names or groups; default: all");
+  flags.text("--exclude-kernels", "-ek", to.excluded_kernels, "NAME", "Kernels to leave out");
+  flags.text("--variants", "-v", to.variants, "NAME", "Default: all that can run here");
+  flags.text("--exclude-variants", "-ev", to.excluded_variants, "NAME", "Variants to leave out");
+  flags.text("--tunings", "-t", to.tunings, "NAME", "Tunings or GEMM shapes; default: all");
+  flags.text("--device", nullptr, to.device, "NAME", "automatic (the default), cpu or gpu");
+
+  CLI::Option* size = flags.number("--size", to.size, 1.0, double{largest_size},
+                                   "Problem size of every kernel, such as 1e6");
+  flags.number("--sizefact", to.size_factor, 0.0, 1e9, "Multiplies the default sizes")
+      ->excludes(size);
+  flags.number("--repfact", to.rep_factor, 0.0, 1e9, "Multiplies the default reps");
+  flags
+      .number("--checkrun", to.check_reps, 0, most, "Time only N reps (default 1) of every kernel")
+      ->expected(0, 1)
+      ->default_str("1");
+  flags.text("--shapes", nullptr, to.shapes, "SHAPE",
+             "GEMM shapes: standard, random, MxKxN[:nt|:tn|:tt][:BATCHES]");
+  flags.number("--seed", to.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
+               "Chooses the 50 random shapes; default: 1");
+
+  flags.number("--npasses", to.passes, 1, most, "Passes through the whole selection");
+  flags.text("--npasses-combiners", nullptr, to.combiners, "NAME",
+             "Average (the default), Minimum, Maximum");
+  flags.text("--refvar", "-rv", to.reference_variant, "NAME",
+             "The variant that ratios and speedups refer to");
+  flags.number("--pass-fail-tol", to.pass_fail_tolerance, 0.0, 1e9,
+               "Slowdown that the fom file marks; default: 0.1");
+  flags.text("--outdir", "-od", to.directory, "DIR", "Where RAJAPerf's files go; default: .");
+  flags.text("--outfile", "-of", to.file_prefix, "PREFIX", "Their prefix; default: RAJAPerf");
+  flags.text("--json", nullptr, to.json_file, "FILE", "Write the results as JSON");
+  flags.text("--html", nullptr, to.html_file, "FILE",
+             "Write a page with a ratio chart and a roofline");
+
+  flags.choice("--dryrun", nullptr, to.dry_run, true,
+               "Print the settings and the kernels; run nothing");
+  flags.choice("--disable-warmup", nullptr, to.skip_warmup, true,
+               "Run nothing before the timed reps");
+  flags.choice("--show-progress", "-sp", to.show_progress, true,
+               "Print each time as it is measured");
+  flags.choice("--print-kernels", "-pk", to.list, listing::kernels, "List the kernels");
+  flags.choice("--print-variants", "-pv", to.list, listing::variants,
+               "List the variants of this build");
+  flags.choice("--print-features", "-pf", to.list, listing::features,
+               "List the splits and accesses in use");
+  flags.choice("--print-feature-kernels", "-pfk", to.list, listing::feature_kernels,
+               "List the kernels of each feature");
+  flags.choice("--print-kernel-features", "-pkf", to.list, listing::kernel_features,
+               "List the features of each kernel");
+}
+
+}  // namespace
+
+options parse_options(const std::vector<std::string>& words) {
+  options parsed;
+  CLI::App app(
+      "Verifies and times spanwise's kernels beside hand-written ones and vendor libraries.\n"
+      "Without -k, a size or a number of reps, it takes a quick look at every kernel.",
+      "spanwise-bench");
+  app.get_formatter()->column_width(34);
+  flag_table flags(app);
+  declare(flags, parsed);
+
+  parsed.command = app.get_name();
+  std::vector<std::string> last_first;
+  for (const std::string& word : words) {
+    parsed.command += " " + word;
+    last_first.insert(last_first.begin(), flags.long_form(word));
+  }
+  try {
+    app.parse(last_first);
+  } catch (const CLI::CallForHelp&) {
+    parsed.help = app.help();
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(fmt::format("{} (see --help)", error.what()));
+  }
+  return parsed;
+}
+
+}  // namespace bench

@@ -1,0 +1,220 @@
+#include "bench/driver/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "bench/driver/names.hpp"
+
+namespace bench {
+namespace {
+
+using names = std::vector<std::string>;
+
+names look_up_all(std::string_view what, const names& words, const names& known) {
+  names found;
+  for (const std::string& word : words) {
+    for (const std::string& name : look_up(what, word, known)) add_once(found, name);
+  }
+  return found;
+}
+
+// The full name, the group and the bare name.
+names names_of(const kernel& candidate) {
+  const std::size_t underscore = candidate.name.find('_');
+  return {candidate.name, candidate.name.substr(0, underscore),
+          candidate.name.substr(underscore + 1)};
+}
+
+std::vector<const kernel*> select_kernels(const options& settings) {
+  names known;
+  for (const kernel& candidate : all_kernels()) {
+    for (const std::string& name : names_of(candidate)) add_once(known, name);
+  }
+  const names wanted = look_up_all("kernel", settings.kernels, known);
+  const names unwanted = look_up_all("kernel", settings.excluded_kernels, known);
+
+  std::vector<const kernel*> selected;
+  for (const kernel& candidate : all_kernels()) {
+    const names own = names_of(candidate);
+    const auto named_in = [&](const names& list) {
+      return std::find_first_of(own.begin(), own.end(), list.begin(), list.end()) != own.end();
+    };
+    if ((wanted.empty() || named_in(wanted)) && !named_in(unwanted)) selected.push_back(&candidate);
+  }
+  return selected;
+}
+
+bool can_run(const implementation& method, const machine& where) {
+  return method.runs_on != site::device || where.has_device();
+}
+
+void require_usable(const std::string& variant, const machine& where) {
+  const names built = built_variants();
+  if (!contains(built, variant)) {
+    throw std::invalid_argument(
+        fmt::format("variant {} is not in this build, which has {}", variant, join(built)));
+  }
+  for (const implementation& method : implementations()) {
+    if (method.variant == variant && can_run(method, where)) return;
+  }
+  throw std::invalid_argument(fmt::format(
+      "variant {} needs a device, but this run is on the CPU: {}", variant, where.why_cpu));
+}
+
+names select_variants(const options& settings, const machine& where) {
+  const names known(variant_order.begin(), variant_order.end());
+  const names wanted = look_up_all("variant", settings.variants, known);
+  const names unwanted = look_up_all("variant", settings.excluded_variants, known);
+  names selected;
+  for (const std::string& variant : known) {
+    if (contains(unwanted, variant)) continue;
+    if (contains(wanted, variant)) require_usable(variant, where);
+    if (wanted.empty() || contains(wanted, variant)) selected.push_back(variant);
+  }
+  return selected;
+}
+
+std::vector<contender> contenders_for(const job& work, const names& variants,
+                                      const machine& where) {
+  std::vector<contender> chosen;
+  for (const std::string& variant : variants) {
+    std::vector<contender> of_variant;
+    for (const implementation& method : implementations()) {
+      if (method.kernel != work.kernel || method.variant != variant || !can_run(method, where))
+        continue;
+      const std::string& label = work.definition.label;
+      of_variant.insert(method.tuning == "default" ? of_variant.begin() : of_variant.end(),
+                        {&method, method.runs_on != site::host && where.has_device(),
+                         label.empty() ? method.tuning : label});
+    }
+    // Vendor stands for a device's library where there is one, and otherwise for the host's.
+    const bool any_on_device = std::any_of(of_variant.begin(), of_variant.end(),
+                                           [](const contender& one) { return one.on_device; });
+    for (const contender& one : of_variant) {
+      if (one.on_device == any_on_device) chosen.push_back(one);
+    }
+  }
+  return chosen;
+}
+
+void keep_tunings(std::vector<job>& jobs, const names& words) {
+  if (words.empty()) return;
+  names known;
+  for (const implementation& method : implementations()) add_once(known, method.tuning);
+  for (const job& work : jobs) {
+    if (!work.definition.label.empty()) add_once(known, work.definition.label);
+  }
+  const names wanted = look_up_all("tuning", words, known);
+  for (job& work : jobs) {
+    std::erase_if(work.contenders, [&](const contender& one) {
+      return !contains(wanted, one.tuning) && !contains(wanted, one.method->tuning);
+    });
+  }
+}
+
+// The contenders take turns, so all their copies exist at once, beside the initial values and the
+// reference's outputs. One on a device may keep a copy on the host too.
+void require_memory(const job& work, const machine& where) {
+  double one_copy = 0, outputs = 0;
+  for (const buffer& array : work.definition.buffers) {
+    one_copy += static_cast<double>(array.bytes);
+    if (array.use != role::input) outputs += static_cast<double>(array.bytes);
+  }
+  double on_host = one_copy + outputs, on_gpu = 0;
+  for (const contender& one : work.contenders) {
+    on_host += one_copy;
+    if (one.on_device) (where.has_gpu() ? on_gpu : on_host) += one_copy;
+  }
+  const auto require = [&](const char* kind, double needed, double available) {
+    if (needed <= available) return;
+    throw std::invalid_argument(
+        fmt::format("{} at size {} needs {:.1f} GiB of {} memory, but there are {:.1f} GiB; choose "
+                    "a smaller size or fewer variants",
+                    work.kernel,
+                    work.definition.label.empty() ? std::to_string(work.definition.size)
+                                                  : work.definition.label,
+                    needed / 0x1p30, kind, available / 0x1p30));
+  };
+  require("GPU", on_gpu, static_cast<double>(where.device.memory_bytes));
+  require("host", on_host, where.free_host_bytes);
+}
+
+// The whole suite at its default sizes and reps takes many minutes on a small machine.
+bool fill_in_quick_look(options& settings, const machine& where) {
+  if (!settings.kernels.empty() || settings.size || settings.size_factor || settings.rep_factor ||
+      settings.check_reps || settings.dry_run) {
+    return false;
+  }
+  settings.rep_factor = where.has_gpu() ? 0.1 : 0.05;
+  if (!where.has_gpu()) settings.size_factor = 0.25;
+  if (where.has_gpu() && settings.shapes.empty()) settings.shapes = {"4096x4096x4096"};
+  return true;
+}
+
+index size_for(const kernel& selected, const options& settings) {
+  const double size =
+      settings.size.value_or(settings.size_factor.value_or(1) * real(selected.default_size));
+  if (size >= 1) return static_cast<index>(size);
+  throw std::invalid_argument(fmt::format("--sizefact: {} leaves {} a size of 0",
+                                          settings.size_factor.value_or(1), selected.name));
+}
+
+index reps_for(const kernel& selected, const plan& run) {
+  const auto scaled =
+      static_cast<index>(run.settings.rep_factor.value_or(1) * real(selected.default_reps));
+  return run.settings.check_reps.value_or(run.quick_look ? std::max<index>(scaled, 1) : scaled);
+}
+
+}  // namespace
+
+names built_variants() {
+  names built;
+  for (const std::string_view variant : variant_order) {
+    for (const implementation& method : implementations()) {
+      if (method.variant == variant) add_once(built, variant);
+    }
+  }
+  return built;
+}
+
+plan make_plan(const options& settings, const machine& where) {
+  plan run{settings, where, false, {}, {}};
+  run.quick_look = fill_in_quick_look(run.settings, where);
+  run.settings.combiners =
+      look_up_all("combiner", settings.combiners, {"Average", "Minimum", "Maximum"});
+  const names variants = select_variants(settings, where);
+  const std::vector<gemm_shape> shapes = parse_shapes(run.settings.shapes, settings.seed);
+
+  for (const kernel* selected : select_kernels(settings)) {
+    for (problem& definition : selected->problems({size_for(*selected, run.settings), shapes})) {
+      job work{selected->name, std::move(definition), reps_for(*selected, run), {}};
+      work.contenders = contenders_for(work, variants, where);
+      run.jobs.push_back(std::move(work));
+    }
+  }
+  keep_tunings(run.jobs, settings.tunings);
+  std::erase_if(run.jobs, [](const job& work) { return work.contenders.empty(); });
+  if (run.jobs.empty()) {
+    throw std::invalid_argument(
+        "nothing to run: no selected kernel has a selected variant and tuning");
+  }
+
+  names running;
+  for (const job& work : run.jobs) {
+    require_memory(work, where);
+    for (const contender& one : work.contenders) add_once(running, one.method->variant);
+  }
+  run.variants = variants;
+  std::erase_if(run.variants,
+                [&](const std::string& variant) { return !contains(running, variant); });
+  if (!settings.reference_variant.empty()) {
+    run.settings.reference_variant =
+        look_up("--refvar among the variants that run:", settings.reference_variant, run.variants)
+            .front();
+  }
+  return run;
+}
+
+}  // namespace bench

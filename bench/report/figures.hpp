@@ -1,0 +1,40 @@
+// The figures and tables that several reports share.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bench/driver/plan.hpp"
+#include "bench/report/table.hpp"
+
+namespace bench {
+
+/// The kernel's name, and the problem's label if it has one.
+std::string title_of(const job& work);
+
+/// Twenty significant digits, as RAJAPerf prints them.
+std::string checksum_text(long double checksum);
+
+struct figures {
+  // Seconds for one rep; NaN if no rep was timed.
+  double median, lower_quartile, upper_quartile;
+  double gigabytes_per_second, gigaflops;
+
+  /// --refvar, or else the strongest other implementation on the run's device, or else the first.
+  const contender* baseline;
+  std::optional<double> ratio;  ///< Of the medians, if both results were right.
+};
+
+figures figures_of(const plan& run, const job& work, const contender& one);
+
+/// What ran where: a label and a text in each row.
+table settings_table(const plan& run);
+
+inline constexpr std::size_t results_text_columns = 4;
+table results_table(const plan& run);
+
+/// The geometric mean and the worst of each variant's ratios. Only headings if there are none.
+inline constexpr std::size_t means_text_columns = 4;
+table means_table(const plan& run);
+
+}  // namespace bench
