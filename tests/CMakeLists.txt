@@ -30,3 +30,6 @@ function(spanwise_add_tests name)
 endfunction()
 
 add_subdirectory(core)
+if(SPANWISE_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()

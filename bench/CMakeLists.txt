@@ -1,0 +1,53 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# The program and its tests share these objects. An archive would drop them: nothing refers to a
+# registration, and offload code does not survive one.
+add_library(spanwise_bench INTERFACE)
+target_link_libraries(spanwise_bench INTERFACE spanwise::core fmt::fmt)
+
+# spanwise_add_bench_part(NAME SOURCES... [LIBRARIES...] [OPTIONS...])
+# Its sources are compiled as one translation unit, because headers are most of the work.
+function(spanwise_add_bench_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;LIBRARIES;OPTIONS")
+  set(target spanwise_bench_${name})
+  add_library(${target} OBJECT ${part_SOURCES})
+  spanwise_program_settings(${target})
+  target_compile_options(${target} PRIVATE ${part_OPTIONS})
+  target_link_libraries(${target} PRIVATE spanwise::core fmt::fmt ${part_LIBRARIES})
+  list(LENGTH part_SOURCES count)
+  if(count GREATER 1)
+    spanwise_bench_unity(${target})
+  endif()
+  list(TRANSFORM part_LIBRARIES REPLACE ".+" "$<LINK_ONLY:\\0>")
+  target_link_libraries(spanwise_bench INTERFACE $<TARGET_OBJECTS:${target}> ${part_LIBRARIES})
+endfunction()
+
+function(spanwise_bench_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
+# Nothing here is timed, and optimising CLI11 and nlohmann-json takes long.
+spanwise_add_bench_part(driver
+  SOURCES driver/machine.cpp driver/measure.cpp driver/names.cpp driver/options.cpp driver/plan.cpp
+          driver/program.cpp report/charts.cpp report/figures.cpp report/html.cpp report/json.cpp
+          report/rajaperf_files.cpp report/table.cpp report/terminal.cpp
+  LIBRARIES spanwise_openmp CLI11::CLI11 nlohmann_json::nlohmann_json
+  OPTIONS -O0)
+
+spanwise_add_bench_part(suite
+  SOURCES suite/dataset.cpp suite/implementation.cpp suite/shape.cpp suite/verify.cpp
+          suite/workspace.cpp problems/algorithm.cpp problems/apps.cpp problems/basic.cpp
+          problems/fill.cpp problems/gemm.cpp problems/kernel.cpp problems/lcals.cpp
+          problems/polybench.cpp problems/stream.cpp
+  LIBRARIES spanwise_openmp
+  OPTIONS -O2 -ffp-contract=off)
+
+add_subdirectory(baselines)
+add_subdirectory(kernels)
+
+add_executable(spanwise-bench main.cpp)
+spanwise_program_settings(spanwise-bench)
+target_link_libraries(spanwise-bench PRIVATE spanwise_bench)

@@ -1,0 +1,127 @@
+#include "bench/report/reports.hpp"
+
+#include <algorithm>
+
+#include "tests/bench/harness.hpp"
+
+namespace bench {
+namespace {
+
+// ADD and COPY take Base_Seq 1 s a rep, and Base_OpenMP 0.5 s and 0.125 s.
+plan run_with_known_times() {
+  plan run = make_plan(
+      parse_options({"-k", "ADD", "COPY", "-v", "Base_Seq", "Base_OpenMP", "-rv", "base_seq",
+                     "--checkrun", "2", "--npasses-combiners", "average", "Minimum", "Maximum"}),
+      find_machine("cpu"));
+  const auto set = [](contender& one, double seconds) {
+    one.samples = {9 * seconds, seconds, seconds / 2};
+    one.pass_seconds = {seconds, 3 * seconds};
+  };
+  for (job& work : run.jobs) set(work.contenders[0], 1);
+  set(run.jobs[0].contenders[1], 0.5);
+  set(run.jobs[1].contenders[1], 0.125);
+  return run;
+}
+
+std::string rajaperf_file(const plan& run, const std::string& ending) {
+  for (const report_file& file : rajaperf_files(run.settings)) {
+    if (file.path == "./RAJAPerf-" + ending) return file.contents(run);
+  }
+  return {};
+}
+
+TEST_CASE("the summary has medians, rates, ratios and their geometric mean") {
+  const plan run = run_with_known_times();
+  const figures add = figures_of(run, run.jobs[0], run.jobs[0].contenders[1]);
+  CHECK(add.median == 0.5);
+  CHECK(add.gigabytes_per_second == doctest::Approx(0.048));
+  CHECK(add.gigaflops == doctest::Approx(0.002));
+  CHECK(means_table(run).at(1) ==
+        row{"RAJAPerf", "Base_OpenMP", "default", "Base_Seq", "2", "0.250", "0.500", "Stream_ADD"});
+}
+
+TEST_CASE("a wrong result has no ratio and stays out of the mean") {
+  plan run = run_with_known_times();
+  run.jobs[1].contenders[1].failure = "wrong";
+  CHECK_FALSE(figures_of(run, run.jobs[1], run.jobs[1].contenders[1]).ratio.has_value());
+  CHECK(means_table(run).at(1).at(5) == "0.500");
+}
+
+TEST_CASE("timing and speedup files have RAJAPerf's layout") {
+  const plan run = run_with_known_times();
+  CHECK(rajaperf_file(run, "timing-Average.csv") ==
+        "Mean Runtime Report (sec.) ,  , \n"
+        "Kernel      , Base_Seq , Base_OpenMP\n"
+        "Kernel      ,  default ,     default\n"
+        "Stream_ADD  , 2.000000 ,    1.000000\n"
+        "Stream_COPY , 2.000000 ,    0.250000\n");
+  CHECK(has(rajaperf_file(run, "timing-Minimum.csv"), "1.000000 ,    0.125000"));
+  CHECK(has(rajaperf_file(run, "timing-Maximum.csv"), "3.000000 ,    0.375000"));
+  const std::string speedups = rajaperf_file(run, "speedup-Minimum.csv");
+  CHECK(speedups.starts_with("Min Speedup Report (T_ref/T_var): ref var = Base_Seq"));
+  CHECK(has(speedups, "Stream_COPY ,    1.000 ,       8.000"));
+}
+
+TEST_CASE("the fom file marks a Spanwise time beyond the tolerance") {
+  plan run = make_plan(parse_options({"-k", "ADD", "COPY", "--pass-fail-tol", "0.2"}),
+                       find_machine("cpu"));
+  for (job& work : run.jobs) {
+    for (contender& one : work.contenders)
+      one.pass_seconds = {one.method->variant == "Base_Seq" ? 5.0 : 1.0};
+  }
+  run.jobs[0].contenders.back().pass_seconds = {1.15};
+  run.jobs[1].contenders.back().pass_seconds = {1.25};
+  CHECK(has(rajaperf_file(run, "fom.csv"), " 0.150\n"));
+  CHECK(has(rajaperf_file(run, "fom.csv"), " 0.250 OVER_TOL\n"));
+}
+
+TEST_CASE("a run writes RAJAPerf's counts and checksums where it is told to") {
+  const program_run run({"-k", "JACOBI_2D", "COPY", "Gemm_F32", "--size", "500", "--checkrun", "3",
+                         "--npasses", "2", "-v", "Base_Seq", "Spanwise", "--disable-warmup", "-sp",
+                         "-od", "DIR/new/folder", "-of", "mine"});
+  REQUIRE(run.status == success);
+  CHECK(has(run.out, "Stream_COPY Base_Seq-default: "));
+  CHECK(run.cells("new/folder/mine-kernels.csv").at(2) == row{"Polybench_JACOBI_2D", "484", "3",
+                                                              "38720", "2", "675840", "193600",
+                                                              "366080", "309760", "0"});
+
+  const table lines = run.cells("new/folder/mine-checksum.txt", ' ');
+  const auto block = std::find(lines.begin(), lines.end(), row{"Stream_COPY"});
+  REQUIRE(lines.end() - block > 3);
+  CHECK(block[2].at(0) == "Base_Seq-default");
+  CHECK(block[2].at(1).size() == 21);
+  CHECK(std::stod(block[2].at(1)) == doctest::Approx(2 * 113.65499854213381).epsilon(1e-14));
+  CHECK(std::stod(block[3].at(2)) == 0);
+}
+
+TEST_CASE("zero reps still give a verdict and a time") {
+  const program_run run({"-k", "DAXPY", "-v", "Base_Seq", "--size", "500", "--repfact", "0",
+                         "--json", "DIR/out.json"});
+  CHECK(run.status == success);
+  CHECK_FALSE(has(run.file("out.json"), R"("seconds": null)"));
+  CHECK(run.cells("RAJAPerf-timing-Average.csv").back() == row{"Basic_DAXPY", "0.000000"});
+}
+
+TEST_CASE("text from the user or the machine stays text in the reports") {
+  plan run = run_with_known_times();
+  run.settings.command = "<script>alert(\"&\")</script>\xff";
+  run.where.processor = run.jobs[0].contenders[1].failure = "<img src='x'>";
+  const std::string page = html_report(run);
+  CHECK_FALSE(has(page, "<script"));
+  CHECK_FALSE(has(page, "<img"));
+  CHECK(has(page, "&#60;script&#62;alert(&#34;&#38;&#34;)"));
+  CHECK(has(json_report(run), R"(alert(\"&\")</script>)"
+                              "\xef\xbf\xbd\""));
+}
+
+TEST_CASE("the page has both charts and refers to no other file") {
+  const program_run run({"-k", "TRIAD", "--size", "500", "--checkrun", "--html", "DIR/page.html"});
+  const std::string page = run.file("page.html");
+  CHECK(has(page, "Stream_TRIAD · Spanwise</text>"));
+  CHECK(has(page, "FLOPs per byte"));
+  for (const char* unwanted : {"src=", "href=", "\"nan", "\"inf", "\"-inf"})
+    CHECK_FALSE(has(page, unwanted));
+}
+
+}  // namespace
+}  // namespace bench
