@@ -1,0 +1,97 @@
+// Matrix products whose bits do not depend on the machine, the threads or the batch.
+// These are compiled routines: any C++20 compiler can call them, with no OpenMP flag.
+#pragma once
+
+#include <spanwise/detail/gemm_request.hpp>
+
+namespace spanwise {
+
+/// Asks for the kernel that is written once for every back end.
+inline constexpr detail::path_tag<detail::gemm_path::portable> portable{};
+
+/// Asks for the hand-tuned kernel. Does not compile in a build without `SPANWISE_NATIVE`, and
+/// throws on a device for which `has_native_gemm` is false.
+inline constexpr detail::path_tag<detail::gemm_path::native> native{};
+
+/// Whether this build has a hand-tuned kernel for the queue's device. A call without a tag uses it.
+SPANWISE_API bool has_native_gemm(const queue& where);
+
+/// `Real` is the arithmetic type: double for double matrices, and float for all others.
+template <class Real>
+struct gemm_options {
+  double alpha = 1;  ///< Rounded to `Real`. With 0, A and B are not read.
+  double beta = 0;   ///< Rounded to `Real`. With 0, C is not read.
+  /// An array, part or host container of n values of `Real`, added to every row.
+  detail::optional_bias<Real> bias{};
+  gemm_tier tier = gemm_tier::exact;
+};
+
+/// C = alpha A B + beta C + bias, for A of m x k, B of k x n and C of m x n.
+///
+/// Each matrix is an array, a part or a host view, in any layout; pass `a.transposed()` for a
+/// transpose. A and B are both double, float, bf16 or f16. C has their type, or float for the
+/// 16-bit ones. If C has rank 3 its first axis counts the batch, and an input of rank 2 serves all
+/// of it.
+///
+/// Throws, with C untouched, if the shapes disagree or C overlaps an input.
+template <class A, class B, class C, class Path = detail::default_path>
+void gemm(const queue& where, const A& a, const B& b, C&& c,
+          const gemm_options<detail::real_of<A>>& options = {}, Path path = {}) {
+  detail::run_gemm(where, detail::request_gemm({"gemm", "a", "b", "c"}, as_part(a), as_part(b),
+                                               as_part(c), options, path));
+}
+
+/// What `gemm` would run for the same arguments. Moves no data and runs nothing.
+template <class A, class B, class C, class Path = detail::default_path>
+gemm_choice query_gemm(const queue& where, const A& a, const B& b, C&& c,
+                       const gemm_options<detail::real_of<A>>& options = {}, Path path = {}) {
+  return detail::choose_gemm(where, detail::request_gemm({"query_gemm", "a", "b", "c"}, as_part(a),
+                                                         as_part(b), as_part(c), options, path));
+}
+
+/// A batch of rank 3 with each of its matrices transposed.
+template <class Batch>
+auto each_transposed(Batch&& batch) {
+  return detail::swap_matrix_axes(as_part(batch));
+}
+
+// The three products that train a linear layer, with X of m x k and W of k x n.
+
+template <class Real>
+struct linear_options {
+  detail::optional_bias<Real> bias{};  ///< As in `gemm_options`.
+  gemm_tier tier = gemm_tier::exact;
+};
+
+/// Y = X W + bias.
+template <class X, class W, class Y, class Path = detail::default_path>
+void linear_forward(const queue& where, const X& x, const W& w, Y&& y,
+                    const linear_options<detail::real_of<X>>& options = {}, Path path = {}) {
+  const gemm_options<detail::real_of<X>> full{.bias = options.bias, .tier = options.tier};
+  detail::run_gemm(where, detail::request_gemm({"linear_forward", "x", "w", "y"}, as_part(x),
+                                               as_part(w), as_part(y), full, path));
+}
+
+/// dW += X' dY. dW has the arithmetic type, so that small updates are not rounded away.
+template <class X, class DY, class DW, class Path = detail::default_path>
+void linear_backward_dw(const queue& where, const X& x, const DY& dy, DW&& dw,
+                        gemm_tier tier = gemm_tier::exact, Path path = {}) {
+  static_assert(std::is_same_v<detail::value_of<DW>, detail::real_of<X>>,
+                "spanwise: dw accumulates, so it must be float (double for double inputs)");
+  const gemm_options<detail::real_of<X>> full{.beta = 1, .tier = tier};
+  detail::run_gemm(where,
+                   detail::request_gemm({"linear_backward_dw", "x transposed", "dy", "dw"},
+                                        each_transposed(x), as_part(dy), as_part(dw), full, path));
+}
+
+/// dX = dY W'.
+template <class DY, class W, class DX, class Path = detail::default_path>
+void linear_backward_dx(const queue& where, const DY& dy, const W& w, DX&& dx,
+                        gemm_tier tier = gemm_tier::exact, Path path = {}) {
+  const gemm_options<detail::real_of<DY>> full{.tier = tier};
+  detail::run_gemm(
+      where, detail::request_gemm({"linear_backward_dx", "dy", "w transposed", "dx"}, as_part(dy),
+                                  each_transposed(w), as_part(dx), full, path));
+}
+
+}  // namespace spanwise

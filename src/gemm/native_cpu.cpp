@@ -1,0 +1,58 @@
+// Gives the SIMD kernels their instruction set, threads and workspace.
+#include <omp.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "native/cpu/gemm.hpp"
+#include "src/gemm/implementation.hpp"
+
+namespace spanwise::detail {
+namespace {
+
+cpu::instruction_set choose_instruction_set() {
+  const char* const variable = std::getenv("SPANWISE_CPU_ISA");
+  const std::string_view wanted = variable != nullptr ? variable : "";
+  auto best = cpu::instruction_set::generic;
+  std::string supported;
+  for (const cpu::instruction_set set : cpu::instruction_sets) {
+    if (!is_supported(set)) continue;
+    if (wanted == name_of(set)) return set;
+    best = set;
+    supported += join({supported.empty() ? "" : ", ", name_of(set)});
+  }
+  if (!wanted.empty())
+    refuse(errc::invalid_argument, "SPANWISE_CPU_ISA is '", wanted, "', but this processor runs ",
+           supported);
+  return best;
+}
+
+std::int64_t l2_cache_bytes() {
+  constexpr long assumed = 512L << 10;
+#ifdef _SC_LEVEL2_CACHE_SIZE
+  if (const long reported = sysconf(_SC_LEVEL2_CACHE_SIZE); reported > 0) return reported;
+#endif
+  return assumed;
+}
+
+cpu::gemm_plan plan_for_cpu(const gemm_problem& problem) {
+  static const cpu::instruction_set instructions = choose_instruction_set();
+  static const std::int64_t cache_bytes = l2_cache_bytes();
+  const bool may_fork = omp_get_active_level() < omp_get_max_active_levels();
+  return cpu::plan_gemm(problem, {instructions, may_fork ? omp_get_max_threads() : 1, cache_bytes});
+}
+
+gemm_choice choose_on_cpu(const queue&, const gemm_problem& problem) {
+  return {plan_for_cpu(problem).kernel_name, gemm_tier::exact, true};
+}
+
+void run_on_cpu(const queue&, operation& call, const gemm_problem& problem) {
+  const cpu::gemm_plan chosen = plan_for_cpu(problem);
+  cpu::run_gemm(chosen, problem, call.temporary(chosen.workspace_bytes));
+}
+
+}  // namespace
+
+constinit const gemm_implementation native_cpu_gemm{choose_on_cpu, run_on_cpu};
+
+}  // namespace spanwise::detail

@@ -1,0 +1,39 @@
+// Gives the CUDA kernels their device's traits, stream and workspace.
+#include "native/cuda/gemm.hpp"
+#include "src/gemm/implementation.hpp"
+#include "src/runtime/devices/cuda_context.hpp"
+
+namespace spanwise::detail {
+namespace {
+
+cuda::gpu_traits traits_of(const device_info& device) {
+  CUdevice handle = 0;
+  cuda::check(cuda::driver().cuDeviceGet(&handle, device.number), "cuDeviceGet");
+  // The device's max_scratch_bytes is what OpenMP kernels can have, which may be far less.
+  int scratch_bytes = 0;
+  cuda::check(cuda::driver().cuDeviceGetAttribute(
+                  &scratch_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, handle),
+              "cuDeviceGetAttribute");
+  return {cuda::compute_capability(device), device.compute_units,
+          static_cast<std::size_t>(scratch_bytes)};
+}
+
+gemm_choice choose_on_cuda(const queue& where, const gemm_problem& problem) {
+  const cuda::gemm_plan plan = cuda::plan_gemm(problem, traits_of(where.device()));
+  return {plan.kernel_name, plan.uses_tensor_tier ? gemm_tier::tensor : gemm_tier::exact, true};
+}
+
+void run_on_cuda(const queue& where, operation& call, const gemm_problem& problem) {
+  const cuda::gpu_traits gpu = traits_of(where.device());
+  const cuda::gemm_plan plan = cuda::plan_gemm(problem, gpu);
+  void* const workspace = call.temporary(plan.workspace_bytes);
+  if (const char* failure = cuda::run_gemm(plan, problem, gpu, workspace, where.native_stream()))
+    refuse(errc::device_failure, call.name().text(), ": cannot start ", plan.kernel_name, ": ",
+           failure);
+}
+
+}  // namespace
+
+constinit const gemm_implementation native_cuda_gemm{choose_on_cuda, run_on_cuda};
+
+}  // namespace spanwise::detail
