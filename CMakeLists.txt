@@ -30,6 +30,12 @@ target_link_libraries(spanwise INTERFACE spanwise_core spanwise_kernel_flags)
 
 add_subdirectory(src/runtime)
 add_subdirectory(offload)
+if(SPANWISE_NATIVE)
+  add_subdirectory(native/cpu)
+endif()
+add_subdirectory(src/gemm)
+include(src/interfaces/languages.cmake)
+add_subdirectory(src/interfaces)
 
 if(SPANWISE_BUILD_BENCH)
   add_subdirectory(bench)

@@ -5,3 +5,5 @@ foreach(name IN ITEMS jacobi)
   target_link_libraries(example-${name} PRIVATE spanwise::spanwise)
   add_test(NAME example.${name} COMMAND example-${name})
 endforeach()
+
+add_subdirectory(interfaces)

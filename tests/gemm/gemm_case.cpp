@@ -125,9 +125,9 @@ stored_matrix plain_loop(const gemm_case& inputs) {
 }
 
 std::ostream& operator<<(std::ostream& out, const stored_matrix& matrix) {
-  return out << name_of(matrix.type) << " strides "
-             << matrix.place.batch_stride << ',' << matrix.place.row_stride << ','
-             << matrix.place.column_stride << " offset " << matrix.place.offset;
+  return out << name_of(matrix.type) << " strides " << matrix.place.batch_stride << ','
+             << matrix.place.row_stride << ',' << matrix.place.column_stride << " offset "
+             << matrix.place.offset;
 }
 
 }  // namespace
@@ -155,6 +155,10 @@ void stored_matrix::set(std::int64_t batch, std::int64_t row, std::int64_t colum
 
 void stored_matrix::fill(double value) {
   for_each_element(*this, [&](auto... at) { set(at..., value); });
+}
+
+void stored_matrix::copy_values(const stored_matrix& from) {
+  for_each_element(*this, [&](auto... at) { set(at..., from.get(at...)); });
 }
 
 void stored_matrix::fill_randomly(std::mt19937_64& random, bool with_special_values) {
@@ -245,6 +249,15 @@ std::string first_difference(const stored_matrix& actual, const stored_matrix& e
     return text.str();
   }
   return {};
+}
+
+double largest_difference(const stored_matrix& actual, const stored_matrix& expected) {
+  double largest = 0;
+  for_each_element(expected, [&](auto... at) {
+    const double difference = std::abs(actual.get(at...) - expected.get(at...));
+    if (difference > largest || std::isnan(difference)) largest = difference;
+  });
+  return largest;
 }
 
 std::string describe(const gemm_case& inputs) {

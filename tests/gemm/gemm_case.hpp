@@ -40,6 +40,8 @@ struct stored_matrix {
   double get(std::int64_t batch, std::int64_t row, std::int64_t column) const;
   void set(std::int64_t batch, std::int64_t row, std::int64_t column, double value);
   void fill(double value);
+  /// From matrices of the same shape.
+  void copy_values(const stored_matrix& from);
   void fill_randomly(std::mt19937_64& random, bool with_special_values = false);
 
   /// The first element, in this buffer or in a copy of it.
@@ -78,6 +80,9 @@ stored_matrix expected_result(const gemm_case& inputs);
 /// Describes the first element, padding included, whose bits differ; empty if there is none.
 /// All NaNs are equal.
 std::string first_difference(const stored_matrix& actual, const stored_matrix& expected);
+
+/// Between matrices of the same shape. NaN if either has one.
+double largest_difference(const stored_matrix& actual, const stored_matrix& expected);
 
 std::string describe(const gemm_case& inputs);
 

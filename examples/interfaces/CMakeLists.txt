@@ -1,0 +1,22 @@
+# Each example prints the same product.
+function(spanwise_interface_example name source)
+  add_executable(example-${name} ${source})
+  spanwise_common_settings(example-${name})
+  target_link_libraries(example-${name} PRIVATE ${ARGN})
+  target_compile_options(example-${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-pedantic>")
+  set_target_properties(example-${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  add_test(NAME example.${name} COMMAND example-${name})
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^19 22 43 50")
+endfunction()
+
+spanwise_interface_example(gemm gemm.cpp spanwise::core)
+spanwise_interface_example(c gemm.c spanwise::core)
+spanwise_interface_example(blas blas.c spanwise::blas)
+spanwise_interface_example(sgemm-bi sgemm_bi.c spanwise::sgemm_bi spanwise::core)
+if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
+  # An engine never settles for the CPU.
+  set_tests_properties(example.sgemm-bi PROPERTIES SKIP_REGULAR_EXPRESSION "cannot use gpu device")
+endif()
+if(TARGET spanwise::fortran)
+  spanwise_interface_example(fortran gemm.f90 spanwise::fortran)
+endif()

@@ -1,0 +1,24 @@
+# The C interface is part of libspanwise. The others are libraries over it.
+add_library(spanwise_c OBJECT c_gemm.cpp c_queue.cpp c_support.cpp)
+add_library(spanwise_c_kernels OBJECT c_convert.cpp)
+target_link_libraries(spanwise_c_kernels PRIVATE spanwise_kernel_flags)
+foreach(target IN ITEMS spanwise_c spanwise_c_kernels)
+  spanwise_library_settings(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(spanwise_core PRIVATE ${target})
+endforeach()
+
+add_library(spanwise_blas SHARED blas.cpp blas_device.cpp)
+add_library(spanwise_sgemm_bi SHARED sgemm_bi.cpp)
+foreach(name IN ITEMS blas sgemm_bi)
+  add_library(spanwise::${name} ALIAS spanwise_${name})
+  spanwise_library_settings(spanwise_${name})
+  target_link_libraries(spanwise_${name} PRIVATE spanwise_core)
+  set_target_properties(spanwise_${name} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  # Hidden visibility alone would still export the standard library's templates.
+  target_link_options(spanwise_${name} PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+endforeach()
+set_target_properties(spanwise_sgemm_bi PROPERTIES OUTPUT_NAME sgemm_bi)
+target_include_directories(spanwise_sgemm_bi INTERFACE "${PROJECT_SOURCE_DIR}/include/spanwise")

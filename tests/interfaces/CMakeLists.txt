@@ -1,0 +1,31 @@
+find_package(Threads REQUIRED)
+spanwise_add_tests(interfaces
+  SOURCES blas_test.cpp c_test.cpp sgemm_bi_test.cpp
+  LIBRARIES spanwise_gemm_test_support spanwise::blas spanwise::sgemm_bi spanwise_openmp
+            Threads::Threads)
+target_compile_options(spanwise-interfaces-tests PRIVATE -O0)
+if(NOT SPANWISE_TARGET_CPU)
+  set_tests_properties(interfaces.accelerator PROPERTIES ENVIRONMENT SPANWISE_BLAS_DEVICE=gpu)
+endif()
+
+add_test(NAME interfaces.exports
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt"
+          $<TARGET_FILE:spanwise_core> $<TARGET_FILE:spanwise_blas> $<TARGET_FILE:spanwise_sgemm_bi>)
+
+add_test(NAME interfaces.numpy
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/numpy_test.sh" $<TARGET_FILE:spanwise_blas>)
+set_tests_properties(interfaces.numpy PROPERTIES SKIP_RETURN_CODE 77)
+
+if(TARGET spanwise::fortran)
+  add_executable(spanwise-fortran-tests fortran_test.f90)
+  target_link_libraries(spanwise-fortran-tests PRIVATE spanwise::fortran)
+  add_test(NAME interfaces.fortran COMMAND spanwise-fortran-tests)
+endif()
+
+if(TARGET CUDA::cudart_static)
+  add_executable(spanwise-graph-tests graph_test.c)
+  spanwise_program_settings(spanwise-graph-tests)
+  target_link_libraries(spanwise-graph-tests PRIVATE spanwise::sgemm_bi CUDA::cudart_static)
+  add_test(NAME interfaces.graph COMMAND spanwise-graph-tests)
+  set_tests_properties(interfaces.graph PROPERTIES SKIP_RETURN_CODE 77)
+endif()
