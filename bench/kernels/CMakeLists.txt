@@ -1,4 +1,4 @@
-spanwise_add_bench_part(operations SOURCES arrays.cpp OPTIONS -O1)
+spanwise_add_bench_part(operations SOURCES arrays.cpp gemm.cpp OPTIONS -O2)
 
 spanwise_add_bench_part(kernels
   SOURCES apps/energy.cpp apps/fir.cpp apps/ltimes.cpp apps/ltimes_noview.cpp apps/mass3dea.cpp

@@ -36,7 +36,7 @@ std::string number_text(double value, int decimals) {
 
 std::string device_text(const machine& where) {
   const spanwise::device_info& device = where.device;
-  if (!where.has_device()) return fmt::format("the CPU, because {}", where.why_cpu);
+  if (!where.has_device()) return fmt::format("CPU ({})", where.why_cpu);
   return fmt::format("{} ({}, {}, {:.0f} GiB, {} launches)", device.name, to_string(device.kind),
                      device.architecture, static_cast<double>(device.memory_bytes) / 0x1p30,
                      device.launches_asynchronously ? "asynchronous" : "blocking");

@@ -56,6 +56,7 @@ TEST_CASE("sizes and reps follow RAJAPerf's rules") {
 TEST_CASE("a run with no flags is a quick look that still times every kernel") {
   const plan quick = cpu_plan({});
   CHECK(quick.quick_look);
+  CHECK(quick.jobs.size() == all_kernels().size());
   CHECK(std::all_of(quick.jobs.begin(), quick.jobs.end(),
                     [](const job& work) { return work.reps > 0; }));
   CHECK_FALSE(cpu_plan({"--repfact", "1"}).quick_look);
@@ -131,8 +132,7 @@ TEST_CASE("asking for a GPU where there is none names the cause") {
   CHECK(demanded.status == refused);
   CHECK(demanded.log.size() > std::string("spanwise-bench: \n").size());
   REQUIRE_FALSE(found.why_cpu.empty());
-  CHECK(has(program_run({"--dryrun", "--device", "automatic"}).out,
-            "the CPU, because " + found.why_cpu));
+  CHECK(has(program_run({"--dryrun", "--device", "automatic"}).out, "CPU (" + found.why_cpu));
 }
 
 TEST_CASE("listings and dry runs print, and write nothing") {

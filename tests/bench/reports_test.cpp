@@ -84,6 +84,7 @@ TEST_CASE("a run writes RAJAPerf's counts and checksums where it is told to") {
   CHECK(run.cells("new/folder/mine-kernels.csv").at(2) == row{"Polybench_JACOBI_2D", "484", "3",
                                                               "38720", "2", "675840", "193600",
                                                               "366080", "309760", "0"});
+  CHECK(run.cells("new/folder/mine-timing-Average.csv").back().at(1) == "Not run");
 
   const table lines = run.cells("new/folder/mine-checksum.txt", ' ');
   const auto block = std::find(lines.begin(), lines.end(), row{"Stream_COPY"});

@@ -90,5 +90,16 @@ TEST_CASE("an error in one variant keeps the others' results") {
   check_caught("MUL", "500", "device lost");
 }
 
+TEST_CASE("an exact GEMM fails for one last bit") {
+  const sabotage fault("Gemm_F64", "Spanwise", [](workspace& data, int) {
+    auto* c = static_cast<double*>(const_cast<void*>(data.fetch(data.initial().slot_of("c"))));
+    c[3] = std::nextafter(c[3], 0.0);
+  });
+  const program_run run(
+      {"-k", "Gemm_F64", "--shapes", "4x50x4", "--checkrun", "-v", "Spanwise", "--device", "cpu"});
+  CHECK(run.status == wrong_result);
+  CHECK(has(run.log, "c[3] is"));
+}
+
 }  // namespace
 }  // namespace bench
