@@ -88,9 +88,9 @@ extern "C" void cblas_xerbla(int position, const char* routine, const char*, ...
 #pragma GCC visibility pop
 
 TEST_CASE("BLAS calls give the contract's bits from many threads at once") {
-  std::vector<std::future<std::string>> threads;
+  std::future<std::string> threads[4];
   for (unsigned seed = 0; seed < 4; ++seed)
-    threads.push_back(std::async(std::launch::async, run_random_cases, seed, case_count(20)));
+    threads[seed] = std::async(std::launch::async, run_random_cases, seed, case_count(20));
   for (auto& thread : threads) CHECK(thread.get() == "");
 }
 

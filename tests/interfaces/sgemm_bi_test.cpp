@@ -34,7 +34,7 @@ void store_transposed(stored_matrix& matrix) {
 void check_call(const SgbEngine* engine, sgb_call exact, sgb_call tensor, SgbGemm gemm,
                 const gemm_case& product, bool swaps) {
   INFO(describe(product));
-  const queue where = test_queue();
+  const queue& where = test_queue();
   const c_queue q = make_c_queue();
   const auto result_of = [&](sgb_call call) {
     const device_copy left(q, product.a), right(q, product.b), out(q, product.c),
