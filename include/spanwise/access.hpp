@@ -37,6 +37,7 @@ struct whole_access : argument_defaults {
   using view_type =
       view<const typename Source::value_type, Source::rank, typename Source::layout_type>;
   static constexpr int regions = 1;
+  static constexpr bool can_be_borrowed = true;
   static constexpr int object_used = object_of<Source>();
 
   Source source;
@@ -58,6 +59,10 @@ struct split_access : argument_defaults {
   /// Such a splitter keeps a list in an array, and has a lighter form for the device.
   static constexpr bool has_list = requires(const Splitter& splitter) { splitter.list; };
   static constexpr int regions = has_list ? 2 : 1;
+  /// A coloured split's body reads its neighbours, and some of its items do not run.
+  static constexpr bool is_stencil = requires { Splitter::is_stencil; };
+  static constexpr bool can_be_borrowed = !is_stencil;
+  static_assert(!is_stencil || Purpose == use::update, "spanwise: a coloured split needs update");
   static constexpr bool fits_a_team = !requires { requires Splitter::has_special_chunks; };
   static constexpr int object_used = object_of<Source>();
   static constexpr bool writes = Purpose != use::read;

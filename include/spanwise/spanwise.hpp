@@ -1,5 +1,15 @@
 // Everything for writing kernels. A source that includes this links to spanwise::spanwise.
 #pragma once
 
+#include <spanwise/add_into.hpp>
+#include <spanwise/borrow.hpp>
+#include <spanwise/coloured.hpp>
+#include <spanwise/item_resources.hpp>
 #include <spanwise/launch.hpp>
 #include <spanwise/launch_teams.hpp>
+#include <spanwise/lists.hpp>
+#include <spanwise/reduce.hpp>
+#include <spanwise/reproducible_sum.hpp>
+#include <spanwise/scan.hpp>
+#include <spanwise/scatter_plan.hpp>
+#include <spanwise/unsafe_split.hpp>

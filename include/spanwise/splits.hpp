@@ -109,6 +109,13 @@ constexpr point<Rank> positive(const Source& source, point<Rank> sizes) {
   return sizes;
 }
 
+template <class Whole, class Splitter>
+constexpr auto grid_of(const Whole& whole, const Splitter& splitter) {
+  const auto extents = splitter.items(whole);
+  constexpr int rank = std::tuple_size_v<decltype(extents)>;
+  return grid<rank, order_for<rank, typename Whole::layout_type>>{extents};
+}
+
 struct element_splitter {
   constexpr auto items(const auto& whole) const { return whole.extents(); }
   constexpr auto& chunk(const auto& whole, const auto& at) const { return whole[at]; }

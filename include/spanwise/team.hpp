@@ -9,20 +9,13 @@
 namespace spanwise {
 namespace detail {
 
-template <int ResidentTeams, int... Extent>
+template <int... Extent>
 struct team_shape {
   static constexpr int rank = sizeof...(Extent);
   static constexpr int size = (1 * ... * Extent);
-  static constexpr int resident_teams = ResidentTeams;
   static constexpr grid<rank, layout_right> threads() { return {{Extent...}}; }
   static_assert(rank >= 1 && rank <= 3 && ((Extent >= 1) && ...) && size <= 1024,
                 "spanwise: a team has one to three axes and 1 to 1024 threads");
-
-  /// A tuning hint: limits each thread's registers so that this many teams fit on a multiprocessor.
-  template <int Teams>
-  static constexpr team_shape<Teams, Extent...> resident() {
-    return {};
-  }
 };
 
 template <class Argument>
@@ -61,7 +54,7 @@ consteval bool is_valid_phase() {
 
 /// The shape of a team, for `launch_teams`: `sw::threads<256>` or `sw::threads<16, 16>`.
 template <int... Extent>
-inline constexpr detail::team_shape<0, Extent...> threads{};
+inline constexpr detail::team_shape<Extent...> threads{};
 
 /// The code between phases is the same for all of a team's threads: it has no thread index, and
 /// cannot reach an element.
@@ -146,9 +139,8 @@ class team {
           Shape::rank > 1 && decltype(items)::rank == Shape::rank &&
           (per_thread_object<decltype(bind_in_phase(member<Index>(arguments)))> || ...);
       const work_type work{body, {{bind_in_phase(member<Index>(arguments))}...}};
-      work.enter(unadjusted, [&](const auto& run) SPANWISE_DETAIL_INLINE {
-        for_own_items<by_position>(items, run);
-      });
+      work.template enter<unadjusted>(
+          [&](const auto& run) SPANWISE_DETAIL_INLINE { for_own_items<by_position>(items, run); });
 #if SPANWISE_DETAIL_GPU_PASS
       gpu::barrier();
 #endif
@@ -185,7 +177,7 @@ class team {
             lane = lane * extent + static_cast<std::uint64_t>(at[axis]) % extent;
           }
         }
-        run(item{number, at, static_cast<int>(lane)});
+        run(item{number, at, static_cast<index_t>(lane)});
       });
     } else if constexpr (ByPosition) {
       detail::grid<Rank, Order> rounds;

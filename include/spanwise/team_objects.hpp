@@ -118,9 +118,7 @@ struct scratch_argument : argument_defaults {
     return offset;
   }
 
-  view<T, Rank> at(std::byte* memory) const {
-    return {static_cast<T*>(static_cast<void*>(memory)), extents()};
-  }
+  view<T, Rank> at(void* memory) const { return {static_cast<T*>(memory), extents()}; }
 };
 
 }  // namespace detail

@@ -62,8 +62,9 @@ class SPANWISE_DETAIL_CHECKED_ABI view
   template <detail::adds_const_at_most<T> U, class From, index_t... FromFixed>
     requires(std::is_same_v<Layout, layout_stride> ||
              detail::unit_axis<Rank, From> == detail::unit_axis<Rank, Layout>)
-  constexpr explicit(sizeof...(Fixed) > 0 && !std::is_same_v<view<U, Rank, From, FromFixed...>,
-                                                             view<U, Rank, From, Fixed...>>)
+  constexpr explicit(
+      sizeof...(Fixed) > 0 &&
+      !std::is_same_v<view<U, Rank, From, FromFixed...>, view<U, Rank, From, Fixed...>>)
       view(const view<U, Rank, From, FromFixed...>& other)
       : view(other.data_, mapping_type{other.extents(), other.mapping_.strides}, other.site_) {}
 
@@ -176,7 +177,8 @@ class SPANWISE_DETAIL_CHECKED_ABI view
         continue;
       if (!this->empty()) return *data_;
       if (sizeof(T) > sizeof(detail::fault_record::stand_in)) __builtin_trap();
-      return *static_cast<T*>(static_cast<void*>(site_.sink.record->stand_in));
+      void* const stand_in = site_.sink.record->stand_in;
+      return *static_cast<T*>(stand_in);
     }
     const index_t offset = mapping_.offset(at);
     if constexpr (std::is_const_v<T> && detail::poison_is_telling<T>)

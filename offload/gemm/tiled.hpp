@@ -94,7 +94,7 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
   constexpr auto slab = scratch<packet_type, depth, across>();
 
   launch_teams(
-      q, "gemm", threads<team_threads>.template resident<tiling<Real>::resident_teams>(),
+      q, "gemm", threads<team_threads>,
       args(update(tiles(on_device(to.out), {1, tile_side, tile_side})), read(on_device(a)),
            read(on_device(b)), read(on_device(to.bias)), slab, slab, slab, slab,
            per_thread<sums_type>()),

@@ -75,12 +75,13 @@ std::optional<error> fault_log::collect(executor& device) {
   if (record.ticket != 0 && !first) {
     const std::string& kernel = texts_.at(record.ticket & text_mask);
     const std::uint64_t failure = ~record.highest_failure;
-    first.emplace(errc::kernel_failure,
-                  record.has_fault != 0
-                      ? join({kernel, ": item ", record.item, ", argument ", record.argument, ": ",
-                              describe(record.first_fault)})
-                      : join({kernel, ": item ", failure >> fault_text_bits, ": ",
-                              texts_.at(failure & text_mask)}));
+    first.emplace(
+        errc::kernel_failure,
+        record.has_fault != 0
+            ? join({kernel, ": ", record.item == no_item ? "" : join({"item ", record.item, ", "}),
+                    "argument ", record.argument, ": ", describe(record.first_fault)})
+            : join({kernel, ": item ", failure >> fault_text_bits, ": ",
+                    texts_.at(failure & text_mask)}));
   }
   watched_ = nullptr;
   texts_.clear();

@@ -16,6 +16,8 @@ struct bound_defaults {
   static constexpr bool writes_element = false;
   /// Whether the body must write everything that it is given.
   static constexpr bool overwrites = false;
+  /// Whether `pointer()` is to a variable of the kernel, rather than to the device's memory.
+  static constexpr bool points_to_local = false;
 
   const void* pointer() const { return nullptr; }
   bool active(const auto& /*item*/) const { return true; }
@@ -40,13 +42,6 @@ struct bound_whole : bound_defaults {
     return rebased(whole, data, who);
   }
 };
-
-template <class Whole, class Splitter>
-constexpr auto grid_of(const Whole& whole, const Splitter& splitter) {
-  const auto extents = splitter.items(whole);
-  constexpr int rank = std::tuple_size_v<decltype(extents)>;
-  return grid<rank, order_for<rank, typename Whole::layout_type>>{extents};
-}
 
 template <use Purpose, class View, class Splitter>
 struct bound_split : bound_defaults {

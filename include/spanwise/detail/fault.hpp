@@ -37,6 +37,9 @@ struct fault_record {
   alignas(64) unsigned char stand_in[1024];  ///< What an index into an empty view refers to.
 };
 
+/// For a fault that no single item caused.
+inline constexpr index_t no_item = -1;
+
 /// Tickets and failures keep the number of a text that the queue holds in their low bits.
 inline constexpr int fault_text_bits = 16;
 

@@ -21,7 +21,7 @@ struct item {
 
   index_t number;
   point<Rank> at;
-  int lane = 0;  ///< Which of a team's threads runs it, where that matters.
+  index_t lane = 0;  ///< Which of a team's threads runs it, where that matters.
 };
 
 template <int Rank, class Order>

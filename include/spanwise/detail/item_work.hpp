@@ -15,6 +15,10 @@ inline void with_restricted(const Function& function, Pointee* __restrict... poi
   function(pointers...);
 }
 
+struct unadjusted {
+  SPANWISE_DETAIL_INLINE auto* operator()(auto* pointer) const { return pointer; }
+};
+
 /// Calls `visit(number, element)` for elements `first`, `first + step`, ... of a chunk.
 template <bool IsElement, class Chunk, class Visit>
 void for_each_element(Chunk& chunk, index_t first, index_t step, Visit visit) {
@@ -73,10 +77,10 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
                             std::declval<Bound>().pointer(), std::declval<Item>()))>...>();
   }
 
-  /// Calls `loop(run)`, where `run(item)` runs the body. `adjust` may tell the compiler more about
+  /// Calls `loop(run)`, where `run(item)` runs the body. `Adjust` may tell the compiler more about
   /// each pointer.
   template <class Adjust, class Loop>
-  SPANWISE_DETAIL_INLINE void enter([[maybe_unused]] Adjust adjust, const Loop& loop) const {
+  SPANWISE_DETAIL_INLINE void enter(const Loop& loop) const {
     with_restricted(
         [&](auto*... pointers) SPANWISE_DETAIL_INLINE {
           loop([&](const auto& who) SPANWISE_DETAIL_INLINE {
@@ -84,7 +88,8 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
               run(who, make_pack(pointers...), member<Index>(bound).get(pointers, who)...);
           });
         },
-        adjust(member<Index>(bound).pointer())...);
+        std::conditional_t<Bound::points_to_local, unadjusted, Adjust>{}(
+            member<Index>(bound).pointer())...);
   }
 
   template <class Item>
@@ -144,7 +149,5 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
      ...);
   }
 };
-
-inline constexpr auto unadjusted = [](auto* pointer) SPANWISE_DETAIL_INLINE { return pointer; };
 
 }  // namespace spanwise::detail

@@ -11,8 +11,10 @@ concept has_items = requires(const Argument& argument) { argument.items(); };
 /// The first argument that is split, or -1.
 template <class... Argument>
 inline constexpr int first_split = [] {
-  int index = 0;
-  return ((has_items<Argument> ? true : (++index, false)) || ...) ? index : -1;
+  const bool is_split[] = {has_items<Argument>..., false};
+  for (int index = 0; index < int{sizeof...(Argument)}; ++index)
+    if (is_split[index]) return index;
+  return -1;
 }();
 
 /// The argument whose position a body gets: none if `items` gave the shape.
@@ -34,6 +36,12 @@ template <class Items, std::size_t... Index, class... Argument>
 auto agreed_grid(const label& name, const Items& given,
                  const indexed_pack<std::index_sequence<Index...>, Argument...>& arguments) {
   constexpr int leader = leading_split<Items, Argument...>;
+  // Such a split skips some of its items, and so would leave the others' chunks unwritten.
+  static_assert(
+      !(requires { requires Argument::is_stencil; } || ...) ||
+          (leader >= 0 &&
+           (0 + ... + (has_items<Argument> || requires { Argument::counts_items; })) == 1),
+      "spanwise: a coloured split must be the launch's only split; read the others whole");
   const auto items = [&] {
     if constexpr (leader >= 0) {
       return member<leader>(arguments).items();

@@ -7,18 +7,19 @@
 namespace spanwise::detail {
 
 /// For pointers to a launch's memory, as opposed to scratch.
-inline constexpr auto on_this_device = [](auto* pointer) SPANWISE_DETAIL_INLINE {
+struct on_this_device {
+  SPANWISE_DETAIL_INLINE auto* operator()(auto* pointer) const {
 #if SPANWISE_DETAIL_GPU_PASS
-  return gpu::in_global_memory(pointer);
+    return gpu::in_global_memory(pointer);
 #else
-  return pointer;
+    return pointer;
 #endif
+  }
 };
 
 template <class Grid, class Work>
 struct item_kernel {
   static constexpr int threads = 256;
-  static constexpr int resident_teams = 0;
 
   Grid items;
   Work work;
@@ -32,13 +33,13 @@ struct item_kernel {
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     const index_t number = team * threads + thread;
     if (number >= items.count) return;
-    work.enter(on_this_device,
-               [&](const auto& run) SPANWISE_DETAIL_INLINE { run(items.item_of(number)); });
+    work.template enter<on_this_device>([&](const auto& run)
+                                            SPANWISE_DETAIL_INLINE { run(items.item_of(number)); });
   }
 #endif
 
   SPANWISE_DETAIL_INLINE void on_host(index_t begin, index_t end) const {
-    work.enter(unadjusted, [&](const auto& run) SPANWISE_DETAIL_INLINE {
+    work.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
       items.for_each(begin, end, [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
         run(item<Grid::rank>{number, at});
       });

@@ -2,8 +2,7 @@
 //
 // A kernel is a trivially copyable object with:
 //   threads                   the size of its teams;
-//   resident_teams            how many of them a multiprocessor should have registers for, or 0;
-//   on_gpu(team, thread)      one thread's work;
+//    on_gpu(team, thread)      one thread's work;
 //   on_host(begin, end)       a block of its units of work, whatever it takes those to be.
 #pragma once
 
@@ -78,11 +77,10 @@ SPANWISE_DETAIL_INLINE inline void run_thread([[maybe_unused]] index_t first_tea
 
 // A bare region starts with no OpenMP runtime, like a CUDA kernel. It needs -fopenmp-cuda-mode:
 // otherwise a local whose address escapes makes Clang delete the kernel's whole body.
-template <class Id, int Threads, int ResidentTeams, class... Word>
+template <class Id, int Threads, class... Word>
 void run_region(int device, index_t first_team, int teams, unsigned scratch_bytes, Word... word) {
 #pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(Threads) \
-    ompx_dyn_cgroup_mem(scratch_bytes)                                                   \
-    ompx_attribute(__attribute__((launch_bounds(Threads, ResidentTeams))))
+    ompx_dyn_cgroup_mem(scratch_bytes)
   run_thread<Id>(first_team, word...);
 }
 
@@ -103,9 +101,9 @@ void start_on_device(operation& call, const Kernel& kernel, const kernel_size& s
   constexpr index_t max_teams = SPANWISE_TARGET_AMD ? 1 << 20 : 1 << 30;
   for (index_t first = 0; first < size.teams; first += max_teams) {
     const region_launch pending(call, size.scratch_bytes);
-    run_region<id, Kernel::threads, Kernel::resident_teams>(
-        pending.openmp_device(), first, static_cast<int>(smaller(size.teams - first, max_teams)),
-        static_cast<unsigned>(size.scratch_bytes), words[Index]...);
+    run_region<id, Kernel::threads>(pending.openmp_device(), first,
+                                    static_cast<int>(smaller(size.teams - first, max_teams)),
+                                    static_cast<unsigned>(size.scratch_bytes), words[Index]...);
     pending.confirm();
   }
 #endif

@@ -34,7 +34,6 @@ struct team_kernel<Shape, Grid,
   using work_type = item_work<Leader, Body, pack<Bound...>>;
   using team_item = item<Grid::rank>;
   static constexpr int threads = Shape::size;
-  static constexpr int resident_teams = Shape::resident_teams;
 
   Grid teams;
   work_type work;
@@ -97,11 +96,11 @@ struct team_kernel<Shape, Grid,
     } else if constexpr (requires { bound.value; }) {
       return bound.value;
     } else if constexpr (std::is_reference_v<decltype(bound.get(bound.pointer(), who))>) {
-      auto* const element = &bound.get(on_this_device(bound.pointer()), who);
+      auto* const element = &bound.get(on_this_device{}(bound.pointer()), who);
       const auto whole = rebased(bound.whole, element, who);
       return handle_for<Object>(internals::remap(whole, 0, mapping<1, layout_right>{1, 1}));
     } else {
-      return handle_for<Object>(bound.get(on_this_device(bound.pointer()), who));
+      return handle_for<Object>(bound.get(on_this_device{}(bound.pointer()), who));
     }
   }
 

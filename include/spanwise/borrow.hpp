@@ -1,0 +1,95 @@
+// Views, splits, checks and data movement for loops that keep their own `#pragma omp target`.
+// This header needs only spanwise::core.
+#pragma once
+
+#include <exception>
+
+#include <spanwise/detail/prepared_call.hpp>
+
+namespace spanwise {
+
+/// A split, for use inside a target region. Trivially copyable.
+template <class Bound>
+class borrowed_split {
+ public:
+  index_t size() const { return bound_.items().size(); }
+
+  /// The chunk of one item. The loop must give each item to one iteration only.
+  decltype(auto) operator[](index_t number) const {
+    const bool exists =
+        detail::internals::require(bound_.whole, number >= 0 && number < size(),
+                                   {detail::fault_kind::index_out_of_bounds, 0, number, size()});
+    return bound_.get(bound_.pointer(), detail::item<1>{exists ? number : 0, exists ? number : 0});
+  }
+
+  /// What `launch` would pass to a body as its position.
+  auto position(index_t number) const { return bound_.position(detail::item<1>{number, number}); }
+
+ private:
+  friend struct detail::internals;
+
+  explicit borrowed_split(const Bound& bound) : bound_(bound) {}
+
+  Bound bound_;
+};
+
+/// While it lives, its arguments are on the device and the queue is idle and held by this thread.
+/// Its end records the writes and copies host memory back, and throws if that fails.
+template <class... Argument>
+class loan {
+ public:
+  loan(const loan&) = delete;
+  loan& operator=(const loan&) = delete;
+
+  ~loan() noexcept(false) {
+    try {
+      prepared_.finish();
+    } catch (...) {
+      if (std::uncaught_exceptions() == exceptions_before_) throw;
+    }
+  }
+
+  /// A `view` for a whole `read`, and a `borrowed_split` for a split. Counts from 0.
+  template <std::size_t Index>
+  auto get() const {
+    const auto& bound = detail::member<Index>(prepared_.bound());
+    if constexpr (detail::has_items<decltype(bound)>) {
+      return detail::internals::make<borrowed_split<std::remove_cvref_t<decltype(bound)>>>(bound);
+    } else {
+      return bound.whole;
+    }
+  }
+
+  /// For the region's `device` clause.
+  int device() const { return device_; }
+
+ private:
+  friend struct detail::internals;
+
+  loan(const queue& where, detail::label name, const detail::pack<Argument...>& arguments)
+      : arguments_(arguments),
+        prepared_(where, name, arguments_, 0),
+        device_(where.openmp_device()) {
+    where.wait();  // The user's region runs on libomptarget's streams, not on the queue's.
+  }
+
+  detail::pack<Argument...> arguments_;
+  detail::prepared_call<Argument...> prepared_;
+  int device_;
+  int exceptions_before_ = std::uncaught_exceptions();
+};
+
+/// Makes the checks and copies that `launch` would, and waits for the queue. The caller's regions
+/// must have finished when the loan ends.
+template <class... Argument>
+[[nodiscard]] loan<Argument...> borrow(
+    const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,
+    std::source_location caller = std::source_location::current()) {
+  static_assert((requires { requires Argument::can_be_borrowed; } && ...),
+                "spanwise: borrow takes read, overwrite and update of anything but coloured");
+  if constexpr (detail::first_split<Argument...> >= 0)
+    detail::agreed_grid(caller, list.items, list.arguments);
+  return detail::internals::make<loan<Argument...>>(where, detail::label(caller), list.arguments);
+}
+
+}  // namespace spanwise

@@ -1,0 +1,171 @@
+// The kernel of a launch with reductions. Each team leaves a partial result, and whichever team
+// finishes last combines them, in an order that does not depend on which one that is.
+#pragma once
+
+#include <spanwise/launch.hpp>
+
+namespace spanwise::detail {
+
+inline constexpr int reduction_lanes = 256;
+
+/// Part of the numeric contract: a function of the number of items alone.
+struct reduction_plan {
+  explicit reduction_plan(index_t items)
+      : tile(reduction_lanes * larger(8, divide_rounding_up(items, index_t{1} << 20))),
+        teams(larger(1, divide_rounding_up(items, tile))) {}
+
+  index_t tile;  ///< Items for each team.
+  index_t teams;
+};
+
+/// Combines lane l with lane l + 128, then with l + 64, and so on down to lane 0.
+template <int Count, class Reducer, class State>
+SPANWISE_DETAIL_INLINE inline State fold_halves(const Reducer& reducer, State* lanes) {
+  for (int half = Count / 2; half > 0; half /= 2)
+    for (int lane = 0; lane < half; ++lane)
+      lanes[lane] = reducer.combine(lanes[lane], lanes[lane + half]);
+  return lanes[0];
+}
+
+#if SPANWISE_DETAIL_GPU_PASS
+
+/// `fold_halves` over a team's threads. Only thread 0's result has meaning.
+template <class Reducer, class State>
+SPANWISE_DETAIL_INLINE inline State fold_team(const Reducer& reducer, State value, int thread) {
+  constexpr int groups = reduction_lanes / gpu::group_size;
+  State* const shared = gpu::team_storage<State, reduction_lanes>();
+  shared[thread] = value;
+  gpu::barrier();
+  if (thread < gpu::group_size) {
+    State column[groups];
+    for (int group = 0; group < groups; ++group)
+      column[group] = shared[group * gpu::group_size + thread];
+    value = fold_halves<groups>(reducer, column);
+    for (int half = gpu::group_size / 2; half > 0; half /= 2)
+      value = reducer.combine(value, gpu::shuffle(value, thread + half));
+  }
+  gpu::barrier();
+  return value;
+}
+
+#endif
+
+template <class Bound>
+struct lane_states {};
+
+template <is_reduction Bound>
+struct lane_states<Bound> {
+  static constexpr int count = gpu_pass ? 1 : reduction_lanes;
+  typename Bound::state values[count];
+};
+
+template <class Grid, int Leader, class Body, std::size_t... Index, class... Bound>
+struct reduction_kernel<
+    Grid, item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>> {
+  using work_type = item_work<Leader, Body, pack<Bound...>>;
+  using state_pack = pack<lane_states<Bound>...>;
+  static constexpr int threads = reduction_lanes;
+
+  Grid items;
+  work_type work;
+  reduction_plan plan;
+  unsigned* arrivals;
+
+  static void start(operation& call, const Grid& items, const work_type& work) {
+    const reduction_plan plan(items.count);
+    start_kernel(call, reduction_kernel{items, work, plan, call.arrival_counter()},
+                 {plan.teams, plan.teams});
+  }
+
+#if SPANWISE_DETAIL_GPU_PASS
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
+    state_pack states;
+    const work_type own = with_lanes(states);
+    const index_t first = team * plan.tile + thread;
+    const index_t end = smaller((team + 1) * plan.tile, items.count);
+    const auto rounds = static_cast<int>((end - first + threads - 1) / threads);
+    own.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE {
+#pragma unroll 4
+      for (int round = 0; round < rounds; ++round)
+        run(items.item_of(first + index_t{round} * threads));
+    });
+    for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
+      const auto partial = fold_team(bound.reducer, *bound.lanes, thread);
+      if (thread == 0) bound.partials[team] = partial;
+    });
+
+    bool* const is_last = gpu::team_storage<bool, 1>();
+    if (thread == 0) {
+      gpu::device_fence();
+      *is_last = __atomic_add_fetch(arrivals, 1, __ATOMIC_RELAXED) == plan.teams;
+      if (*is_last) {
+        *arrivals = 0;
+        gpu::device_fence();
+      }
+    }
+    gpu::barrier();
+    if (!*is_last) return;
+    for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
+      auto total = bound.reducer.identity();
+#pragma unroll 4
+      for (int other = thread; other < static_cast<int>(plan.teams); other += threads)
+        total = bound.reducer.combine(total, bound.partials[other]);
+      total = fold_team(bound.reducer, total, thread);
+      if (thread == 0) bound.store(total);
+    });
+  }
+#endif
+
+  void on_host(index_t first_team, index_t end_team) const {
+    state_pack states;
+    for (index_t team = first_team; team < end_team; ++team) {
+      const work_type own = with_lanes(states);
+      const index_t end = smaller((team + 1) * plan.tile, items.count);
+      own.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
+        for (index_t first = team * plan.tile; first < end; first += threads)
+          items.for_each(first, smaller(first + threads, end),
+                         [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
+                           run(item<Grid::rank>{number, at, number - first});
+                         });
+      });
+      for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
+        bound.partials[team] = fold_halves<threads>(bound.reducer, bound.lanes);
+      });
+    }
+
+    const auto finished = static_cast<unsigned>(end_team - first_team);
+    if (__atomic_add_fetch(arrivals, finished, __ATOMIC_ACQ_REL) != plan.teams) return;
+    *arrivals = 0;
+    for_each_reduction(with_lanes(states), [&](const auto& bound) {
+      for (index_t team = 0; team < plan.teams; ++team) {
+        auto& lane = bound.lanes[team % threads];
+        lane = bound.reducer.combine(lane, bound.partials[team]);
+      }
+      bound.store(fold_halves<threads>(bound.reducer, bound.lanes));
+    });
+  }
+
+ private:
+  /// The work, with its reductions pointing at `states`, which start afresh.
+  SPANWISE_DETAIL_INLINE work_type with_lanes(state_pack& states) const {
+    work_type own = work;
+    const auto reset = [](auto& bound, auto& lanes) SPANWISE_DETAIL_INLINE {
+      if constexpr (requires { lanes.values; }) {
+        for (auto& value : lanes.values) value = bound.reducer.identity();
+        bound.lanes = lanes.values;
+      }
+    };
+    (reset(member<Index>(own.bound), member<Index>(states)), ...);
+    return own;
+  }
+
+  SPANWISE_DETAIL_INLINE static void for_each_reduction(const work_type& own, const auto& visit) {
+    const auto visit_if_reduction = [&]<class Argument>(const Argument& bound)
+                                        SPANWISE_DETAIL_INLINE {
+                                          if constexpr (is_reduction<Argument>) visit(bound);
+                                        };
+    (visit_if_reduction(member<Index>(own.bound)), ...);
+  }
+};
+
+}  // namespace spanwise::detail
