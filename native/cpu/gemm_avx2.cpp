@@ -16,6 +16,16 @@ struct avx2 {
   }
   SPANWISE_SIMD_INLINE __m256 fma(__m256 a, __m256 b, __m256 c) { return _mm256_fmadd_ps(a, b, c); }
 
+  SPANWISE_SIMD_INLINE __m256i first(int words) {
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(words), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+  }
+  SPANWISE_SIMD_INLINE __m256 load_words(const void* from, int words) {
+    return _mm256_maskload_ps(static_cast<const float*>(from), first(words));
+  }
+  SPANWISE_SIMD_INLINE void store_words(void* to, int words, __m256 values) {
+    _mm256_maskstore_ps(static_cast<float*>(to), first(words), values);
+  }
+
   SPANWISE_SIMD_INLINE __m256 load_f16(const f16* from) {
     __m128i narrow;
     std::memcpy(&narrow, from, sizeof narrow);

@@ -16,6 +16,16 @@ struct avx512 {
   }
   SPANWISE_SIMD_INLINE __m512 fma(__m512 a, __m512 b, __m512 c) { return _mm512_fmadd_ps(a, b, c); }
 
+  SPANWISE_SIMD_INLINE __mmask16 first(int words) {
+    return static_cast<__mmask16>((1U << words) - 1);
+  }
+  SPANWISE_SIMD_INLINE __m512 load_words(const void* from, int words) {
+    return _mm512_maskz_loadu_ps(first(words), from);
+  }
+  SPANWISE_SIMD_INLINE void store_words(void* to, int words, __m512 values) {
+    _mm512_mask_storeu_ps(to, first(words), values);
+  }
+
   // The unmasked conversions make GCC 12 warn about its own header.
   static constexpr __mmask16 all_lanes = 0xffff;
   SPANWISE_SIMD_INLINE __m512 load_f16(const f16* from) {

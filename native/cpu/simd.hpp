@@ -5,7 +5,8 @@
 // then hand that copy to a processor that cannot run it.
 //
 // `Isa` is a struct in that file's unnamed namespace, with `vector_bytes`, `fma` for both vector
-// types, and `load_f16` and `store_f16`.
+// types, and `load_f16` and `store_f16`. If it has masks, `load_words` and `store_words` move the
+// first few 32-bit words of a vector and touch no other memory.
 #pragma once
 
 #include <cstdint>
@@ -67,13 +68,22 @@ struct simd {
   /// Reads `count` values, or a whole vector if there are more. The other lanes are zero.
   template <class T>
   SPANWISE_SIMD_INLINE vector load(const T* from, std::int64_t stride, std::int64_t count) {
-    return stride == 1 && count >= lanes ? load(from) : gather(from, stride, count);
+    if (stride == 1 && count >= lanes) return load(from);
+    if constexpr (can_mask<T>) {
+      if (stride == 1) return __builtin_bit_cast(vector, Isa::load_words(from, words_in(count)));
+    }
+    return gather(from, stride, count);
   }
 
   /// Writes `count` values, or the whole vector if there is room for more.
   template <class T>
   SPANWISE_SIMD_INLINE void store(T* to, std::int64_t stride, std::int64_t count, vector values) {
-    stride == 1 && count >= lanes ? store(to, values) : scatter(to, stride, count, values);
+    if (stride == 1 && count >= lanes) return store(to, values);
+    if constexpr (can_mask<T>) {
+      if (stride == 1)
+        return Isa::store_words(to, words_in(count), __builtin_bit_cast(floats, values));
+    }
+    scatter(to, stride, count, values);
   }
 
   /// Transposes a square by swapping the off-diagonal quarters of ever smaller squares.
@@ -91,6 +101,14 @@ struct simd {
  private:
   using words = typename vector_of<std::uint32_t, lanes>::type;
   using half_words = typename vector_of<std::uint16_t, lanes>::type;
+  using floats = typename vector_of<float, Isa::vector_bytes / 4>::type;
+
+  template <class T>
+  static constexpr bool can_mask = std::is_same_v<T, Real> && requires { &Isa::load_words; };
+
+  static constexpr int words_in(std::int64_t count) {
+    return static_cast<int>(count) * static_cast<int>(sizeof(Real) / 4);
+  }
 
   template <class T>
   SPANWISE_SIMD_TARGET __attribute__((noinline)) static vector gather(const T* from,
