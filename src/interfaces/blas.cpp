@@ -17,6 +17,8 @@ __attribute__((weak, visibility("default"))) void xerbla_(const char* routine, c
                                                           std::size_t routine_length);
 __attribute__((weak, visibility("default"))) void cblas_xerbla(int position, const char* routine,
                                                                const char* format, ...);
+// While this is set, the reference's cblas_xerbla renumbers positions. Ours need no renumbering.
+extern __attribute__((weak, visibility("default"))) int RowMajorStrg;
 }
 
 namespace spanwise::detail {
@@ -94,6 +96,7 @@ void cblas_gemm(const char* routine, int layout, Argument... arguments) {
                                               : bad_argument{0, "layout", layout};
   if (!bad) return;
   if (cblas_xerbla == nullptr) stop_without_handler(routine, bad->position + 1, *bad);
+  if (&RowMajorStrg != nullptr) RowMajorStrg = 0;
   cblas_xerbla(bad->position + 1, routine, "%s is %d\n", bad->name, bad->value);
 }
 
