@@ -180,6 +180,21 @@ spanwise_status spanwise_query_gemm(const spanwise_queue* queue, double alpha,
 spanwise_status spanwise_convert(const spanwise_queue* queue, const spanwise_vector* from,
                                  const spanwise_vector* to);
 
+/* Reductions of f64 or f32 vectors, with the bits of `reduce` in C++. Each has finished when it
+ * returns. An f32 result is widened, which is exact. */
+
+spanwise_status spanwise_sum(const spanwise_queue* queue, const spanwise_vector* x, double* result);
+/** Does not depend on the order of the values either. */
+spanwise_status spanwise_reproducible_sum(const spanwise_queue* queue, const spanwise_vector* x,
+                                          double* result);
+/** The sum of the rounded products. x and y have one type and one size. */
+spanwise_status spanwise_dot(const spanwise_queue* queue, const spanwise_vector* x,
+                             const spanwise_vector* y, double* result);
+/** Of no values, +infinity. */
+spanwise_status spanwise_min(const spanwise_queue* queue, const spanwise_vector* x, double* result);
+/** Of no values, -infinity. */
+spanwise_status spanwise_max(const spanwise_queue* queue, const spanwise_vector* x, double* result);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

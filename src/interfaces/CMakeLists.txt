@@ -1,6 +1,6 @@
 # The C interface is part of libspanwise. The others are libraries over it.
 add_library(spanwise_c OBJECT c_gemm.cpp c_queue.cpp c_support.cpp)
-add_library(spanwise_c_kernels OBJECT c_convert.cpp)
+add_library(spanwise_c_kernels OBJECT c_convert.cpp c_reductions.cpp)
 target_link_libraries(spanwise_c_kernels PRIVATE spanwise_kernel_flags)
 foreach(target IN ITEMS spanwise_c spanwise_c_kernels)
   spanwise_library_settings(${target})
@@ -22,3 +22,12 @@ foreach(name IN ITEMS blas sgemm_bi)
 endforeach()
 set_target_properties(spanwise_sgemm_bi PROPERTIES OUTPUT_NAME sgemm_bi)
 target_include_directories(spanwise_sgemm_bi INTERFACE "${PROJECT_SOURCE_DIR}/include/spanwise")
+
+if(CMAKE_Fortran_COMPILER_LOADED)
+  add_library(spanwise_fortran STATIC spanwise.f90 spanwise_c.f90)
+  add_library(spanwise::fortran ALIAS spanwise_fortran)
+  set_target_properties(spanwise_fortran PROPERTIES
+    POSITION_INDEPENDENT_CODE ON Fortran_MODULE_DIRECTORY "${PROJECT_BINARY_DIR}/modules")
+  target_include_directories(spanwise_fortran INTERFACE "${PROJECT_BINARY_DIR}/modules")
+  target_link_libraries(spanwise_fortran PRIVATE spanwise_core)
+endif()

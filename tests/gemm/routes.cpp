@@ -1,7 +1,5 @@
 #include "tests/gemm/routes.hpp"
 
-#include "tests/support/testing.hpp"
-
 namespace spanwise::test {
 namespace {
 
@@ -77,8 +75,7 @@ void multiply_in_c(const route& via, const gemm_case& inputs, addresses at, gemm
 
 }  // namespace
 
-c_queue make_c_queue() {
-  const backend kind = test_queue().device().kind;
+c_queue make_c_queue(backend kind) {
   spanwise_queue* made = nullptr;
   throw_unless_ok(spanwise_queue_create(static_cast<spanwise_backend>(kind), 0, &made));
   return {made, spanwise_queue_destroy};

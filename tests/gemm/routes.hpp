@@ -6,13 +6,14 @@
 #include <spanwise/gemm.hpp>
 
 #include "tests/gemm/gemm_case.hpp"
+#include "tests/support/testing.hpp"
 
 namespace spanwise::test {
 
 using c_queue = std::shared_ptr<spanwise_queue>;
 
-/// A queue of the C interface, for the device of `test_queue()`.
-c_queue make_c_queue();
+/// A queue of the C interface, by default for the device of `test_queue()`.
+c_queue make_c_queue(backend kind = test_queue().device().kind);
 
 /// A copy of a matrix's whole buffer in device memory.
 class device_copy {

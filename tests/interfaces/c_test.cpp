@@ -1,4 +1,6 @@
 // The C interface's own rules. Its products are checked with the C++ ones, in tests/gemm.
+#include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include "tests/gemm/routes.hpp"
@@ -111,6 +113,58 @@ TEST_CASE("the C interface's queues and memory refuse bad arguments") {
   CHECK(spanwise_allocate(q.get(), 0, &memory) == SPANWISE_OK);
   CHECK(memory == nullptr);
   CHECK(spanwise_free(q.get(), memory) == SPANWISE_OK);
+}
+
+TEST_CASE("the C reductions follow strides, and give the CPU's bits on every queue") {
+  const c_queue q = make_c_queue(), cpu = make_c_queue(backend::cpu);
+  const index_t size = 10'007;
+  const std::vector<double> values = varied_values(2 * size);
+  const spanwise_vector even{values.data(), SPANWISE_F64, SPANWISE_HOST, size, 2};
+  const spanwise_vector odd{values.data() + 1, SPANWISE_F64, SPANWISE_HOST, size, 2};
+  double sum = 0, dot = 0, lowest = HUGE_VAL, highest = -HUGE_VAL;
+  for (std::size_t i = 0; i < values.size(); i += 2) {
+    sum += values[i];
+    dot += values[i] * values[i + 1];
+    lowest = std::min(lowest, values[i]);
+    highest = std::max(highest, values[i]);
+  }
+  const auto result_of = [&](auto* reduction, const auto*... vectors) {
+    double here = 0, on_cpu = 1;
+    CHECK(reduction(q.get(), vectors..., &here) == SPANWISE_OK);
+    CHECK(reduction(cpu.get(), vectors..., &on_cpu) == SPANWISE_OK);
+    CHECK(here == on_cpu);
+    return here;
+  };
+  CHECK(result_of(spanwise_sum, &even) == doctest::Approx(sum).epsilon(1e-10));
+  CHECK(result_of(spanwise_reproducible_sum, &even) == doctest::Approx(sum).epsilon(1e-10));
+  CHECK(result_of(spanwise_dot, &even, &odd) == doctest::Approx(dot).epsilon(1e-10));
+  CHECK(result_of(spanwise_min, &even) == lowest);
+  CHECK(result_of(spanwise_max, &even) == highest);
+  const spanwise_vector empty{nullptr, SPANWISE_F32, SPANWISE_DEVICE, 0, 1};
+  CHECK(result_of(spanwise_sum, &empty) == 0);
+  CHECK(result_of(spanwise_min, &empty) == HUGE_VAL);
+}
+
+TEST_CASE("the C reductions and conversions refuse bad arguments, and write nothing") {
+  const c_queue q = make_c_queue();
+  const float values[4] = {1, 2, 3, 4};
+  double result = -1;
+  const spanwise_vector x{values, SPANWISE_F32, SPANWISE_HOST, 4, 1};
+  const spanwise_vector shorter{values, SPANWISE_F32, SPANWISE_HOST, 3, 1};
+  const spanwise_vector negative{values, SPANWISE_F32, SPANWISE_HOST, -4, 1};
+  const spanwise_vector backwards{values + 3, SPANWISE_F32, SPANWISE_HOST, 4, -1};
+  const spanwise_vector halves{&result, SPANWISE_F16, SPANWISE_HOST, 4, 1};
+  constexpr spanwise_status invalid = SPANWISE_INVALID_ARGUMENT;
+  check_refusal(spanwise_sum(q.get(), &x, nullptr), invalid, "result is null");
+  check_refusal(spanwise_sum(q.get(), &halves, &result), invalid, "x is f16");
+  check_refusal(spanwise_min(q.get(), &negative, &result), invalid, "-4");
+  check_refusal(spanwise_max(q.get(), &backwards, &result), invalid, "-1");
+  check_refusal(spanwise_dot(q.get(), &x, nullptr, &result), invalid, "y is null");
+  check_refusal(spanwise_dot(q.get(), &x, &halves, &result), invalid, "y is f16");
+  check_refusal(spanwise_dot(q.get(), &x, &shorter, &result), invalid, "3");
+  check_refusal(spanwise_convert(q.get(), &shorter, &halves), invalid, "3");
+  check_refusal(spanwise_convert(q.get(), &halves, &halves), invalid, "from is f16 and to is f16");
+  CHECK(result == -1);
 }
 
 TEST_CASE("each thread has its own last error") {

@@ -41,6 +41,8 @@ program fortran_test
 
   call check(spanwise_sum(queue, b(2, :)) == sum(b(2, :)), "the sum of a row")
   call check(spanwise_sum(queue, batch) == sum(batch), "a sum of rank 3")
+  call check(spanwise_reproducible_sum(queue, [1d17, 1d0, -1d17]) == 1, "a reproducible sum")
+  call check(spanwise_reproducible_sum(queue, [1e17, 1e0, -1e17]) == 1, "an f32 reproducible sum")
   call check(spanwise_dot(queue, a(1, :), b(:, 3)) == c(1, 3)/2, "a dot product")
   call check(spanwise_dot(queue, right, right) == sum(right**2), "an f32 dot product")
   call check(spanwise_min(queue, a) == minval(a), "a minimum")

@@ -1,0 +1,250 @@
+! GEMM and reductions on Fortran arrays, over the C interface.
+!
+! As with `allocate`, a call that is given `stat` stores its status there, and one that is not stops
+! the program if it fails.
+module spanwise
+  use spanwise_c
+  implicit none
+  private
+
+  public :: spanwise_queue_create, spanwise_queue_destroy, spanwise_last_error
+  public :: spanwise_gemm
+  public :: spanwise_sum, spanwise_reproducible_sum, spanwise_dot, spanwise_min, spanwise_max
+
+  !> Back ends and statuses have the numbers of spanwise.h.
+  integer, parameter, public :: spanwise_automatic = 0, spanwise_cpu = 1, spanwise_gpu = 2, &
+      spanwise_cuda = 3, spanwise_hip = 4, spanwise_emulated = 5
+  integer, parameter, public :: spanwise_ok = 0, spanwise_invalid_argument = 1, &
+      spanwise_overlap = 2, spanwise_overflow = 3, spanwise_wrong_device = 4, &
+      spanwise_no_device = 5, spanwise_no_image = 6, spanwise_out_of_memory = 7, &
+      spanwise_kernel_failure = 8, spanwise_device_failure = 9, spanwise_internal = 10
+
+  type, public :: spanwise_queue
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  !> c = alpha op(a) op(b) + beta c, and bias(j) is added to column j. An array of rank 1 is a
+  !> column. Indices after the second count the batch, and an input with none serves all of it.
+  interface spanwise_gemm
+    module procedure gemm_f64, gemm_f32
+  end interface
+
+  ! The reductions take arrays of any rank, in array element order.
+  interface spanwise_sum
+    module procedure sum_f64, sum_f32
+  end interface
+  interface spanwise_reproducible_sum
+    module procedure reproducible_sum_f64, reproducible_sum_f32
+  end interface
+  interface spanwise_dot
+    module procedure dot_f64, dot_f32
+  end interface
+  interface spanwise_min
+    module procedure min_f64, min_f32
+  end interface
+  interface spanwise_max
+    module procedure max_f64, max_f32
+  end interface
+
+contains
+
+  !> Describes this thread's last failure.
+  function spanwise_last_error() result(message)
+    character(:), allocatable :: message
+    character(kind=c_char), pointer :: letters(:)
+    call c_f_pointer(c_last_error(), letters, [c_length(c_last_error())])
+    allocate (character(size(letters)) :: message)
+    if (size(letters) > 0) message = transfer(letters, message)
+  end function
+
+  !> By default, device 0 of spanwise_automatic.
+  subroutine spanwise_queue_create(queue, backend, device_number, stat)
+    type(spanwise_queue), intent(out) :: queue
+    integer, intent(in), optional :: backend, device_number
+    integer, intent(out), optional :: stat
+    integer(c_int32_t) :: chosen_backend, chosen_number
+    chosen_backend = spanwise_automatic
+    chosen_number = 0
+    if (present(backend)) chosen_backend = backend
+    if (present(device_number)) chosen_number = device_number
+    call report(c_queue_create(chosen_backend, chosen_number, queue%handle), stat)
+  end subroutine
+
+  subroutine spanwise_queue_destroy(queue)
+    type(spanwise_queue), intent(inout) :: queue
+    call c_queue_destroy(queue%handle)
+    queue%handle = c_null_ptr
+  end subroutine
+
+  subroutine gemm_f64(queue, a, b, c, alpha, beta, bias, transpose_a, transpose_b, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_double), intent(in), contiguous, target :: a(..), b(..)
+    real(c_double), intent(inout), contiguous, target :: c(..)
+    real(c_double), intent(in), optional :: alpha, beta
+    real(c_double), intent(in), contiguous, target, optional :: bias(:)
+    logical, intent(in), optional :: transpose_a, transpose_b
+    integer, intent(out), optional :: stat
+    real(c_double) :: scales(2)
+    type(c_vector), target :: bias_vector
+    type(c_gemm_options) :: options
+    scales = [1, 0]
+    if (present(alpha)) scales(1) = alpha
+    if (present(beta)) scales(2) = beta
+    if (present(bias)) then
+      bias_vector = vector_of(bias, f64)
+      options%bias = c_loc(bias_vector)
+    end if
+    call report(c_gemm(queue%handle, scales(1), matrix_of(a, f64, transpose_a), &
+        matrix_of(b, f64, transpose_b), scales(2), matrix_of(c, f64), options), stat)
+  end subroutine
+
+  subroutine gemm_f32(queue, a, b, c, alpha, beta, bias, transpose_a, transpose_b, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_float), intent(in), contiguous, target :: a(..), b(..)
+    real(c_float), intent(inout), contiguous, target :: c(..)
+    real(c_float), intent(in), optional :: alpha, beta
+    real(c_float), intent(in), contiguous, target, optional :: bias(:)
+    logical, intent(in), optional :: transpose_a, transpose_b
+    integer, intent(out), optional :: stat
+    real(c_double) :: scales(2)
+    type(c_vector), target :: bias_vector
+    type(c_gemm_options) :: options
+    scales = [1, 0]
+    if (present(alpha)) scales(1) = alpha
+    if (present(beta)) scales(2) = beta
+    if (present(bias)) then
+      bias_vector = vector_of(bias, f32)
+      options%bias = c_loc(bias_vector)
+    end if
+    call report(c_gemm(queue%handle, scales(1), matrix_of(a, f32, transpose_a), &
+        matrix_of(b, f32, transpose_b), scales(2), matrix_of(c, f32), options), stat)
+  end subroutine
+
+  real(c_double) function sum_f64(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_double), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    sum_f64 = reduce(c_sum, queue, vector_of(x, f64), stat)
+  end function
+
+  real(c_float) function sum_f32(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_float), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    sum_f32 = real(reduce(c_sum, queue, vector_of(x, f32), stat), c_float)
+  end function
+
+  real(c_double) function reproducible_sum_f64(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_double), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    reproducible_sum_f64 = reduce(c_reproducible_sum, queue, vector_of(x, f64), stat)
+  end function
+
+  real(c_float) function reproducible_sum_f32(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_float), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    reproducible_sum_f32 = real( &
+        reduce(c_reproducible_sum, queue, vector_of(x, f32), stat), c_float)
+  end function
+
+  real(c_double) function min_f64(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_double), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    min_f64 = reduce(c_min, queue, vector_of(x, f64), stat)
+  end function
+
+  real(c_float) function min_f32(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_float), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    min_f32 = real(reduce(c_min, queue, vector_of(x, f32), stat), c_float)
+  end function
+
+  real(c_double) function max_f64(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_double), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    max_f64 = reduce(c_max, queue, vector_of(x, f64), stat)
+  end function
+
+  real(c_float) function max_f32(queue, x, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_float), intent(in), contiguous, target :: x(..)
+    integer, intent(out), optional :: stat
+    max_f32 = real(reduce(c_max, queue, vector_of(x, f32), stat), c_float)
+  end function
+
+  real(c_double) function dot_f64(queue, x, y, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_double), intent(in), contiguous, target :: x(..), y(..)
+    integer, intent(out), optional :: stat
+    dot_f64 = dot(queue, vector_of(x, f64), vector_of(y, f64), stat)
+  end function
+
+  real(c_float) function dot_f32(queue, x, y, stat)
+    type(spanwise_queue), intent(in) :: queue
+    real(c_float), intent(in), contiguous, target :: x(..), y(..)
+    integer, intent(out), optional :: stat
+    dot_f32 = real(dot(queue, vector_of(x, f32), vector_of(y, f32), stat), c_float)
+  end function
+
+  !> 0 after a failure.
+  real(c_double) function reduce(reduction, queue, x, stat) result(reduced)
+    procedure(c_reduction) :: reduction
+    type(spanwise_queue), intent(in) :: queue
+    type(c_vector), intent(in) :: x
+    integer, intent(out), optional :: stat
+    reduced = 0
+    call report(reduction(queue%handle, x, reduced), stat)
+  end function
+
+  real(c_double) function dot(queue, x, y, stat) result(reduced)
+    type(spanwise_queue), intent(in) :: queue
+    type(c_vector), intent(in) :: x, y
+    integer, intent(out), optional :: stat
+    reduced = 0
+    call report(c_dot(queue%handle, x, y, reduced), stat)
+  end function
+
+  !> The array must be contiguous already, or this would describe a temporary copy.
+  type(c_vector) function vector_of(array, element_type)
+    type(*), intent(in), target :: array(..)
+    integer(c_int32_t), intent(in) :: element_type
+    vector_of = c_vector(c_null_ptr, element_type, host_memory, size(array, kind=c_int64_t), 1)
+    if (vector_of%size > 0) vector_of%data = c_loc(array)
+  end function
+
+  type(c_matrix) function matrix_of(array, element_type, transposed) result(matrix)
+    type(*), intent(in), target :: array(..)
+    integer(c_int32_t), intent(in) :: element_type
+    logical, intent(in), optional :: transposed
+    type(c_vector) :: elements
+    integer(c_int64_t) :: extents(max(rank(array), 2)), rows, columns
+    elements = vector_of(array, element_type)
+    extents = 1
+    extents(:rank(array)) = shape(array, c_int64_t)
+    rows = extents(1)
+    columns = extents(2)
+    matrix = c_matrix(elements%data, element_type, host_memory, product(extents(3:)), rows, &
+        columns, rows*columns, 1, rows)
+    if (.not. present(transposed)) return
+    if (transposed) matrix = c_matrix(matrix%data, element_type, host_memory, matrix%batches, &
+        columns, rows, rows*columns, rows, 1)
+  end function
+
+  subroutine report(status, stat)
+    integer(c_int32_t), intent(in) :: status
+    integer, intent(out), optional :: stat
+    character(:), allocatable :: message
+    if (present(stat)) then
+      stat = status
+    else if (status /= spanwise_ok) then
+      message = spanwise_last_error()
+      error stop message
+    end if
+  end subroutine
+end module
