@@ -48,6 +48,11 @@ trial after_one_rep(const implementation& method, const dataset& data, bool on_d
   return ready;
 }
 
+TEST_CASE("every RAJAPerf kernel has a Spanwise variant") {
+  CHECK(plan_for({"-ek", "Gemm", "-v", "Spanwise", "-t", "default"}).jobs.size() ==
+        std::size(all_rajaperf_checksums));
+}
+
 TEST_CASE("every variant gives RAJAPerf's checksums") {
   for (int i = 0; i < (full_tests() ? 3 : 1); ++i) {
     plan run = plan_for(
