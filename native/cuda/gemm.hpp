@@ -13,11 +13,19 @@ struct gpu_traits {
   std::size_t max_scratch_bytes;  ///< Shared memory that one block may ask for.
 };
 
+/// The steps around a kernel. None of them changes a bit of the result.
+struct gemm_route {
+  bool transposes = false;  ///< Computes C' = B' A'.
+  bool packs = false;       ///< First copies each operand that the kernel cannot read in vectors.
+  bool splits = false;      ///< Runs the segments of k in parallel, then adds them in order.
+};
+
 struct gemm_plan {
   const char* kernel_name;
   bool uses_tensor_tier;
   std::size_t workspace_bytes;
   int kernel_index;
+  gemm_route route{};
 };
 
 /// Chooses a kernel. Touches no device and never fails.

@@ -1,0 +1,190 @@
+// Checks and times plans on the GPU. Prints a line for each:
+//   the case, kernel, route, microseconds, cuBLAS's speed = 1, and a verdict.
+#include <cublas_v2.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+#include <stdexcept>
+
+#include "bench/tuner/tuning_case.hpp"
+#include "native/cuda/elements.cuh"
+
+namespace spanwise::tuner {
+namespace {
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+void check(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));
+}
+
+using device_memory = std::unique_ptr<void, decltype(&cudaFree)>;
+
+device_memory allocate(std::size_t bytes) {
+  void* data = nullptr;
+  check(cudaMalloc(&data, bytes));
+  return {data, cudaFree};
+}
+
+constexpr int blocks = 1024, threads = 256;
+
+__global__ void fill_random(void* data, element_type type, std::int64_t count, unsigned seed) {
+  for (std::int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += blocks * threads) {
+    std::uint64_t bits = (i * 4 + seed) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9;
+    const double value = static_cast<std::int64_t>(bits ^ bits >> 29) * 0x1p-63;
+    const auto store = [&]<class T>(T) { static_cast<T*>(data)[i] = narrow<T>(value); };
+    type == element_type::f64 ? store(0.0) : with_output_type<float>(type, store);
+  }
+}
+
+__device__ bool differs;
+
+__global__ void compare(const std::uint16_t* left, const std::uint16_t* right, std::int64_t count) {
+  for (std::int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += blocks * threads)
+    if (left[i] != right[i]) differs = true;
+}
+
+bool same_bits(const void* left, const void* right, std::size_t bytes) {
+  bool result = false;
+  check(cudaMemcpyToSymbol(differs, &result, 1));
+  compare<<<blocks, threads>>>(static_cast<const std::uint16_t*>(left),
+                               static_cast<const std::uint16_t*>(right), bytes / 2);
+  check(cudaMemcpyFromSymbol(&result, differs, 1));
+  return !result;
+}
+
+/// The median of three runs of about a millisecond, or of one call if that is longer.
+template <class Call>
+double microseconds(Call call) {
+  cudaEvent_t start, stop;
+  check(cudaEventCreate(&start));
+  check(cudaEventCreate(&stop));
+  const auto time = [&](int calls) {
+    float milliseconds = 0;
+    call();  // Keeps the GPU busy while the host gets ahead.
+    check(cudaEventRecord(start));
+    for (int i = 0; i < calls; ++i) call();
+    check(cudaEventRecord(stop));
+    check(cudaEventSynchronize(stop));
+    check(cudaEventElapsedTime(&milliseconds, start, stop));
+    return 1e3 * milliseconds / calls;
+  };
+  const int calls = std::clamp(static_cast<int>(1000 / time(1)), 1, 50);
+  double times[] = {time(calls), time(calls), time(calls)};
+  check(cudaEventDestroy(start));
+  check(cudaEventDestroy(stop));
+  std::sort(times, times + 3);
+  return times[1];
+}
+
+/// cuBLAS is column-major, so it computes C' = B' A'.
+void run_cublas(cublasHandle_t handle, const gemm_problem& p) {
+  constexpr cudaDataType types[] = {CUDA_R_64F, CUDA_R_32F, CUDA_R_16BF, CUDA_R_16F};
+  const cudaDataType input = types[static_cast<int>(p.input)];
+  const bool wide = p.input == element_type::f64;
+  const float alpha = p.alpha, beta = p.beta;
+  const bool a_plain = p.a.column_stride == 1 && p.a.row_stride >= p.k;
+  const bool b_plain = p.b.column_stride == 1 && p.b.row_stride >= p.n;
+  const bool pedantic = size_of(p.input) == 2 && !p.tensor_tier;
+  check(cublasGemmStridedBatchedEx(
+      handle, b_plain ? CUBLAS_OP_N : CUBLAS_OP_T, a_plain ? CUBLAS_OP_N : CUBLAS_OP_T, p.n, p.m,
+      p.k, wide ? static_cast<const void*>(&p.alpha) : &alpha, p.b.data, input, b_plain ? p.n : p.k,
+      p.b.batch_stride, p.a.data, input, a_plain ? p.k : p.m, p.a.batch_stride,
+      wide ? static_cast<const void*>(&p.beta) : &beta, p.c.data, types[static_cast<int>(p.output)],
+      p.n, p.c.batch_stride, p.batches,
+      wide       ? CUBLAS_COMPUTE_64F
+      : pedantic ? CUBLAS_COMPUTE_32F_PEDANTIC
+                 : CUBLAS_COMPUTE_32F,
+      CUBLAS_GEMM_DEFAULT));
+}
+
+/// Returns whether all plans gave the bits of the first: the plain kernel in the exact tier, and
+/// an mma.sync kernel in the tensor tier.
+bool measure_case(const tuning_case& one, double slack, kernel_list kernels, const gpu_traits& gpu,
+                  cublasHandle_t handle) {
+  gemm_problem p = one.problem;
+  const auto fill = [&](const device_memory& to, element_type type, std::int64_t each, int seed) {
+    fill_random<<<blocks, threads>>>(to.get(), type, each * p.batches, seed);
+  };
+  const std::size_t c_bytes = p.c.batch_stride * p.batches * size_of(p.output);
+  const device_memory a = allocate(p.a.batch_stride * p.batches * size_of(p.input));
+  const device_memory b = allocate(p.b.batch_stride * p.batches * size_of(p.input));
+  const device_memory c = allocate(c_bytes), expected = allocate(c_bytes);
+  fill(a, p.input, p.a.batch_stride, 1);
+  fill(b, p.input, p.b.batch_stride, 2);
+  p.a.data = a.get();
+  p.b.data = b.get();
+
+  const gemm_plan chosen = plan_gemm(p, gpu);
+  const auto is_chosen = [&](const gemm_plan& plan) {
+    return plan.kernel_index == chosen.kernel_index &&
+           route_name(plan.route) == route_name(chosen.route);
+  };
+  std::vector<std::pair<gemm_plan, double>> plans;
+  double limit = 0;
+  for_each_plan(p, gpu, kernels, [&](const gemm_plan& plan, double nanoseconds) {
+    plans.emplace_back(plan, nanoseconds);
+    if (is_chosen(plan)) limit = slack * nanoseconds;
+  });
+  const gemm_plan reference =
+      std::find_if(plans.begin(), plans.end(), [&](const auto& entry) {
+        return kernels[entry.first.kernel_index].loads != loading::tensor_map;
+      })->first;
+  std::erase_if(plans, [&](const auto& entry) { return entry.second > limit; });
+  std::size_t workspace_bytes = 0;
+  for (const auto& entry : plans)
+    workspace_bytes = std::max(workspace_bytes, entry.first.workspace_bytes);
+  const device_memory workspace = allocate(workspace_bytes);
+  const auto run = [&](const gemm_plan& plan) {
+    check(run_plan(plan, p, kernels, workspace.get(), {gpu, nullptr}));
+  };
+  const auto run_afresh = [&](const gemm_plan& plan, const device_memory& to) {
+    p.c.data = to.get();
+    fill(to, p.output, p.c.batch_stride, 3);
+    run(plan);
+  };
+
+  run_afresh(reference, expected);
+  p.c.data = c.get();
+  const double vendor = microseconds([&] { run_cublas(handle, p); });
+  bool all_right = true;
+  for (const auto& entry : plans) {
+    const gemm_plan& plan = entry.first;
+    run_afresh(plan, c);
+    const bool right = same_bits(c.get(), expected.get(), c_bytes);
+    const double time = microseconds([&] { run(plan); });
+    std::printf("%s %s %s %.2f %.3f %s\n", one.text.c_str(), plan.kernel_name,
+                route_name(plan.route).c_str(), time, vendor / time,
+                !right            ? "WRONG"
+                : is_chosen(plan) ? "chosen"
+                                  : "right");
+    std::fflush(stdout);
+    all_right &= right;
+  }
+  return all_right;
+}
+
+}  // namespace
+
+void measure(std::istream& cases, double slack) {
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, 0));
+  const gpu_traits gpu{10 * device.major + device.minor, device.multiProcessorCount,
+                       device.sharedMemPerBlockOptin};
+  std::printf("%d %d %zu %s\n", gpu.compute_capability, gpu.multiprocessors, gpu.max_scratch_bytes,
+              device.name);
+  cublasHandle_t handle = nullptr;
+  check(cublasCreate(&handle));
+  const std::vector<gemm_kernel> kernels = kernels_on_trial();
+  bool all_right = true;
+  for (tuning_case one; read_case(cases, one);)
+    all_right &= measure_case(one, slack, kernels, gpu, handle);
+  check(cublasDestroy(handle));
+  if (!all_right) throw std::runtime_error("some plans gave wrong bits; look for WRONG");
+}
+
+}  // namespace spanwise::tuner

@@ -1,0 +1,70 @@
+#include "native/cuda/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spanwise::detail::cuda {
+namespace {
+
+// Of an H100. Other GPUs differ, but mostly in ways that keep the ranking.
+constexpr double bytes_per_nanosecond = 2900;
+constexpr double launch_nanoseconds = 2500;
+constexpr double packed_bytes_per_nanosecond = 1100;
+/// How many times longer a store takes when each element has a sector of memory to itself.
+constexpr double scattered_store_factor = 6;
+
+double real(std::int64_t count) { return static_cast<double>(count); }
+
+/// The time of the busiest multiprocessor. Its tiles run in rounds, each as long as the slower of
+/// one tile's latency and the throughput of all.
+double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const gpu_traits& gpu) {
+  const kernel_cost& cost = kernel.cost;
+  const auto slow_lines = [&](const operand& x, std::int64_t tile) {
+    return reads_in_vectors(kernel, task, x) ? 0 : real(std::min(x.extent, tile));
+  };
+  const double slow_loads =
+      cost.slow_load * (slow_lines(task.a, kernel.tile_m) + slow_lines(task.b, kernel.tile_n));
+  const double slow_stores = task.c.aligned              ? 0
+                             : task.c.column_stride <= 1 ? cost.slow_store
+                                                         : scattered_store_factor * cost.slow_store;
+  const double depth = real(task.splits > 1 ? task.segment_length : task.k);
+  const double steps = std::ceil(depth / kernel.k_step) * kernel.k_step;
+  const double extra = steps * slow_loads + slow_stores;
+  const double alone = steps * cost.step_alone + cost.tile_alone + extra;
+  const double shared = steps * cost.step_shared + cost.tile_shared + extra;
+
+  const double tiles = std::ceil(real(task.a.extent) / kernel.tile_m) *
+                       std::ceil(real(task.b.extent) / kernel.tile_n) * real(task.batches) *
+                       real(task.splits);
+  const double each = std::ceil(tiles * kernel.blocks_per_tile / gpu.multiprocessors);
+  const double resident = kernel.blocks_per_multiprocessor;
+  const double full_rounds = std::ceil(each / resident) - 1;
+  const double last_round = std::max(alone, (each - full_rounds * resident) * shared);
+  return full_rounds * resident * shared + last_round;
+}
+
+double memory_nanoseconds(const gemm_task& task) {
+  const auto elements = [&](const operand& x) {
+    return real(x.extent) * real(task.k) * real(matrix_count(x, task.batches));
+  };
+  const double outputs = real(task.a.extent * task.b.extent * task.batches * task.splits);
+  return ((elements(task.a) + elements(task.b)) * real(size_of(task.input)) +
+          outputs * real(size_of(task.c.type))) /
+         bytes_per_nanosecond;
+}
+
+}  // namespace
+
+double estimate_nanoseconds(const gemm_steps& steps, const gemm_kernel& kernel,
+                            const gpu_traits& gpu) {
+  double time = kernel.cost.start + std::max(tile_nanoseconds(steps.product, kernel, gpu),
+                                             memory_nanoseconds(steps.product));
+  if (steps.packed_bytes > 0)
+    time +=
+        launch_nanoseconds + static_cast<double>(steps.packed_bytes) / packed_bytes_per_nanosecond;
+  if (steps.partial_bytes > 0)
+    time += launch_nanoseconds + static_cast<double>(steps.partial_bytes) / bytes_per_nanosecond;
+  return time;
+}
+
+}  // namespace spanwise::detail::cuda

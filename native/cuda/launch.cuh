@@ -1,0 +1,75 @@
+// Launches a kernel so that its start overlaps the end of the one before it.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+
+#include "native/cuda/kernel.hpp"
+
+namespace spanwise::detail::cuda {
+
+inline constexpr int warp_size = 32;
+
+// The planner never picks a kernel that the GPU cannot run, so elsewhere its body is a trap.
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+inline constexpr bool compiling_for_hopper = true;
+#else
+inline constexpr bool compiling_for_hopper = false;
+#endif
+#if __CUDA_ARCH__ >= 800
+inline constexpr bool compiling_for_sm_80_or_later = true;
+#else
+inline constexpr bool compiling_for_sm_80_or_later = false;
+#endif
+
+struct launch_shape {
+  std::int64_t blocks;
+  int threads;
+  std::size_t scratch_bytes = 0;
+  int cluster_size = 1;
+};
+
+/// Every thread calls this before it first touches global memory.
+__device__ inline void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/// Lets the next kernel's blocks take over multiprocessors as this one's leave. Only for a kernel
+/// that has a multiprocessor to itself: beside any other, the newcomers would settle unevenly.
+__device__ inline void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/// The grid may get fewer blocks than asked for, so the kernel must loop over its work.
+template <class... Parameters>
+cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape,
+                   const launch_site& site, const Parameters&... arguments) {
+  constexpr std::size_t default_scratch_bytes = 48 << 10;
+  constexpr std::int64_t max_blocks = 1 << 30;
+  if (shape.scratch_bytes > default_scratch_bytes) {
+    const cudaError_t status = cudaFuncSetAttribute(
+        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.scratch_bytes));
+    if (status != cudaSuccess) return status;
+  }
+  cudaLaunchAttribute attributes[2]{};
+  attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  attributes[0].val.programmaticStreamSerializationAllowed = 1;
+  attributes[1].id = cudaLaunchAttributeClusterDimension;
+  attributes[1].val.clusterDim = {static_cast<unsigned>(shape.cluster_size), 1, 1};
+
+  cudaLaunchConfig_t config{};
+  config.gridDim = static_cast<unsigned>(std::min(shape.blocks, max_blocks));
+  config.blockDim = shape.threads;
+  config.dynamicSmemBytes = shape.scratch_bytes;
+  config.stream = site.stream;
+  config.attrs = attributes;
+  config.numAttrs = site.gpu.compute_capability < 90 ? 0 : shape.cluster_size == 1 ? 1 : 2;
+  return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+}  // namespace spanwise::detail::cuda

@@ -1,0 +1,203 @@
+// The GEMM kernel for sm_80 and later. Four producer warps copy tiles of A and B into a ring of
+// stages; each consumer warp multiplies them into its own part of a tile of C. Blocks persist, so
+// the producers load the next tile while the consumers write the last.
+//
+// `Math` is one consumer warp's sums and arithmetic: fma_math, f64_mma_math or mma_math.
+#pragma once
+
+#include "native/cuda/epilogue.cuh"
+#include "native/cuda/tile_loader.cuh"
+
+namespace spanwise::detail::cuda {
+
+struct pipeline_tuning {
+  int tile_m, tile_n, tile_k;
+  int warps_m, warps_n;  ///< Consumer warps.
+  int stages;
+  int blocks;  ///< On one multiprocessor.
+  int unroll;  ///< Values of k in one pass of the inner loop.
+  /// If set, the producers keep this many and give the consumers the rest. Needs sm_90a.
+  int producer_registers = 0;
+  int lanes_m = 4;  ///< For fma_math: the rows in which a warp's lanes stand.
+};
+
+template <class Math>
+struct pipeline {
+  using input = typename Math::input;
+  static constexpr pipeline_tuning tuning = Math::tuning;
+  static constexpr int consumer_warps = tuning.warps_m * tuning.warps_n;
+  static constexpr int threads = producer_threads + consumer_warps * warp_size;
+  static_assert(gemm_segment_length % tuning.tile_k == 0, "a stage must lie within one segment");
+
+  using ring = stage_ring<tuning.stages>;
+  using schedule = tile_schedule<tuning.tile_m, tuning.tile_n>;
+
+  /// For an operand that is `KMajor` in global memory.
+  template <int Extent, bool KMajor, bool KeptKMajor = KMajor && Math::reads_k_major>
+  using layout = tile_layout<Extent, tuning.tile_k, KeptKMajor, Math::padding(KeptKMajor)>;
+
+  template <int Extent>
+  struct alignas(vector_bytes) tile {
+    input values[std::max(layout<Extent, true>::elements, layout<Extent, false>::elements)];
+  };
+
+  struct scratch {
+    tile<tuning.tile_m> a[tuning.stages];
+    tile<tuning.tile_n> b[tuning.stages];
+    typename Math::piece pieces[consumer_warps];
+    alignas(8) std::byte barriers[ring::barrier_bytes];
+  };
+
+  static constexpr int consumer_registers = [] {
+    const int pool = 65536 / (threads * tuning.blocks) / 8 * 8 * threads;
+    const int left = pool - tuning.producer_registers * producer_threads;
+    return std::min(left / (consumer_warps * warp_size) / 8 * 8, 240);
+  }();
+
+  /// A producer's walk along k through one operand.
+  template <int Extent>
+  class reader {
+   public:
+    __device__ reader(const operand& x, std::int64_t outer, const work_item& item)
+        : x_(x),
+          next_(static_cast<const input*>(x.data) + item.batch * x.batch_stride +
+                outer * x.outer_stride + item.k_begin * x.k_stride),
+          extent_(std::min<std::int64_t>(x.extent - outer, Extent)) {}
+
+    __device__ void load_next(tile<Extent>& to, int depth) {
+      if (x_.k_major) {
+        load_tile<layout<Extent, true>, true>(to.values, next_, x_, extent_, depth);
+      } else {
+        load_tile<layout<Extent, false>, false>(to.values, next_, x_, extent_, depth);
+      }
+      next_ += layout<Extent, true>::depth * x_.k_stride;
+    }
+
+   private:
+    const operand& x_;
+    const input* next_;
+    int extent_;
+  };
+
+  __device__ __forceinline__ static void produce(const gemm_task& task, const work_item& item,
+                                                 scratch& shared, ring& stages) {
+    constexpr std::int64_t tile_k = tuning.tile_k;
+    reader<tuning.tile_m> a(task.a, item.row, item);
+    reader<tuning.tile_n> b(task.b, item.column, item);
+    for (std::int64_t left = item.k_end - item.k_begin; left > 0; left -= tile_k) {
+      const int depth = std::min(left, tile_k);
+      stages.wait_until_empty();
+      a.load_next(shared.a[stages.stage()], depth);
+      b.load_next(shared.b[stages.stage()], depth);
+      arrive_after_loads<input>(stages.full_barrier());
+      stages.advance();
+    }
+  }
+
+  /// Adds the products of the next `length` values of k to a warp's tile at (row, column).
+  template <bool AKMajor, bool BKMajor>
+  __device__ __forceinline__ static void drain(Math& math, int row, int column, int length,
+                                               const scratch& shared, ring& stages) {
+    using layout_a = layout<tuning.tile_m, AKMajor>;
+    using layout_b = layout<tuning.tile_n, BKMajor>;
+    constexpr int tile_k = tuning.tile_k, unroll = tuning.unroll;
+#pragma unroll 1
+    for (; length > 0; length -= tile_k) {
+      const input* a = shared.a[stages.stage()].values + layout_a::offset(row, 0);
+      const input* b = shared.b[stages.stage()].values + layout_b::offset(column, 0);
+      const int depth = unroll == tile_k ? tile_k : std::min(length, tile_k);
+      stages.wait_until_full();
+#pragma unroll 1
+      for (int k = 0; k < depth; k += unroll)
+        math.template multiply<layout_a, layout_b>(a + layout_a::offset(0, k),
+                                                   b + layout_b::offset(0, k));
+      __syncwarp();
+      if (threadIdx.x % warp_size == 0) arrive(stages.empty_barrier());
+      stages.advance();
+    }
+  }
+
+  __device__ __forceinline__ static void consume(const gemm_task& task, work_item item,
+                                                 scratch& shared, ring& stages) {
+    constexpr int warps_n = tuning.warps_n;
+    const int warp = (threadIdx.x - producer_threads) / warp_size;
+    const int row = warp / warps_n * Math::rows, column = warp % warps_n * Math::columns;
+    Math math(task);
+    sum_segments(task, item, math.sums, [&](int length) {
+      if constexpr (Math::reads_k_major) {
+        with_layouts(task, [&]<bool AKMajor, bool BKMajor>() {
+          drain<AKMajor, BKMajor>(math, row, column, length, shared, stages);
+        });
+      } else {
+        drain<false, false>(math, row, column, length, shared, stages);
+      }
+    });
+    item.row += row;
+    item.column += column;
+    write_warp_tile(task, item, math, shared.pieces[warp]);
+  }
+
+  __device__ __forceinline__ static void run(const gemm_task& task, const schedule& tiles) {
+    extern __shared__ __align__(128) std::byte pipeline_scratch[];
+    scratch& shared = *reinterpret_cast<scratch*>(pipeline_scratch);
+    ring stages(address_of(shared.barriers));
+    stages.initialise(producer_threads, consumer_warps);
+    __syncthreads();
+    wait_for_earlier_kernels();
+    if (threadIdx.x < producer_threads) {
+      if constexpr (tuning.producer_registers > 0) shrink_registers<tuning.producer_registers>();
+      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x)
+        produce(task, tiles.item(task, index), shared, stages);
+      if constexpr (tuning.blocks == 1) admit_next_kernel();
+      asm volatile("cp.async.wait_all;" ::: "memory");
+    } else {
+      if constexpr (tuning.producer_registers > 0) grow_registers<consumer_registers>();
+      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x)
+        consume(task, tiles.item(task, index), shared, stages);
+    }
+  }
+};
+
+template <class Math>
+__global__ void __launch_bounds__(pipeline<Math>::threads, Math::tuning.blocks)
+    pipelined_gemm(const __grid_constant__ gemm_task task,
+                   const __grid_constant__ typename pipeline<Math>::schedule tiles) {
+  if constexpr (compiling_for_hopper ||
+                (compiling_for_sm_80_or_later && Math::tuning.producer_registers == 0)) {
+    pipeline<Math>::run(task, tiles);
+  } else {
+    __trap();
+  }
+}
+
+template <class Math>
+cudaError_t launch_pipelined(const gemm_task& task, const launch_site& site) {
+  using kernel = pipeline<Math>;
+  const typename kernel::schedule tiles(task);
+  const std::int64_t resident = site.gpu.multiprocessors * Math::tuning.blocks;
+  return launch(
+      pipelined_gemm<Math>,
+      {std::min(tiles.size(), resident), kernel::threads, sizeof(typename kernel::scratch)}, site,
+      task, tiles);
+}
+
+template <class Math>
+gemm_kernel pipelined_kernel(const kernel_cost& cost) {
+  constexpr pipeline_tuning tuning = Math::tuning;
+  constexpr element_type input = type_of<typename Math::input>;
+  return {.name = kernel_name(input, Math::method, tuning.tile_m, tuning.tile_n, tuning.tile_k),
+          .input = input,
+          .tensor_tier = Math::tensor_tier,
+          .hopper_only = tuning.producer_registers > 0,
+          .loads = Math::reads_k_major ? loading::any_layout : loading::outer_major,
+          .tile_m = tuning.tile_m,
+          .tile_n = tuning.tile_n,
+          .k_step = tuning.unroll,
+          .blocks_per_tile = 1,
+          .blocks_per_multiprocessor = tuning.blocks,
+          .scratch_bytes = sizeof(typename pipeline<Math>::scratch),
+          .cost = cost,
+          .launch = launch_pipelined<Math>};
+}
+
+}  // namespace spanwise::detail::cuda

@@ -1,0 +1,80 @@
+// The ring of shared-memory stages that producer warps fill and consumer warps drain.
+#pragma once
+
+#include <cstdint>
+
+namespace spanwise::detail::cuda {
+
+/// An address in shared memory, as PTX takes it.
+using shared_address = std::uint32_t;
+
+__device__ inline shared_address address_of(const void* shared) {
+  return static_cast<shared_address>(__cvta_generic_to_shared(shared));
+}
+
+__device__ inline void arrive(shared_address barrier) {
+  asm volatile("{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(barrier)
+               : "memory");
+}
+
+__device__ inline void wait_for_phase(shared_address barrier, unsigned parity) {
+#if __CUDA_ARCH__ >= 900
+#define SPANWISE_POLL "mbarrier.try_wait.parity.shared.b64 done, [%0], %1;"
+#else
+#define SPANWISE_POLL \
+  "mbarrier.test_wait.parity.shared.b64 done, [%0], %1; @!done nanosleep.u32 20;"
+#endif
+  asm volatile("{ .reg .pred done; again: " SPANWISE_POLL " @!done bra again; }" ::"r"(barrier),
+               "r"(parity)
+               : "memory");
+#undef SPANWISE_POLL
+}
+
+/// One thread's position in the ring. Each stage has a `full` and an `empty` barrier.
+template <int Stages>
+class stage_ring {
+ public:
+  static constexpr int barrier_bytes = 2 * Stages * 8;
+
+  __device__ explicit stage_ring(shared_address barriers) : barriers_(barriers) {}
+
+  /// Called by the whole block, which must synchronise before it uses the ring.
+  __device__ void initialise(int arrivals_to_fill, int arrivals_to_empty) const {
+    if (threadIdx.x >= 2 * Stages) return;
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barriers_ + 8 * threadIdx.x),
+                 "r"(threadIdx.x < Stages ? arrivals_to_fill : arrivals_to_empty)
+                 : "memory");
+  }
+
+  __device__ int stage() const { return stage_; }
+  __device__ shared_address full_barrier() const { return barriers_ + 8 * stage_; }
+  __device__ shared_address empty_barrier() const { return full_barrier() + 8 * Stages; }
+  __device__ void wait_until_full() const { wait_for_phase(full_barrier(), lap_); }
+  /// Passes at once on the first lap.
+  __device__ void wait_until_empty() const { wait_for_phase(empty_barrier(), lap_ ^ 1); }
+
+  __device__ void advance() {
+    if (++stage_ == Stages) {
+      stage_ = 0;
+      lap_ ^= 1;
+    }
+  }
+
+ private:
+  shared_address barriers_;
+  int stage_ = 0;
+  unsigned lap_ = 0;
+};
+
+/// Producers need few registers. On sm_90a they can hand the rest to the consumers.
+template <int Registers>
+__device__ void shrink_registers() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+
+template <int Registers>
+__device__ void grow_registers() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+
+}  // namespace spanwise::detail::cuda
