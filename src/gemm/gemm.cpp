@@ -23,9 +23,7 @@ constexpr gemm_implementation portable_implementation{
 const gemm_implementation* native_implementation([[maybe_unused]] const queue& where) {
   if constexpr (SPANWISE_NATIVE) {
     if (where.device().kind == backend::cpu) return &native_cpu_gemm;
-#ifdef SPANWISE_HAS_CUDA_GEMM
-    if (where.device().kind == backend::cuda) return &native_cuda_gemm;
-#endif
+    if constexpr (SPANWISE_TARGET_NVIDIA) return &native_cuda_gemm;
   }
   return nullptr;
 }

@@ -23,7 +23,7 @@ template <class To, class From>
 void check_against_values(const c_queue& q, const std::vector<From>& from) {
   std::vector<To> to(from.size());
   const spanwise_vector source = vector_of(from), target = vector_of(to);
-  REQUIRE(spanwise_convert(q.get(), &source, &target) == SPANWISE_OK);
+  CHECK(spanwise_convert(q.get(), &source, &target) == SPANWISE_OK);
   int wrong = 0;
   for (std::size_t i = 0; i < from.size(); ++i) {
     const auto got = static_cast<float>(to[i]);
