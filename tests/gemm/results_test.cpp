@@ -11,7 +11,7 @@ using namespace spanwise;
 using namespace spanwise::test;
 
 constexpr gemm_types f32_types = all_gemm_types[1];
-constexpr gemm_types f16_types = all_gemm_types[4];
+constexpr gemm_types bf16_types = all_gemm_types[2];
 
 stored_matrix two_by_two(element_type type, std::array<double, 4> values) {
   stored_matrix matrix(type, 1, 2, 2, {2, 1}, 0);
@@ -124,9 +124,11 @@ TEST_CASE("gemm covers more batches than a grid has rows") {
 TEST_CASE("gemm covers more than 2^24 rows or columns, and 2^31 elements") {
   if (!full_tests()) return skip_because("it needs 9 GB of memory; set SPANWISE_FULL_TESTS=1");
   for (const route& via : all_routes()) {
-    check_product_of_ones(via, {(1 << 24) + 1, 2, 2}, f32_types);
-    check_product_of_ones(via, {2, 2, (1 << 24) + 1}, f32_types);
-    check_product_of_ones(via, {46'400, 1, 46'400}, f16_types);
+    SUBCASE(via.name().c_str()) {
+      check_product_of_ones(via, {(1 << 24) + 1, 2, 2}, f32_types);
+      check_product_of_ones(via, {2, 2, (1 << 24) + 1}, f32_types);
+      check_product_of_ones(via, {46'400, 1, 46'400}, bf16_types);
+    }
   }
 }
 
@@ -157,8 +159,7 @@ TEST_CASE(
 
 TEST_CASE("a row's bits do not depend on its batch") {
   for (const route& via : all_routes()) {
-    for (const gemm_types types :
-         {all_gemm_types[0], f32_types, all_gemm_types[2], all_gemm_types[5]}) {
+    for (const gemm_types types : {all_gemm_types[0], f32_types, bf16_types, all_gemm_types[5]}) {
       check_batch_invariance(via, types, gemm_tier::exact);
       if (size_of(types.input) == 2 && via.is_native && via.cpp.device().kind != backend::cpu)
         check_batch_invariance(via, {types.input, element_type::f32}, gemm_tier::tensor);

@@ -6,7 +6,6 @@
 #include <cfenv>
 #include <cstring>
 #include <memory>
-#include <new>
 
 #include "tests/gemm/gemm_case.hpp"
 
