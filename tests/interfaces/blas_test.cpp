@@ -1,9 +1,7 @@
-#include <doctest/doctest.h>
-
 #include <cmath>
 #include <future>
 
-#include "tests/gemm/gemm_case.hpp"
+#include "tests/gemm/routes.hpp"
 
 // Declared as a program that knows nothing of spanwise would.
 extern "C" {
@@ -99,6 +97,15 @@ TEST_CASE("BLAS calls give the contract's bits inside a parallel region") {
 #pragma omp parallel for num_threads(3)
   for (unsigned i = 0; i < 3; ++i) differences[i] = run_random_cases(10 + i, case_count(10));
   for (const std::string& difference : differences) CHECK(difference == "");
+}
+
+TEST_CASE("a BLAS product that is large enough for a GPU has the CPU's bits") {
+  std::mt19937_64 random(20);
+  const gemm_case inputs = dense_case({769, 770, 771}, all_gemm_types[1], random);
+  const sw::queue cpu(sw::backend::cpu);
+  const route on_cpu{cpu, nullptr, has_native_gemm(cpu), false, false};
+  CHECK(first_difference(multiply<float>(inputs, false, sgemm_, cblas_sgemm),
+                         on_cpu.multiply(inputs)) == "");
 }
 
 TEST_CASE("BLAS updates one block of a matrix from two others, as LAPACK does") {

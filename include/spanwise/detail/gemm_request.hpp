@@ -64,9 +64,10 @@ struct optional_bias {
   template <class Values>
     requires requires(const Values& values) { as_part(values); }
   optional_bias(const Values& values) : given(true) {
-    static_assert(std::is_convertible_v<decltype(as_part(values)), part_of<const Real>>,
+    constexpr bool fits = std::is_convertible_v<decltype(as_part(values)), part_of<const Real>>;
+    static_assert(fits,
                   "spanwise: a bias is one row of adjacent floats (doubles for double inputs)");
-    part = as_part(values);
+    if constexpr (fits) part = as_part(values);
   }
 
   part_of<const Real> part;

@@ -1,0 +1,45 @@
+// With one case's macro defined, this file must fail to compile with the message beside it, and
+// with no other error. With none, each case is its corrected twin, and the file must compile.
+#include <spanwise/config.hpp>
+
+#ifdef GEMM_NATIVE_NOT_BUILT
+#undef SPANWISE_NATIVE
+#define SPANWISE_NATIVE 0
+#endif
+
+#include <spanwise/gemm.hpp>
+
+namespace sw = spanwise;
+
+template <class T, int Rank = 2>
+using input = const sw::array<T, Rank>&;
+
+void products(const sw::queue& q, input<sw::bf16> a, [[maybe_unused]] input<float> wide,
+              [[maybe_unused]] input<sw::bf16, 3> batch, sw::array<float, 2>& c,
+              [[maybe_unused]] sw::array<sw::f16, 2>& other) {
+#if defined(GEMM_NATIVE_NOT_BUILT)  // this build has no native kernels
+  sw::gemm(q, a, a, c, {}, sw::native);
+#elif defined(GEMM_MIXED_INPUTS)      // inputs must both be double, float, bf16 or f16
+  sw::gemm(q, a, wide, c);
+#elif defined(GEMM_OUTPUT_TYPE)       // output has its inputs' type, or float
+  sw::gemm(q, a, a, other);
+#elif defined(GEMM_CONST_OUTPUT)      // output must not be const
+  sw::gemm(q, a, a, wide);
+#elif defined(GEMM_UNBATCHED_OUTPUT)  // a batch in needs a batch out
+  sw::gemm(q, batch, a, c);
+#else
+  sw::gemm(q, a, a, c, {}, sw::portable);
+#endif
+}
+
+void layers(const sw::queue& q, input<sw::f16> x, sw::array<sw::f16, 2>& y, input<float, 1> bias,
+            [[maybe_unused]] sw::array<float, 2>& dw) {
+#if defined(GEMM_STRIDED_BIAS)  // a bias is one row of adjacent floats
+  sw::linear_forward(q, x, x, y, {.bias = bias.whole().every(2)});
+#elif defined(GEMM_NARROW_DW)  // dw accumulates, so it must be float
+  sw::linear_backward_dw(q, x, x, y);
+#else
+  sw::linear_forward(q, x, x, y, {.bias = bias});
+  sw::linear_backward_dw(q, x, x, dw);
+#endif
+}
