@@ -2,10 +2,11 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# The program and its tests share these objects. An archive would drop them: nothing refers to a
-# registration, and offload code does not survive one.
-add_library(spanwise_bench INTERFACE)
-target_link_libraries(spanwise_bench INTERFACE spanwise::core fmt::fmt)
+# The program and its tests share this, so that device code is linked once. An archive would not do:
+# nothing refers to a registration, and offload code does not survive in one.
+add_library(spanwise_bench SHARED)
+target_link_libraries(spanwise_bench PUBLIC spanwise::core)
+set_target_properties(spanwise_bench PROPERTIES LINKER_LANGUAGE CXX)
 
 # spanwise_add_bench_part(NAME SOURCES... [LIBRARIES...] [OPTIONS...])
 # Its sources are compiled as one translation unit, because headers are most of the work.
@@ -20,8 +21,8 @@ function(spanwise_add_bench_part name)
   if(count GREATER 1)
     spanwise_bench_unity(${target})
   endif()
-  list(TRANSFORM part_LIBRARIES REPLACE ".+" "$<LINK_ONLY:\\0>")
-  target_link_libraries(spanwise_bench INTERFACE $<TARGET_OBJECTS:${target}> ${part_LIBRARIES})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(spanwise_bench PRIVATE ${target})
 endfunction()
 
 function(spanwise_bench_unity target)
