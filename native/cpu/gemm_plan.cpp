@@ -9,10 +9,13 @@
 namespace spanwise::detail::cpu {
 namespace {
 
-// Measured on an AMD EPYC (Zen 4) with AVX-512 and AVX2; unmeasured on Intel and Arm.
+// The depths and streaming limits were compared on an AMD EPYC (Zen 4), where prefetching A or B
+// by hand gained nothing. The other values are estimates, and all are unmeasured on Intel and Arm.
 
 /// Values of k in one pass over packed panels.
 constexpr std::int64_t packed_depth = 256;
+/// The same when C is one vector wide, so that A is streamed from memory in long runs.
+constexpr std::int64_t narrow_depth = 2048;
 /// The same when B is streamed from memory: as many rows as the prefetchers follow at once.
 /// Twice that is faster once there are several tiles of sums to load and store in each pass.
 constexpr std::int64_t streaming_depth = 8;
@@ -31,9 +34,11 @@ struct tile_shape {
   std::int64_t real_bytes, lanes, columns;
 };
 
-/// Vectors run along the rows of C, so its rows should be long and contiguous.
+/// Vectors run along the rows of C, which should be contiguous. A skinny product's time goes into
+/// reading its large input, so there it matters more that this input needs no transposing.
 bool should_transpose(const gemm_problem& problem, std::int64_t lanes) {
-  if (2 * std::min(problem.m, problem.n) <= lanes) return problem.m > problem.n;
+  if (problem.n <= lanes && problem.m > 4 * lanes) return problem.a.column_stride != 1;
+  if (problem.m <= lanes && problem.n > 4 * lanes) return problem.b.column_stride != 1;
   return problem.c.row_stride < problem.c.column_stride;
 }
 
@@ -56,7 +61,9 @@ void choose_blocks(gemm_plan& plan, const gemm_problem& problem, const tile_shap
 
   std::int64_t depth = packed_depth;
   std::int64_t columns = l2_cache_bytes / 2 / (depth * tile.real_bytes);
-  if (streams_b && b_has_rows && problem.n > 4 * tile.columns) {
+  if (problem.n <= tile.lanes) {
+    depth = narrow_depth;
+  } else if (streams_b && b_has_rows && problem.n > 4 * tile.columns) {
     depth = problem.m <= tile_rows ? streaming_depth : 2 * streaming_depth;
     columns =
         streaming_sums_bytes / (std::max(problem.m, plan.packs_b ? depth : 1) * tile.real_bytes);
@@ -74,9 +81,10 @@ void choose_blocks(gemm_plan& plan, const gemm_problem& problem, const tile_shap
 void share_among_threads(gemm_plan& plan, const gemm_problem& problem, const tile_shape& tile,
                          int available_threads) {
   // Reading a vector of B from memory takes at least as long as a tile's fmas on it.
-  const double fmas =
-      static_cast<double>(problem.batches * std::max<std::int64_t>(problem.m, tile_rows)) *
-      static_cast<double>(divide_up(problem.n, tile.lanes)) * static_cast<double>(problem.k + 4);
+  const double fmas = static_cast<double>(problem.batches) *
+                      static_cast<double>(std::max<std::int64_t>(problem.m, tile_rows)) *
+                      static_cast<double>(divide_up(problem.n, tile.lanes)) *
+                      static_cast<double>(problem.k + 4);
   plan.threads =
       static_cast<int>(std::clamp<double>(fmas / min_fmas_per_thread, 1, available_threads));
   if (plan.threads == 1) return;

@@ -80,8 +80,9 @@ TEST_CASE("the CPU kernels equal the plain loop on random cases") {
 
 TEST_CASE("the CPU kernels equal the plain loop across blocks, passes and segments") {
   std::mt19937_64 random(2);
-  for (const gemm_shape shape : {gemm_shape{1100, 270, 19}, gemm_shape{20, 8200, 70},
-                                 gemm_shape{1, 4100, 300}, gemm_shape{2, 20, 17000}}) {
+  for (const gemm_shape shape :
+       {gemm_shape{1100, 270, 19}, gemm_shape{20, 8200, 70}, gemm_shape{1, 4100, 300},
+        gemm_shape{2, 20, 17000}, gemm_shape{70, 6200, 2}}) {
     for (const gemm_types types : {all_gemm_types[0], all_gemm_types[2]}) {
       check_every_instruction_set(dense_case(shape, types, random), 1, 1 << 17);
     }
