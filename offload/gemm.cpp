@@ -4,6 +4,7 @@
 #include <spanwise/float16.hpp>
 
 #include "offload/gemm/direct.hpp"
+#include "offload/gemm/pack.hpp"
 #include "offload/gemm/tiled.hpp"
 
 namespace spanwise::detail::portable_kernels {
@@ -32,9 +33,11 @@ matrices<T> each_transposed(const matrices<T>& given) {
 
 /// `operand` is indexed by batch, k, and m or n. It is copied unless it has the panels' form.
 template <class Real, class Input>
-panels<Real> panels_of(const queue& q, operation& call, matrices<const Input> operand) {
+panels<Real> panels_of(const queue& q, operation& call, matrices<const Input> operand,
+                       index_t tile_side) {
   constexpr index_t run = packet<Real>::size;
-  const point<3> padded{operand.extent(0), round_up(operand.extent(1), tiling<Real>::padded_depth),
+  const point<3> padded{operand.extent(0),
+                        round_up(operand.extent(1), index_t{2} * tuning_for<Real>().depth),
                         round_up(operand.extent(2), tile_side)};
   const void* data = operand.data();
   point<3> strides{operand.stride(0), operand.stride(1), operand.stride(2)};
@@ -67,17 +70,22 @@ struct product_of {
   index_t segments() const { return larger(divide_rounding_up(k(), gemm_segment_length), 1); }
   bool stores_at_once() const { return std::is_same_v<Real, Output> && segments() == 1; }
 
-  double padded(int axis) const { return static_cast<double>(round_up(c.extent(axis), tile_side)); }
+  static constexpr index_t tile_side(int axis) {
+    return axis == 1 ? tuning_for<Real>().tile_m() : tuning_for<Real>().tile_n();
+  }
+  double padded(int axis) const {
+    return static_cast<double>(round_up(c.extent(axis), tile_side(axis)));
+  }
 
   /// Whether over a quarter of the tiles' arithmetic would be of use.
   bool fills_tiles() const {
-    return k() >= tiling<Real>::depth &&
+    return k() >= tuning_for<Real>().depth &&
            4 * static_cast<double>(c.extent(1) * c.extent(2)) > padded(1) * padded(2);
   }
 
   double temporary_bytes() const {
     const double packed = static_cast<double>(c.extent(0)) * (padded(1) + padded(2)) *
-                          static_cast<double>(k() + tiling<Real>::padded_depth);
+                          static_cast<double>(k() + index_t{2} * tuning_for<Real>().depth);
     const double sums = static_cast<double>(c.size()) * static_cast<double>(segments());
     return sizeof(Real) * ((fills_tiles() ? packed : 0) + (stores_at_once() ? 0 : sums));
   }
@@ -93,7 +101,8 @@ struct product_of {
     if (c.size() == 1 || temporary_bytes() <= max_temporary_bytes) return run_whole(q);
     const int axis = c.extent(0) > 1 ? 0 : c.extent(1) >= c.extent(2) ? 1 : 2;
     const index_t extent = c.extent(axis);
-    const index_t half = extent > 2 * tile_side ? round_up(extent / 2, tile_side) : extent / 2;
+    const index_t half =
+        extent > 2 * tile_side(axis) ? round_up(extent / 2, tile_side(axis)) : extent / 2;
     piece(axis, {0, half}).run(q);
     piece(axis, {half, extent}).run(q);
   }
@@ -108,8 +117,8 @@ struct product_of {
       to = {c, 1, finish, bias};
     }
     if (fills_tiles()) {
-      const panels<Real> left = panels_of<Real>(q, call, each_transposed(a));
-      multiply_tiles(q, left, panels_of<Real>(q, call, b), to);
+      const panels<Real> left = panels_of<Real>(q, call, each_transposed(a), tile_side(1));
+      multiply_tiles<tuning_for<Real>()>(q, left, panels_of<Real>(q, call, b, tile_side(2)), to);
     } else {
       multiply_directly(q, a, b, to);
     }

@@ -14,6 +14,11 @@ struct argument_defaults {
   static constexpr int regions = 0;
   static constexpr bool fits_a_team = true;
   static constexpr bool needs_a_team = false;
+  static constexpr bool can_be_borrowed = false;
+  /// A coloured split: its body reads neighbours, and some of its items do not run.
+  static constexpr bool is_stencil = false;
+  /// Whether it is not split, and yet relies on every item running.
+  static constexpr bool counts_items = false;
   /// Which of a team kernel's arguments a phase uses, and whether it writes to it.
   static constexpr int object_used = -1;
   static constexpr bool writes = false;
@@ -59,7 +64,6 @@ struct split_access : argument_defaults {
   /// Such a splitter keeps a list in an array, and has a lighter form for the device.
   static constexpr bool has_list = requires(const Splitter& splitter) { splitter.list; };
   static constexpr int regions = has_list ? 2 : 1;
-  /// A coloured split's body reads its neighbours, and some of its items do not run.
   static constexpr bool is_stencil = requires { Splitter::is_stencil; };
   static constexpr bool can_be_borrowed = !is_stencil;
   static_assert(!is_stencil || Purpose == use::update, "spanwise: a coloured split needs update");

@@ -22,7 +22,8 @@ class borrowed_split {
     return bound_.get(bound_.pointer(), detail::item<1>{exists ? number : 0, exists ? number : 0});
   }
 
-  /// What `launch` would pass to a body as its position.
+  /// What `launch` would pass to a body as its position. Give the result a name: inside a target
+  /// region, Clang 19 refuses a member of a temporary.
   auto position(index_t number) const { return bound_.position(detail::item<1>{number, number}); }
 
  private:
@@ -85,7 +86,7 @@ template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,
     std::source_location caller = std::source_location::current()) {
-  static_assert((requires { requires Argument::can_be_borrowed; } && ...),
+  static_assert((Argument::can_be_borrowed && ...),
                 "spanwise: borrow takes read, overwrite and update of anything but coloured");
   if constexpr (detail::first_split<Argument...> >= 0)
     detail::agreed_grid(caller, list.items, list.arguments);

@@ -19,23 +19,32 @@ struct located {
 namespace detail {
 
 // An operator's `reducer_for<Result>()` gives a reducer: `identity()` and `combine(left, right)`
-// over its `state`, `add(state, value, item)`, and `finish(state)`, which makes the result.
+// over its `state`, `finish(state)`, which makes the result, and `add(state, value, item)` if its
+// values are not states. `ignores_order` lets a CPU skip the lanes that fix the order.
 
 /// For reducers whose values, states and results are one type.
-template <class T, class Derived>
+template <class T>
 struct plain_reducer {
   using value_type = T;
   using state = T;
 
-  SPANWISE_DETAIL_INLINE void add(T& total, const T& value, index_t /*item*/) const {
-    total = static_cast<const Derived&>(*this).combine(total, value);
-  }
   T finish(const T& total) const { return total; }
 };
 
+template <class Reducer>
+SPANWISE_DETAIL_INLINE inline void add_to(const Reducer& reducer, typename Reducer::state& total,
+                                          const typename Reducer::value_type& value, index_t item) {
+  if constexpr (std::is_same_v<typename Reducer::state, typename Reducer::value_type>) {
+    total = reducer.combine(total, value);
+  } else {
+    reducer.add(total, value, item);
+  }
+}
+
 template <class T>
-struct sum_reducer : plain_reducer<T, sum_reducer<T>> {
+struct sum_reducer : plain_reducer<T> {
   static constexpr bool is_sum = true;
+  static constexpr bool ignores_order = std::is_integral_v<T>;
 
   T identity() const { return T{}; }
   SPANWISE_DETAIL_INLINE T combine(const T& left, const T& right) const {
@@ -77,7 +86,10 @@ constexpr T worst_value() {
 }
 
 template <bool Lowest, class T>
-struct extreme_reducer : plain_reducer<T, extreme_reducer<Lowest, T>> {
+struct extreme_reducer : plain_reducer<T> {
+  // Floats ignore it too, but only lanes let their comparisons be vectorised.
+  static constexpr bool ignores_order = std::is_integral_v<T>;
+
   T identity() const { return worst_value<Lowest, T>(); }
   SPANWISE_DETAIL_INLINE T combine(T left, T right) const {
     return beats<Lowest>(right, left) ? right : left;
@@ -88,6 +100,7 @@ template <bool Lowest, class T>
 struct location_reducer {
   using value_type = T;
   using state = located<T>;
+  static constexpr bool ignores_order = true;
   static constexpr index_t nowhere = INT64_MAX;
 
   state identity() const { return {worst_value<Lowest, T>(), nowhere}; }
@@ -129,7 +142,9 @@ struct location_operator {
 };
 
 template <class T, class Function>
-struct custom_reducer : plain_reducer<T, custom_reducer<T, Function>> {
+struct custom_reducer : plain_reducer<T> {
+  static constexpr bool ignores_order = false;
+
   Function function;
   T neutral;
 

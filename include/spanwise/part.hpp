@@ -13,10 +13,10 @@ class storage;
 enum class memory_kind { array, host, device };
 
 struct location {
-  memory_kind kind = memory_kind::host;
-  std::shared_ptr<storage> owner;  ///< Of an array.
-  const void* foreign = nullptr;   ///< Of the other kinds.
-  index_t offset = 0;              ///< In elements.
+  memory_kind kind = memory_kind::array;  ///< So an empty part makes no call wait.
+  std::shared_ptr<storage> owner;         ///< Of an array.
+  const void* foreign = nullptr;          ///< Of the other kinds.
+  index_t offset = 0;                     ///< In elements.
 };
 
 template <class T>

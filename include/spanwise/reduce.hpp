@@ -15,7 +15,7 @@ class accumulator {
   using value_type = typename Reducer::value_type;
 
   SPANWISE_DETAIL_INLINE void add(const value_type& value) const {
-    reducer_.add(*state_, value, item_);
+    detail::add_to(reducer_, *state_, value, item_);
   }
 
   SPANWISE_DETAIL_INLINE void operator+=(const value_type& value) const
@@ -48,6 +48,8 @@ template <class Reducer, class Result>
 struct bound_reduction : bound_defaults {
   using reducer_type = Reducer;
   using state = typename Reducer::state;
+  /// A GPU thread holds only its own lane.
+  static constexpr int own_lanes = gpu_pass || Reducer::ignores_order ? 1 : reduction_lanes;
   static constexpr bool repeatable = false;
   static constexpr bool points_to_local = true;
   static_assert(sizeof(state) <= 128, "spanwise: a reduced type has 128 bytes at most");
@@ -55,11 +57,11 @@ struct bound_reduction : bound_defaults {
   Reducer reducer;
   Result* result;
   state* partials;         ///< One for each team.
-  state* lanes = nullptr;  ///< Set by the kernel. A GPU thread holds only its own.
+  state* lanes = nullptr;  ///< Set by the kernel.
 
   state* pointer() const { return lanes; }
   SPANWISE_DETAIL_INLINE accumulator<Reducer> get(state* all, const auto& who) const {
-    return internals::make<accumulator<Reducer>>(reducer, all + (gpu_pass ? 0 : who.lane),
+    return internals::make<accumulator<Reducer>>(reducer, all + (own_lanes == 1 ? 0 : who.lane),
                                                  who.number);
   }
   SPANWISE_DETAIL_INLINE void store(const state& total) const {

@@ -110,6 +110,7 @@ struct reproducible_reducer {
   using value_type = double;
   using state = reproducible_accumulator;
   static constexpr bool is_sum = true;
+  static constexpr bool ignores_order = true;
 
   state identity() const { return {}; }
   SPANWISE_DETAIL_INLINE void add(state& total, double term, index_t /*item*/) const {

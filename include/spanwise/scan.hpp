@@ -2,7 +2,8 @@
 #pragma once
 
 #include <spanwise/detail/single_value.hpp>
-#include <spanwise/offload/scan_kernel.hpp>
+#include <spanwise/offload/gpu_scan.hpp>
+#include <spanwise/offload/host_scan.hpp>
 #include <spanwise/operators.hpp>
 
 namespace spanwise {
@@ -48,15 +49,30 @@ struct compacted_values {
     return own(std::as_const(element_of(in, i))) ? 1 : 0;
   }
   SPANWISE_DETAIL_INLINE void store(index_t i, index_t before, index_t through) const {
-    if (through == before) return;
+    if (through != before) put(i, before);
+  }
+  /// Fills the output from `place` to `end` with what is kept from `i` on. Writing every element,
+  /// for the next kept one to replace, spares a CPU a branch that it cannot predict.
+  void store_kept(index_t i, index_t place, index_t end) const {
+    for (; place < end; place += load(i++)) put(i, place);
+  }
+  SPANWISE_DETAIL_INLINE void put(index_t i, index_t place) const {
     if constexpr (Indices) {
-      element_of(out, before) = static_cast<typename Out::value_type>(i);
+      element_of(out, place) = static_cast<typename Out::value_type>(i);
     } else {
-      element_of(out, before) = element_of(in, i);
+      element_of(out, place) = element_of(in, i);
     }
   }
   SPANWISE_DETAIL_INLINE void store_total(index_t kept) const { *total = kept; }
 };
+
+template <class Reducer, class Values>
+void start_scan(operation& call, const Reducer& reducer, const Values& values, index_t count) {
+  const scan_tiles<Reducer, Values> scan{reducer, values, count};
+  if constexpr (builds_for_gpu)
+    if (runs_on_gpu(call)) return gpu_scan<Reducer, Values>::start(call, scan);
+  host_scan<Reducer, Values>::start(call, scan);
+}
 
 template <class In, class Out>
 consteval void require_lines() {
@@ -96,8 +112,7 @@ void scan(const queue& where, const char* name, const In& in, const Out& out, co
   const auto to = device_view(out, regions[0]);
   using values = scanned_values<Inclusive, std::remove_const_t<decltype(from)>,
                                 std::remove_const_t<decltype(to)>>;
-  scan_kernel<reducer_type, values>::start(
-      call, reducer, values{from, to, static_cast<T*>(regions[1].data)}, in.size());
+  start_scan(call, reducer, values{from, to, static_cast<T*>(regions[1].data)}, in.size());
   call.finish();
 }
 
@@ -122,11 +137,10 @@ void compact(const queue& where, const char* name, const In& in, const Out& out,
     operation call(where, name, regions);
     using values = compacted_values<Indices, decltype(device_view(in, regions[0])),
                                     decltype(device_view(out, regions[1])), Predicate>;
-    scan_kernel<sum_reducer<index_t>, values>::start(
-        call, {},
-        values{device_view(in, regions[0]), device_view(out, regions[1]),
-               static_cast<index_t*>(regions[2].data), keeps},
-        in.size());
+    start_scan(call, sum_reducer<index_t>{},
+               values{device_view(in, regions[0]), device_view(out, regions[1]),
+                      static_cast<index_t*>(regions[2].data), keeps},
+               in.size());
     call.finish();
   }
 }

@@ -14,6 +14,15 @@ class team_part : public detail::shaped<team_part<T, Rank, Layout, Object>, Rank
   using element_type = T;
   using value_type = std::remove_const_t<T>;
 
+  /// Only there to say why it cannot be called.
+  template <class... Index>
+  value_type& operator()(Index...) const {
+    static_assert(sizeof...(Index) > max_rank,
+                  "spanwise: between phases a handle cannot be indexed, as every thread would do "
+                  "it; pass it to a phase in args(...)");
+    __builtin_unreachable();
+  }
+
  private:
   friend struct detail::internals;
 

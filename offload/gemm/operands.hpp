@@ -13,6 +13,18 @@ namespace spanwise::detail::portable_kernels {
 template <class T>
 using matrices = view<T, 3, layout_stride>;
 
+/// What one load instruction moves.
+template <class Real>
+struct alignas(16) packet {
+  static constexpr int size = 16 / sizeof(Real);
+  Real values[size];
+};
+
+/// An operand as the team kernel reads it: by batch, k, and packet along m or n. Zeros pad it to
+/// whole tiles and an even number of slabs.
+template <class Real>
+using panels = view<const packet<Real>, 3>;
+
 /// The contract's last steps, from the sum of the segments to C's element before its rounding.
 template <class Real>
 struct epilogue {

@@ -1,5 +1,9 @@
 #include <spanwise/queue.hpp>
 
+#include <strings.h>
+
+#include <cstdlib>
+
 #include "offload/probe.hpp"
 #include "src/runtime/queue_state.hpp"
 
@@ -60,6 +64,10 @@ std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number) {
   if (found.kind != backend::cpu && kind != backend::gpu && kind != found.kind)
     refuse(errc::no_device, context, "this build's accelerator back end is ",
            to_string(found.kind));
+  // libomptarget still counts its devices then, but runs users' own regions on the host.
+  const char* const policy = std::getenv("OMP_TARGET_OFFLOAD");
+  if (found.kind != backend::cpu && policy != nullptr && strcasecmp(policy, "disabled") == 0)
+    refuse(errc::no_device, context, "OMP_TARGET_OFFLOAD is set to ", policy);
   if (found.devices.empty()) refuse(errc::no_device, context, found.none_because);
   if (number >= std::ssize(found.devices))
     refuse(errc::no_device, context, "the visible devices are numbered 0 to ",

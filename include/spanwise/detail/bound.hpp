@@ -18,6 +18,8 @@ struct bound_defaults {
   static constexpr bool overwrites = false;
   /// Whether `pointer()` is to a variable of the kernel, rather than to the device's memory.
   static constexpr bool points_to_local = false;
+  /// Whether neighbouring items' chunks are wherever a list says.
+  static constexpr bool is_scattered = false;
 
   const void* pointer() const { return nullptr; }
   bool active(const auto& /*item*/) const { return true; }
@@ -53,6 +55,7 @@ struct bound_split : bound_defaults {
   static constexpr bool repeatable = Purpose != use::update;
   static constexpr bool writes_element = Purpose != use::read && std::is_reference_v<chunk_type>;
   static constexpr bool overwrites = Purpose == use::overwrite;
+  static constexpr bool is_scattered = requires(const Splitter& given) { given.indices; };
 
   View whole;
   Splitter splitter;

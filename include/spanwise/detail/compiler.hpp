@@ -7,7 +7,8 @@
 #error "spanwise promises the same bits everywhere, which -ffast-math breaks; compile without it"
 #endif
 
-#if defined(__NVPTX__) || defined(__AMDGPU__)
+// tests/gpu_model runs the GPU's code on the host.
+#if defined(__NVPTX__) || defined(__AMDGPU__) || defined(SPANWISE_DETAIL_GPU_MODEL)
 #define SPANWISE_DETAIL_GPU_PASS 1
 #else
 #define SPANWISE_DETAIL_GPU_PASS 0
@@ -22,6 +23,20 @@
 
 // For the thin layers between a kernel's entry and its body, which must vanish.
 #define SPANWISE_DETAIL_INLINE __attribute__((always_inline))
+
+// Before a loop whose indices must be constants, or a GPU would keep its arrays out of registers.
+#if SPANWISE_DETAIL_GPU_PASS
+#define SPANWISE_DETAIL_UNROLL_ON_GPU _Pragma("unroll")
+#else
+#define SPANWISE_DETAIL_UNROLL_ON_GPU
+#endif
+
+// Before a loop that Clang would vectorise with gathers, which are slower than scalar loads.
+#ifdef __clang__
+#define SPANWISE_DETAIL_KEEP_SCALAR _Pragma("clang loop vectorize(disable)")
+#else
+#define SPANWISE_DETAIL_KEEP_SCALAR
+#endif
 
 namespace spanwise::detail {
 

@@ -7,6 +7,12 @@
 
 namespace spanwise::detail {
 
+struct kernel_size {
+  index_t teams;
+  index_t host_units;
+  std::size_t scratch_bytes = 0;
+};
+
 /// The `part`-th of `parts` nearly equal blocks of [0, count).
 constexpr range block_of(index_t count, index_t part, index_t parts) {
   const index_t size = count / parts, longer = count % parts;

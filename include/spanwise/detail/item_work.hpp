@@ -67,6 +67,8 @@ struct item_work;
 /// `Leader` is the argument whose position the body gets, or -1 for the item's own.
 template <int Leader, class Body, std::size_t... Index, class... Bound>
 struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>> {
+  static constexpr bool is_scattered = (Bound::is_scattered || ...);
+
   Body body;
   pack<Bound...> bound;
 

@@ -38,9 +38,8 @@ auto agreed_grid(const label& name, const Items& given,
   constexpr int leader = leading_split<Items, Argument...>;
   // Such a split skips some of its items, and so would leave the others' chunks unwritten.
   static_assert(
-      !(requires { requires Argument::is_stencil; } || ...) ||
-          (leader >= 0 &&
-           (0 + ... + (has_items<Argument> || requires { Argument::counts_items; })) == 1),
+      !(Argument::is_stencil || ...) ||
+          (leader >= 0 && (0 + ... + (has_items<Argument> || Argument::counts_items)) == 1),
       "spanwise: a coloured split must be the launch's only split; read the others whole");
   const auto items = [&] {
     if constexpr (leader >= 0) {

@@ -33,8 +33,7 @@ accelerator_survey survey() {
     device.name = "emulated device on " + device.name;
     device.max_scratch_bytes = std::size_t{63} << 10;  // The least that a GPU back end offers.
   }
-  if (found.devices.empty())
-    found.none_because = "libomptarget offers no device; is OMP_TARGET_OFFLOAD set to disabled?";
+  if (found.devices.empty()) found.none_because = "no device: libomptarget offers none";
   return found;
 }
 

@@ -36,7 +36,7 @@ inline void check_against_libomptarget(std::vector<device_info>& found) {
     if (is_usable(device))
       device.unusable_because =
           join({"libomptarget offers ", offered, " devices where the driver has ", usable,
-                "; is OMP_TARGET_OFFLOAD set to disabled, or another libomptarget loaded?"});
+                "; is it the libomptarget of the Clang that built spanwise?"});
 }
 
 }  // namespace spanwise::detail

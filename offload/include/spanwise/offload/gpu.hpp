@@ -24,6 +24,8 @@ SPANWISE_DETAIL_INLINE inline int team_number() { return __nvvm_read_ptx_sreg_ct
 SPANWISE_DETAIL_INLINE inline int thread_number() { return __nvvm_read_ptx_sreg_tid_x(); }
 SPANWISE_DETAIL_INLINE inline void barrier() { __nvvm_bar_sync(0); }
 SPANWISE_DETAIL_INLINE inline void device_fence() { __nvvm_membar_gl(); }
+/// For each turn of a loop that waits for another team.
+SPANWISE_DETAIL_INLINE inline void let_others_run() {}
 
 SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned members) {
   return __nvvm_shfl_sync_idx_i32(members, word, source, group_size - 1);
@@ -42,6 +44,8 @@ SPANWISE_DETAIL_INLINE inline void device_fence() {
   __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
 }
 
+SPANWISE_DETAIL_INLINE inline void let_others_run() { __builtin_amdgcn_s_sleep(1); }
+
 // A wavefront of 64 holds two groups. One of 32 ignores the address bit that picks the group.
 SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned /*members*/) {
   return __builtin_amdgcn_ds_bpermute(((thread_number() & group_size) | source) * 4, word);
@@ -57,6 +61,10 @@ SPANWISE_DETAIL_INLINE inline T shuffle(T value, int source, unsigned members = 
   for (int& word : words) word = shuffle_word(word, source & (group_size - 1), members);
   __builtin_memcpy(&value, words, sizeof(T));
   return value;
+}
+
+SPANWISE_DETAIL_INLINE inline void lower_to(int* shared, int value) {
+  __atomic_fetch_min(shared, value, __ATOMIC_RELAXED);
 }
 
 /// Pointers arrive as integers, which would leave every access a slower generic one.

@@ -40,9 +40,14 @@ struct item_kernel {
 
   SPANWISE_DETAIL_INLINE void on_host(index_t begin, index_t end) const {
     work.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-      items.for_each(begin, end, [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
-        run(item<Grid::rank>{number, at});
-      });
+      if constexpr (Work::is_scattered) {
+        SPANWISE_DETAIL_KEEP_SCALAR
+        for (index_t number = begin; number < end; ++number) run(items.item_of(number));
+      } else {
+        items.for_each(begin, end, [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
+          run(item<Grid::rank>{number, at});
+        });
+      }
     });
   }
 };

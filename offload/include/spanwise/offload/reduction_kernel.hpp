@@ -21,10 +21,14 @@ struct reduction_plan {
 /// Combines lane l with lane l + 128, then with l + 64, and so on down to lane 0.
 template <int Count, class Reducer, class State>
 SPANWISE_DETAIL_INLINE inline State fold_halves(const Reducer& reducer, State* lanes) {
-  for (int half = Count / 2; half > 0; half /= 2)
+  if constexpr (Count == 1) {
+    return lanes[0];
+  } else {
+    constexpr int half = Count / 2;
     for (int lane = 0; lane < half; ++lane)
       lanes[lane] = reducer.combine(lanes[lane], lanes[lane + half]);
-  return lanes[0];
+    return fold_halves<half>(reducer, lanes);
+  }
 }
 
 #if SPANWISE_DETAIL_GPU_PASS
@@ -55,8 +59,7 @@ struct lane_states {};
 
 template <is_reduction Bound>
 struct lane_states<Bound> {
-  static constexpr int count = gpu_pass ? 1 : reduction_lanes;
-  typename Bound::state values[count];
+  typename Bound::state values[Bound::own_lanes];
 };
 
 template <class Grid, int Leader, class Body, std::size_t... Index, class... Bound>
@@ -128,20 +131,20 @@ struct reduction_kernel<
                            run(item<Grid::rank>{number, at, number - first});
                          });
       });
-      for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
-        bound.partials[team] = fold_halves<threads>(bound.reducer, bound.lanes);
+      for_each_reduction(own, [&]<class Reduction>(const Reduction& bound) SPANWISE_DETAIL_INLINE {
+        bound.partials[team] = fold_halves<Reduction::own_lanes>(bound.reducer, bound.lanes);
       });
     }
 
     const auto finished = static_cast<unsigned>(end_team - first_team);
     if (__atomic_add_fetch(arrivals, finished, __ATOMIC_ACQ_REL) != plan.teams) return;
     *arrivals = 0;
-    for_each_reduction(with_lanes(states), [&](const auto& bound) {
+    for_each_reduction(with_lanes(states), [&]<class Reduction>(const Reduction& bound) {
       for (index_t team = 0; team < plan.teams; ++team) {
-        auto& lane = bound.lanes[team % threads];
+        auto& lane = bound.lanes[team % Reduction::own_lanes];
         lane = bound.reducer.combine(lane, bound.partials[team]);
       }
-      bound.store(fold_halves<threads>(bound.reducer, bound.lanes));
+      bound.store(fold_halves<Reduction::own_lanes>(bound.reducer, bound.lanes));
     });
   }
 

@@ -20,16 +20,9 @@
 
 namespace spanwise::detail {
 
-struct kernel_size {
-  index_t teams;
-  index_t host_units;
-  std::size_t scratch_bytes = 0;
-};
+inline constexpr bool builds_for_gpu = SPANWISE_TARGET_NVIDIA || SPANWISE_TARGET_AMD;
 
-/// Whether an operation's kernels run `on_gpu`.
-inline bool runs_on_gpu(const operation& call) {
-  return !SPANWISE_TARGET_EMULATED && !call.on_host();
-}
+inline bool runs_on_gpu(const operation& call) { return builds_for_gpu && !call.on_host(); }
 
 #if !SPANWISE_TARGET_CPU
 
@@ -55,7 +48,8 @@ struct kernel_words {
 template <class Id, class... Word>
 void run_region(int device, index_t units, Word... word) {
 #pragma omp target parallel device(device)
-  {
+  if (omp_is_initial_device() ==
+      0) {  // A constant, which spares compiling a host copy that never runs.
     const kernel_words<kernel_for<Id>> passed{{{word...}}};
     const range block = block_of(units, omp_get_thread_num(), omp_get_num_threads());
     if (block.begin < block.end) passed.kernel.on_host(block.begin, block.end);
@@ -117,9 +111,10 @@ void start_kernel(operation& call, const Kernel& kernel, const kernel_size& size
   admit_launch(call, size.scratch_bytes);
   if (size.teams == 0) return;
 #if !SPANWISE_TARGET_CPU
-  if (!call.on_host())
-    return start_on_device(call, kernel, size,
-                           std::make_index_sequence<kernel_words<Kernel>::count>{});
+  if constexpr (!builds_for_gpu || !requires { Kernel::is_for_cpus_only; })
+    if (!call.on_host())
+      return start_on_device(call, kernel, size,
+                             std::make_index_sequence<kernel_words<Kernel>::count>{});
 #endif
   const block_function run_block = [](const void* shared, index_t begin, index_t end) noexcept {
     const Kernel own = *static_cast<const Kernel*>(shared);  // So that no store can alias it.
