@@ -1,5 +1,5 @@
 # Each example checks its own answer, so each is also a test.
-foreach(name IN ITEMS jacobi)
+foreach(name IN ITEMS jacobi packed_triangle porting transpose)
   add_executable(example-${name} ${name}.cpp)
   spanwise_program_settings(example-${name})
   target_link_libraries(example-${name} PRIVATE spanwise::spanwise)

@@ -48,7 +48,7 @@ double reproducible(const std::vector<double>& values) {
 }  // namespace
 
 TEST_CASE("a sum has the documented order, for any thread count") {
-  for (const index_t n : {1, 255, 257, 2048, 2049, 600'001, 9'000'001}) {
+  for (const index_t n : {1, 255, 257, 2048, 2049, 600'001, full_tests() ? 9'000'001 : 3}) {
     const std::vector<double> values = varied_values(n, 3);
     const double expected = documented_sum(values);
     on_every_thread_count(
@@ -62,11 +62,13 @@ TEST_CASE("E9: an f32 sum repeats") {
     values[i] = (i % 2 == 0 ? 1.0F : -1.0F) / float(1 + i % 1000);
   const float expected = documented_sum(values);
   on_every_thread_count([&](const sw::queue& q) {
-    for (int run = 0; run < 20; ++run) CHECK(reduced<float>(sw::sum, values, q) == expected);
+    for (int run = 0; run < (full_tests() ? 20 : 2); ++run)
+      CHECK(reduced<float>(sw::sum, values, q) == expected);
   });
 }
 
 TEST_CASE("E2: a sum over more than 2^32 items") {
+  if (!full_tests()) return skip_because("it is slow on a CPU; run scripts/test --full");
   std::int64_t total = 0;
   sw::launch(test_queue(), sw::args(sw::items((index_t{1} << 32) + 3), sw::reduce(sw::sum, total)),
              [](auto, auto count) { count += 1; });

@@ -36,7 +36,7 @@ std::vector<double> documented_inclusive_scan(std::vector<double> values) {
 }  // namespace
 
 TEST_CASE("a floating-point scan has the documented order, for any thread count") {
-  for (const index_t n : {1, 17, 4095, 4096, 4097, 5'000'011}) {
+  for (const index_t n : {1, 17, 4095, 4096, 4097, full_tests() ? 20'000'003 : 1'200'011}) {
     const std::vector<double> values = varied_values(n, 4);
     const std::vector<double> expected = documented_inclusive_scan(values);
     on_every_thread_count([&](const sw::queue& q) {

@@ -6,7 +6,8 @@
 
 /// Calls `check(queue)` for the test's queue; if that is the CPU, with several thread counts.
 inline void on_every_thread_count(const std::function<void(const sw::queue&)>& check) {
-  if (test_queue().device().kind != sw::backend::cpu) return check(test_queue());
+  if (test_queue().device().kind != sw::backend::cpu || sw::detail::gpu_pass)
+    return check(test_queue());
   const int usual = omp_get_max_threads();
   for (const int threads : {1, 2, 3, 5, 8}) {
     CAPTURE(threads);

@@ -15,8 +15,9 @@ void check_property(const std::function<bool()>& property, int trials) {
   parameters.seed = 20261225;
   parameters.maxSuccess = full_tests() ? 20 * trials : trials;
   rc::detail::TestListenerAdapter quiet;
+  const std::unordered_map<std::string, rc::detail::Reproduce> no_replays;
   const rc::detail::TestResult result = rc::detail::checkTestable(
-      [&] { return property(); }, rc::detail::TestMetadata{}, parameters, quiet);
+      [&] { return property(); }, rc::detail::TestMetadata{}, parameters, quiet, no_replays);
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);
   INFO(report.str());

@@ -1,0 +1,114 @@
+// With one case's macro defined, this file must fail to compile with the message beside it, and
+// with no other error. With none, each case is its corrected twin, and the file must compile.
+#include <complex>
+#include <vector>
+
+#include <spanwise/add_into.hpp>
+#include <spanwise/launch_teams.hpp>
+
+namespace sw = spanwise;
+
+void arguments(const sw::queue& q, sw::array<double>& x, const sw::array<double>& input) {
+  const auto set = [](auto, double& out) { out = 1; };
+#if defined(UNSPLIT_OUTPUT)  // a writable argument must be split
+  sw::launch(q, sw::args(sw::overwrite(x)), set);
+#elif defined(NO_ACCESS)     // each argument needs an access
+  sw::launch(q, sw::args(sw::elements(x)), set);
+#elif defined(CONST_OUTPUT)  // const or read-only memory cannot be written
+  sw::launch(q, sw::args(sw::update(sw::elements(input))), set);
+#else
+  sw::launch(q, sw::args(sw::overwrite(sw::elements(x))), set);
+#endif
+
+#if defined(NO_ITEMS)  // nothing says how many items there are
+  sw::launch(q, sw::args(sw::read(input)), [](auto, auto) {});
+#else
+  sw::launch(q, sw::args(sw::items(3), sw::read(input)), [](auto, auto) {});
+#endif
+
+#if defined(UNORDERED_SUM)  // must say how it is ordered
+  sw::add_into(x);
+#else
+  sw::add_into(x, sw::unordered);
+#endif
+}
+
+void types() {
+#if defined(OWNING_ELEMENT)  // this element type cannot go to a device
+  [[maybe_unused]] const sw::part_of<std::vector<int>> part;
+#elif defined(POINTER_ELEMENT)  // this element type cannot go to a device
+  [[maybe_unused]] const sw::part_of<int*> part;
+#else
+  [[maybe_unused]] const sw::part_of<std::complex<float>> part;
+#endif
+
+#if defined(POINTER_VALUE)  // this value cannot go to a device
+  sw::value(std::span<double>());
+#else
+  sw::value(std::complex<double>());
+#endif
+}
+
+struct solver {
+  void captures(const sw::queue& q, sw::array<double>& x, std::vector<double>& host) const {
+    [[maybe_unused]] double* const pointer = host.data();
+    double scale = *pointer;
+    const auto each = sw::args(sw::update(sw::elements(x)));
+#if defined(CAPTURED_POINTER)  // may capture only plain values
+    sw::launch(q, each, [pointer](auto, double& out) { *pointer = out; });
+#elif defined(CAPTURED_REFERENCE)  // may capture only plain values
+    sw::launch(q, each, [&](auto, double& out) { scale += out; });
+#elif defined(CAPTURED_VIEW)       // may capture only plain values
+    sw::launch(q, each, [all = sw::view(pointer, 1)](auto, double& out) { all(0) = out; });
+#elif defined(CAPTURED_THIS)       // in place of
+    sw::launch(q, each, [this](auto, double& out) { out *= gamma_; });
+#elif defined(CAPTURED_OWNER)      // cannot capture a container
+    sw::launch(q, each, [host](auto, double& out) { out = host[0]; });
+#elif defined(MUTABLE_BODY)        // a body cannot be mutable
+    sw::launch(q, each, [scale](auto, double& out) mutable { out = ++scale; });
+#elif defined(OUTPUT_BY_VALUE)     // must take an output element as T& or auto&
+    sw::launch(q, each, [](auto, [[maybe_unused]] auto out) { out = 1; });
+#elif defined(MISSING_PARAMETER)  // a body takes its position, then one parameter for each argument
+    sw::launch(q, each, [](double& out) { out = 1; });
+#else
+    sw::launch(q, each, [scale, g = gamma_](auto, double& out) { out *= scale * g; });
+#endif
+  }
+
+  double gamma_ = 1.4;
+};
+
+void writes_through_read(const sw::queue& q, sw::array<double>& x) {
+  const auto both = sw::args(sw::read(sw::elements(x)), sw::read(x));
+#if defined(WRITTEN_INPUT_ELEMENT)  // a body cannot write through read
+  sw::launch(q, both, [](auto, double& own, auto) { own = 1; });
+#elif defined(WRITTEN_INPUT_VIEW)     // a body cannot write through read
+  sw::launch(q, both, [](auto, double, sw::view<double> all) { all(0) = 1; });
+#elif defined(WRITTEN_GENERIC_INPUT)  // (returns a const value|read-only location)
+  sw::launch(q, both, [](auto, double, auto all) -> void { all(0) = 1; });
+#else
+  sw::launch(q, both, [](auto, const double&, sw::view<const double>) {});
+#endif
+}
+
+void phases(const sw::queue& q, sw::array<double>& x) {
+  const auto list = sw::args(sw::update(sw::chunks(x, 8)), sw::scratch<double, 8>());
+  sw::launch_teams(q, sw::threads<8>, list, [](auto& team, auto, auto chunk, auto shared) {
+    const auto own = sw::overwrite(sw::elements(shared));
+    double local = chunk.size() == 8 ? 1 : 0;
+#if defined(PHASE_CAPTURES_SCRATCH)  // may capture only plain values
+    team.phase(sw::args(own), [shared, local](auto, double& out) { out = local * shared.size(); });
+#elif defined(PHASE_CAPTURES_LOCAL)        // may capture only plain values
+    team.phase(sw::args(own), [&local](auto, double& out) { out = ++local; });
+#elif defined(PHASE_READS_WHAT_IT_WRITES)  // either split and written or read-only
+    team.phase(sw::args(own, sw::read(shared)), [local](auto, double& out, auto all) { out = local * all(0); });
+#elif defined(ELEMENT_BETWEEN_PHASES)      // between phases a handle cannot be indexed
+    team.phase(sw::args(own), [value = local * shared(0)](auto, double& out) { out = value; });
+#else
+    team.phase(sw::args(own, sw::read(chunk)), [local](auto, double& out, auto all) { out = local * all(0); });
+#endif
+  });
+#if defined(SCRATCH_WITHOUT_TEAM)  // scratch and per_thread need a team
+  sw::launch(q, list, [](auto, auto, auto) {});
+#endif
+}

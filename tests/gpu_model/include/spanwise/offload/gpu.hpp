@@ -1,0 +1,38 @@
+// Takes the place of the library's header of this name.
+#pragma once
+
+#include <spanwise/detail/compiler.hpp>
+
+#include "tests/gpu_model/scheduler.hpp"
+
+namespace spanwise::detail::gpu {
+
+inline constexpr int group_size = 32;
+inline constexpr std::size_t scratch_alignment = 128;
+
+using gpu_model::barrier;
+
+inline void device_fence() { gpu_model::yield(); }
+inline void let_others_run() { gpu_model::yield(); }
+inline void lower_to(int* shared, int value) { *shared = value < *shared ? value : *shared; }
+
+template <class T>
+T shuffle(T value, int source, unsigned members = ~0U) {
+  gpu_model::shuffle(&value, sizeof value, source, members);
+  return value;
+}
+
+template <class T>
+T* in_global_memory(T* pointer) {
+  return pointer;
+}
+
+template <class T, int Count>
+T* team_storage() {
+  static char key;
+  return static_cast<T*>(gpu_model::team_memory(&key, sizeof(T) * Count));
+}
+
+inline std::byte* scratch() { return static_cast<std::byte*>(gpu_model::team_memory(nullptr, 0)); }
+
+}  // namespace spanwise::detail::gpu

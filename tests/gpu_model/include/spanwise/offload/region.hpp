@@ -1,0 +1,21 @@
+// Takes the place of the library's header of this name, and sends every kernel to the model.
+#pragma once
+
+#include <spanwise/detail/dispatch.hpp>
+#include <spanwise/offload/gpu.hpp>
+
+namespace spanwise::detail {
+
+inline constexpr bool builds_for_gpu = true;
+
+inline bool runs_on_gpu(const operation&) { return true; }
+
+template <class Kernel>
+void start_kernel(operation& call, const Kernel& kernel, const kernel_size& size) {
+  admit_launch(call, size.scratch_bytes);
+  if constexpr (!requires { Kernel::is_for_cpus_only; })
+    gpu_model::run_teams(size.teams, Kernel::threads, size.scratch_bytes,
+                         [&](index_t team, int thread) { kernel.on_gpu(team, thread); });
+}
+
+}  // namespace spanwise::detail

@@ -1,0 +1,23 @@
+// A model of a GPU's threads: fibres that switch only where they wait.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace gpu_model {
+
+/// Starts teams in order and keeps several in flight. Aborts if threads wait for ever.
+void run_teams(std::int64_t teams, int threads, std::size_t scratch_bytes,
+               const std::function<void(std::int64_t team, int thread)>& work);
+
+// For the running thread.
+
+void barrier();
+void yield();
+/// Exchanges values among the `members` of this thread's group of 32.
+void shuffle(void* value, std::size_t bytes, int source, unsigned members);
+/// This team's memory for `key`, which starts as garbage. A null key gives its scratch.
+void* team_memory(const void* key, std::size_t bytes);
+
+}  // namespace gpu_model

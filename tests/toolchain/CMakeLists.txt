@@ -1,0 +1,47 @@
+function(spanwise_toolchain_target target)
+  spanwise_program_settings(${target})
+  target_link_libraries(${target} PRIVATE spanwise::spanwise)
+endfunction()
+
+foreach(value IN ITEMS 1 2)
+  add_library(spanwise_test_library_${value} SHARED library.cpp)
+  spanwise_toolchain_target(spanwise_test_library_${value})
+  target_compile_definitions(spanwise_test_library_${value} PRIVATE
+    LIBRARY_FUNCTION=library_stores_${value} LIBRARY_VALUE=${value})
+endforeach()
+
+# Once optimised, and once as a Debug build compiles it.
+foreach(name IN ITEMS toolchain debug)
+  spanwise_add_tests(${name} KERNELS SOURCES elsewhere.cpp ordinary_code_test.cpp
+    LIBRARIES spanwise_test_library_1 spanwise_test_library_2)
+endforeach()
+target_sources(spanwise-debug-tests PRIVATE ../core/team_test.cpp)
+target_compile_options(spanwise-debug-tests PRIVATE -O0 -g -UNDEBUG)
+
+add_executable(spanwise-whole-program whole_program.cpp)
+spanwise_toolchain_target(spanwise-whole-program)
+set(devices cpu ${SPANWISE_TARGET})
+list(REMOVE_DUPLICATES devices)
+foreach(device IN LISTS devices)
+  add_test(NAME whole-program.${device} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_program.sh"
+    $<TARGET_FILE:spanwise-whole-program> ${device})
+  set_tests_properties(whole-program.${device} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
+  add_test(NAME device-images COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_images.sh"
+    "${spanwise_llvm_dir}/bin" "${spanwise_arch_text}" $<TARGET_FILE:spanwise_core>
+    $<TARGET_FILE:spanwise-toolchain-tests> $<TARGET_FILE:spanwise-core-tests>)
+  set_tests_properties(device-images PROPERTIES LABELS needs-compiler)
+endif()
+
+if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)
+  add_library(spanwise_inspected_kernel OBJECT inspected_kernel.cpp)
+  spanwise_toolchain_target(spanwise_inspected_kernel)
+  target_compile_options(spanwise_inspected_kernel PRIVATE -O3 -fPIC)
+  list(GET SPANWISE_ARCH 0 arch)
+  add_test(NAME ptx COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_ptx.sh" "${CMAKE_CXX_COMPILER}"
+    -O3 -fopenmp -foffload-lto --offload-arch=${arch} "--cuda-path=${SPANWISE_OFFLOAD_CUDA}"
+    "-L${spanwise_llvm_libdir}" $<TARGET_OBJECTS:spanwise_inspected_kernel>)
+  set_tests_properties(ptx PROPERTIES LABELS needs-compiler)
+endif()

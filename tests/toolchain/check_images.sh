@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# E26 without a GPU: every kernel that a binary can launch is in each of its device images.
+# Usage: check_images.sh LLVM_BIN_DIR "ARCH..." BINARY...
+set -euo pipefail
+PATH=$1:$PATH
+read -ra architectures <<<"$2"
+shift 2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+for binary in "$@"; do
+  llvm-nm "$binary" | sed -n 's/.* \.offloading\.entry\.\(__omp_offloading_.*_l[0-9]*\)$/\1/p' |
+    sort -u >"$work/wanted"
+  [ -s "$work/wanted" ] || { echo "failed: $binary has no kernel"; exit 1; }
+  llvm-objcopy --dump-section ".llvm.offloading=$work/images" "$binary" "$work/discarded"
+  for architecture in "${architectures[@]}"; do
+    clang-offload-packager "$work/images" "--image=file=$work/image,arch=$architecture"
+    missing=$(llvm-nm --defined-only -j "$work/image" | sort -u | comm -13 - "$work/wanted")
+    [ -z "$missing" ] || { echo "failed: $binary lacks for $architecture: $missing"; exit 1; }
+    echo "$(wc -l <"$work/wanted") kernels for $architecture in $binary"
+  done
+done

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Usage: check_program.sh WHOLE_PROGRAM cpu|emulated|nvidia|amd
+set -uo pipefail
+program=$1 device=$2
+
+fail() {
+  echo "failed: $1; the program said: $output"
+  exit 1
+}
+run() {
+  output=$("$@" 2>&1)
+  status=$?
+}
+
+run "$program" "$device" quiet
+if [ $status -eq 77 ]; then
+  [[ $output =~ driver|no\ device|no\ image ]] || fail "E15: the refusal should name its cause"
+  [ "${SPANWISE_REQUIRE_GPU:-}" = 1 ] && fail "a GPU is required"
+  echo "skipped: $output"
+  exit 77
+fi
+
+runs=3
+[ "${SPANWISE_FULL_TESTS:-}" = 1 ] && runs=100
+for ((i = 0; i < runs; ++i)); do
+  run "$program" "$device" quiet
+  [[ $status -eq 0 && -z $output ]] || fail "E13: a global array should be freed quietly"
+done
+
+run "$program" "$device" print
+[[ $status -eq 0 && $output == "item 42 says 0.5" ]] || fail "printf should work in a body"
+
+run "$program" "$device" assert
+[[ $status -ne 0 && $output == *"i < limit"* ]] || fail "assert should stop the program"
+
+if [ "$device" != cpu ]; then
+  OMP_TARGET_OFFLOAD=disabled run "$program" "$device" quiet
+  [[ $status -eq 77 && $output == *OMP_TARGET_OFFLOAD* ]] || fail "E15: no silent run on the host"
+fi
+
+if [ "$device" = nvidia ]; then
+  CUDA_VISIBLE_DEVICES='' run "$program" "$device" quiet
+  [[ $status -eq 77 && $output == *"no device"* ]] || fail "E15: a hidden GPU is an error"
+  SPANWISE_BLOCKING_LAUNCH=1 run "$program" "$device" launches
+  [[ $status -eq 0 && $output == blocking ]] || fail "the query should tell of blocking launches"
+fi
+echo "passed on $device"

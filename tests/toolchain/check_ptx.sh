@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Links inspected_kernel.cpp as a user's program would be, and reads the PTX that ptxas is given.
+# Usage: check_ptx.sh LINK_COMMAND...
+set -euo pipefail
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+"$@" -shared -save-temps -o inspected.so
+ptx=$(grep -l '^\.target sm_' ./*.s | head -n 1)
+
+expect() {
+  local count
+  count=$(grep -cE "$2" "$ptx" || true)
+  [[ $count =~ ^$1$ ]] || { echo "failed: $3 ($count lines match '$2')"; exit 1; }
+}
+expect 1 '\.entry ' "there should be one kernel"
+expect 1 '\sst\.(global\.)?[fbuv][0-9]' "out += ... in a loop should store once"
+expect 1 '\sst\.global\.' "the store should know that it is to global memory"
+expect '[1-9][0-9]*' 'sqrt\.rn\.f32' "sqrt should be correctly rounded"
+expect 0 'sqrt\.approx|\.ftz' "nothing should be approximate or flush subnormals"
+expect 0 'fma\.|\s(add|mul)\.f32' "nothing should be contracted, or left for ptxas to contract"
+expect 0 '__kmpc_' "a kernel should not call the OpenMP runtime"
+echo "passed"

@@ -1,0 +1,6 @@
+#include "tests/toolchain/elsewhere.hpp"
+#include "tests/toolchain/stored_by.hpp"
+
+int LIBRARY_FUNCTION(const spanwise::queue& q) {
+  return stored_by(q, [](auto, int& out) { out = LIBRARY_VALUE; });
+}
