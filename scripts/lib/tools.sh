@@ -1,0 +1,143 @@
+# Finds the tools that a preset needs, and installs the missing ones. Sourced from the repository
+# root. Whatever is on PATH already, such as a cluster's modules, is used as it is.
+# shellcheck shell=bash
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/spanwise
+missing=()
+
+say() { echo "spanwise: $*" >&2; }
+has() { command -v "$1" >/dev/null; }
+can_install() { [ "$(id -u)" -eq 0 ] && has apt-get; }
+
+# need PACKAGES TEST...: notes the Debian packages unless the test passes.
+need() {
+  local packages
+  read -ra packages <<<"$1"
+  shift
+  "$@" >/dev/null 2>&1 || missing+=("${packages[@]}")
+}
+
+has_header() {
+  local folder folders
+  IFS=: read -ra folders <<<"${CMAKE_PREFIX_PATH:-}:${ROCM_PATH:-/opt/rocm}"
+  for folder in "${folders[@]}"; do [ -e "$folder/include/$1" ] && return; done
+  echo "#if !__has_include(<$1>)
+#error
+#endif" | "${CXX:-c++}" -E -x c++ -
+}
+
+at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
+has_cmake() { has cmake && at_least 3.25 "$(cmake --version | awk 'NR == 1 { print $3 }')"; }
+
+# The same search as cmake/choose_compiler.cmake.
+has_offload_clang() {
+  local clang
+  clang=${CXX:-$(command -v clang++-19 clang++ amdclang++ | head -n 1)}
+  "$clang" --version | grep -q clang && at_least 19 "$("$clang" -dumpversion)" &&
+    echo '#include <omp.h>' | "$clang" -fopenmp -E -x c++ - &&
+    [ -x "$("$clang" -print-prog-name=clang-linker-wrapper)" ]
+}
+
+has_host_compiler() {
+  if [ -z "${CXX:-}" ] && has clang++-19; then
+    echo '#include <omp.h>' | clang++-19 -fopenmp -E -x c++ -
+  else
+    at_least 12 "$("${CXX:-c++}" -dumpversion)"
+  fi
+}
+
+has_rocm_device_libs() {
+  compgen -G "${ROCM_PATH:-/opt/rocm}/amdgcn/bitcode/ocml.bc" ||
+    compgen -G '/usr/lib/*/amdgcn/bitcode/ocml.bc'
+}
+
+has_cuda_12() {
+  local ptxas
+  for ptxas in ptxas {"${CUDA_HOME:-}","${CUDA_PATH:-}",/usr/local/cuda{,-12*},"$cache/cuda-12"}/bin/ptxas; do
+    "$ptxas" --version 2>/dev/null | grep -q 'release 12' && return
+  done
+  return 1
+}
+
+# Fails, after printing the command, if it cannot install.
+install_missing() {
+  [ ${#missing[@]} -gt 0 ] || return 0
+  local packages=("${missing[@]}")
+  missing=()
+  if ! can_install; then
+    say "some tools are missing. On Debian, run: sudo apt-get install ${packages[*]}"
+    return 1
+  fi
+  say "installing ${packages[*]}"
+  apt-get update -qq >&2 &&
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}" >&2
+}
+
+# install_from_conda FOLDER PACKAGES...
+install_from_conda() {
+  local folder=$cache/$1 conda
+  shift
+  conda=$(command -v micromamba mamba conda | head -n 1) || true
+  [ -n "$conda" ] || return 1
+  say "installing $* from conda-forge into $folder"
+  "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2
+}
+
+provide_cuda_12() {
+  has_cuda_12 && return
+  if install_from_conda cuda-12 cuda-nvcc-tools=12.4.131 cuda-nvvm-impl=12.4.131 \
+    cuda-cudart-dev=12.4.127; then
+    ln -sfn "$cache"/cuda-12/targets/*/include "$cache/cuda-12/include"
+  else
+    say "Clang 19 needs CUDA 12's ptxas. Load a CUDA 12 toolkit, or install micromamba and retry."
+    return 1
+  fi
+}
+
+# provide_build PRESET: the tools for the library and the benchmark.
+provide_build() {
+  local clang="clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev"
+  need cmake has_cmake
+  need ninja-build has ninja
+  need g++ has "${CXX:-c++}"
+  need pkg-config has pkg-config
+  if [ "$1" = cpu ]; then need "$clang" has_host_compiler; else need "$clang" has_offload_clang; fi
+  need libcli11-dev has_header CLI/CLI.hpp
+  need libfmt-dev has_header fmt/format.h
+  need nlohmann-json3-dev has_header nlohmann/json.hpp
+  need libopenblas-dev pkg-config --exists openblas
+  if [ "$1" = amd ]; then
+    need libamdhip64-dev has_header hip/hip_runtime_api.h
+    need librocprim-dev has_header rocprim/rocprim.hpp
+    need rocm-device-libs has_rocm_device_libs
+  fi
+  install_missing || return
+  [ "$1" != nvidia ] || provide_cuda_12
+}
+
+provide_tests() {
+  need doctest-dev has_header doctest/doctest.h
+  need librapidcheck-dev has_header rapidcheck.h
+  install_missing || return
+
+  # The tests that use these skip without them.
+  need gfortran has gfortran
+  need python3-numpy /usr/bin/python3 -c 'import numpy'
+  need qemu-user has qemu-aarch64
+  need libstdc++-12-dev-arm64-cross test -d /usr/aarch64-linux-gnu/include/c++
+  install_missing || say "going on without them; their tests will skip"
+  [ -d "$cache/mdspan/include" ] || install_from_conda mdspan mdspan ||
+    say "going on without mdspan; its test will skip"
+}
+
+# configure PRESET [CMAKE_FLAGS...]. SPANWISE_CMAKE_FLAGS adds more.
+configure() {
+  local preset=$1 extra
+  shift
+  read -ra extra <<<"${SPANWISE_CMAKE_FLAGS:-}"
+  if [ "$preset" = nvidia ] && ! has nvcc; then
+    say "nvcc is not on PATH, so the native CUDA kernels are left out"
+    extra+=(-DSPANWISE_NATIVE=OFF)
+  fi
+  cmake --preset "$preset" --log-level=WARNING "$@" "${extra[@]}" >&2
+}
