@@ -10,6 +10,8 @@ namespace {
 constexpr double bytes_per_nanosecond = 2900;
 constexpr double launch_nanoseconds = 2500;
 constexpr double packed_bytes_per_nanosecond = 1100;
+/// Of computing and waiting for memory, this share of the shorter is not hidden by the longer.
+constexpr double exposed_share = 0.1;
 /// How many times longer a store takes when each element has a sector of memory to itself.
 constexpr double scattered_store_factor = 6;
 
@@ -57,8 +59,10 @@ double memory_nanoseconds(const gemm_task& task) {
 
 double estimate_nanoseconds(const gemm_steps& steps, const gemm_kernel& kernel,
                             const gpu_traits& gpu) {
-  double time = kernel.cost.start + std::max(tile_nanoseconds(steps.product, kernel, gpu),
-                                             memory_nanoseconds(steps.product));
+  const double tiles = tile_nanoseconds(steps.product, kernel, gpu);
+  const double memory = memory_nanoseconds(steps.product);
+  double time =
+      kernel.cost.start + std::max(tiles, memory) + exposed_share * std::min(tiles, memory);
   if (steps.packed_bytes > 0)
     time +=
         launch_nanoseconds + static_cast<double>(steps.packed_bytes) / packed_bytes_per_nanosecond;

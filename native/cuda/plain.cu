@@ -89,6 +89,7 @@ gemm_kernel plain_kernel(const kernel_cost& cost) {
 }  // namespace
 
 std::vector<gemm_kernel> plain_kernels() {
+  // Unmeasured.
   return {
       plain_kernel<double>({2500, 40, 0.2, 300, 1, 0, 0}),
       plain_kernel<float>({2500, 40, 0.2, 300, 1, 0, 0}),
