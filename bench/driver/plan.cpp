@@ -141,6 +141,15 @@ void require_memory(const job& work, const machine& where) {
   require("host", on_host, where.free_host_bytes);
 }
 
+std::string reference_among(const names& running, const std::string& word) {
+  if (word.empty()) return word;
+  std::string variant =
+      look_up("variant", word, {variant_order.begin(), variant_order.end()}).front();
+  if (contains(running, variant)) return variant;
+  throw std::invalid_argument(
+      fmt::format("--refvar: '{}' is not among the variants that run: {}", word, join(running)));
+}
+
 // The whole suite at its default sizes and reps takes many minutes on a small machine.
 bool fill_in_quick_look(options& settings, const machine& where) {
   if (!settings.kernels.empty() || settings.size || settings.size_factor || settings.rep_factor ||
@@ -209,11 +218,7 @@ plan make_plan(const options& settings, const machine& where) {
   run.variants = variants;
   std::erase_if(run.variants,
                 [&](const std::string& variant) { return !contains(running, variant); });
-  if (!settings.reference_variant.empty()) {
-    run.settings.reference_variant =
-        look_up("--refvar among the variants that run:", settings.reference_variant, run.variants)
-            .front();
-  }
+  run.settings.reference_variant = reference_among(run.variants, settings.reference_variant);
   return run;
 }
 
