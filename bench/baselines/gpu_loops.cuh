@@ -38,11 +38,11 @@ __global__ __launch_bounds__(block_size) void histogram_kernel(index n,
                                                                const index* __restrict__ bins,
                                                                unsigned long long* totals) {
   __shared__ unsigned counts[histogram_bins];
-  const int thread = threadIdx.x;
+  const unsigned thread = threadIdx.x;
   const index first = index{blockIdx.x} * block_size * histogram_items_per_thread + thread;
   int items[histogram_items_per_thread];
   for (int item = 0; item < histogram_items_per_thread; ++item) {
-    const index i = first + item * block_size;
+    const index i = first + index{item} * block_size;
     items[item] = i < n ? static_cast<int>(bins[i]) : -1;
   }
   if (thread < histogram_bins) counts[thread] = 0;
@@ -131,7 +131,7 @@ struct loops {
     using all_counts = std::array<unsigned long long, histogram_bins>;
     auto* totals = static_cast<unsigned long long*>(scratch(sizeof(all_counts)));
     check(BENCH_GPU(MemsetAsync)(totals, 0, sizeof(all_counts), stream()), "zero the counts");
-    const unsigned blocks = blocks_for(n, block_size * histogram_items_per_thread);
+    const unsigned blocks = blocks_for(n, index{block_size} * histogram_items_per_thread);
     histogram_kernel<<<blocks, block_size, 0, stream()>>>(n, bins, totals);
     all_counts* pinned = pinned_result<all_counts>();
     transfer(pinned, totals, sizeof(all_counts));

@@ -12,7 +12,7 @@ __global__ __launch_bounds__(tile* tile) void mat_mat_kernel(index n, const doub
                                                              const double* __restrict__ y,
                                                              double* __restrict__ c) {
   __shared__ double x_tile[tile][tile], y_tile[tile][tile];
-  const int i = threadIdx.y, j = threadIdx.x;
+  const unsigned i = threadIdx.y, j = threadIdx.x;
   const index row = index{blockIdx.y} * tile + i, column = index{blockIdx.x} * tile + j;
   double sum = 0;
   for (index first = 0; first < n; first += tile) {
@@ -30,7 +30,7 @@ __global__ __launch_bounds__(tile* tile) void mat_mat_kernel(index n, const doub
 struct block_team {
   template <class Step>
   __device__ static void phase(int nx, int ny, Step step) {
-    const int x = threadIdx.x, y = threadIdx.y;
+    const auto x = static_cast<int>(threadIdx.x), y = static_cast<int>(threadIdx.y);
     if (x < nx && y < ny) step(x, y);
     __syncthreads();
   }
