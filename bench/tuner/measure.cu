@@ -30,12 +30,13 @@ device_memory allocate(std::size_t bytes) {
 }
 
 constexpr int blocks = 1024, threads = 256;
+constexpr std::int64_t grid_threads = std::int64_t{blocks} * threads;
 
 __global__ void fill_random(void* data, element_type type, std::int64_t count, unsigned seed) {
-  for (std::int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += blocks * threads) {
+  for (std::int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += grid_threads) {
     std::uint64_t bits = (i * 4 + seed) * 0x9e3779b97f4a7c15;
     bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9;
-    const double value = static_cast<std::int64_t>(bits ^ bits >> 29) * 0x1p-63;
+    const double value = static_cast<double>(bits ^ bits >> 29) * 0x1p-63 - 1;
     const auto store = [&]<class T>(T) { static_cast<T*>(data)[i] = narrow<T>(value); };
     type == element_type::f64 ? store(0.0) : with_output_type<float>(type, store);
   }
@@ -44,7 +45,7 @@ __global__ void fill_random(void* data, element_type type, std::int64_t count, u
 __device__ bool differs;
 
 __global__ void compare(const std::uint16_t* left, const std::uint16_t* right, std::int64_t count) {
-  for (std::int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += blocks * threads)
+  for (std::int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += grid_threads)
     if (left[i] != right[i]) differs = true;
 }
 
@@ -52,7 +53,8 @@ bool same_bits(const void* left, const void* right, std::size_t bytes) {
   bool result = false;
   check(cudaMemcpyToSymbol(differs, &result, 1));
   compare<<<blocks, threads>>>(static_cast<const std::uint16_t*>(left),
-                               static_cast<const std::uint16_t*>(right), bytes / 2);
+                               static_cast<const std::uint16_t*>(right),
+                               static_cast<std::int64_t>(bytes / 2));
   check(cudaMemcpyFromSymbol(&result, differs, 1));
   return !result;
 }
@@ -86,11 +88,11 @@ void run_cublas(cublasHandle_t handle, const gemm_problem& p) {
   constexpr cudaDataType types[] = {CUDA_R_64F, CUDA_R_32F, CUDA_R_16BF, CUDA_R_16F};
   const cudaDataType input = types[static_cast<int>(p.input)];
   const bool wide = p.input == element_type::f64;
-  const float alpha = p.alpha, beta = p.beta;
+  const float alpha = static_cast<float>(p.alpha), beta = static_cast<float>(p.beta);
   const bool a_plain = p.a.column_stride == 1 && p.a.row_stride >= p.k;
   const bool b_plain = p.b.column_stride == 1 && p.b.row_stride >= p.n;
   const bool pedantic = size_of(p.input) == 2 && !p.tensor_tier;
-  check(cublasGemmStridedBatchedEx(
+  check(cublasGemmStridedBatchedEx_64(
       handle, b_plain ? CUBLAS_OP_N : CUBLAS_OP_T, a_plain ? CUBLAS_OP_N : CUBLAS_OP_T, p.n, p.m,
       p.k, wide ? static_cast<const void*>(&p.alpha) : &alpha, p.b.data, input, b_plain ? p.n : p.k,
       p.b.batch_stride, p.a.data, input, a_plain ? p.k : p.m, p.a.batch_stride,

@@ -39,7 +39,7 @@ class box_writer {
                                         const work_item& item,
                                         mma_sums<float, output_box_rows, Columns>& tile) {
     scale_and_add_bias(task, item.column, tile);
-    const int lane = threadIdx.x % warp_size;
+    const int lane = this_lane();
 #pragma unroll
     for (int column = 0; column < Columns; column += box_length) {
       const shared_address box = boxes_ + next_ * output_box_bytes;
@@ -68,13 +68,14 @@ class box_writer {
   template <class Tile>
   __device__ __forceinline__ static void scale_and_add_bias(const gemm_task& task,
                                                             std::int64_t column, Tile& tile) {
-    const float alpha = task.c.alpha;
+    const float alpha = static_cast<float>(task.c.alpha);
 #pragma unroll
     for (int i = 0; i < 4 * Tile::fragments_n; ++i)
       tile.sums[i] = alpha * final_total(tile.sums[i]);
     if (task.c.bias == nullptr) return;
-    const float* bias = static_cast<const float*>(task.c.bias) + column + threadIdx.x % 4 * 2;
-    const int columns = task.b.extent - column;
+    const int pair = this_lane() % 4 * 2;
+    const float* bias = static_cast<const float*>(task.c.bias) + column + pair;
+    const int columns = static_cast<int>(task.b.extent - column);
 #pragma unroll
     for (int j = 0; j < Tile::fragments_n; ++j) {
 #pragma unroll

@@ -46,8 +46,9 @@ __device__ __forceinline__ void finish(const output& c, Out* to, std::int64_t ro
     for_each_element([&](Sum t, int i, int j) { return fma(beta, widen(old[i].values[j]), t); });
   }
   if (const Sum* bias = static_cast<const Sum*>(c.bias); bias && c.bias_per_row) {
-    for_each_element(
-        [&](Sum t, int i, int) { return i * RowStep < rows ? t + bias[row + i * RowStep] : t; });
+    for_each_element([&](Sum t, int i, int) {
+      return i * RowStep < rows ? t + bias[row + std::int64_t{i} * RowStep] : t;
+    });
   } else if (bias) {
     for_each_element([&](Sum t, int, int j) { return t + bias[column + j]; });
   }
@@ -69,7 +70,7 @@ __device__ __forceinline__ void write_piece(const output& c, const Piece& piece,
   constexpr int lanes_per_row = std::min(Piece::columns / Width, +warp_size);
   constexpr int row_step = warp_size / lanes_per_row;
   constexpr int count = std::clamp(Piece::rows / row_step, 1, 8);
-  const int lane = threadIdx.x % warp_size;
+  const int lane = this_lane();
 #pragma unroll 1
   for (int j = lane % lanes_per_row * Width; j < columns; j += lanes_per_row * Width) {
 #pragma unroll 1
@@ -89,7 +90,7 @@ template <class Tile>
 __device__ void prefetch_c(const gemm_task& task, const work_item& item) {
   constexpr int line_bytes = 128;
   const output& c = task.c;
-  const int lane = threadIdx.x % warp_size, size = size_of(c.type);
+  const int lane = this_lane(), size = static_cast<int>(size_of(c.type));
   const std::int64_t row = item.row + lane % Tile::rows;
   if (c.column_stride != 1 || row >= task.a.extent) return;
   const std::byte* const first =

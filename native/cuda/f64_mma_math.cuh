@@ -18,7 +18,7 @@ __device__ __forceinline__ void mma_f64(double* d, const double (&a)[2][2], cons
 #pragma unroll
   for (int h = 0; h < 2; ++h) {
 #pragma unroll
-    for (int r = 0; r < 2; ++r)
+    for (std::size_t r = 0; r < 2; ++r)
       asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
           : "+d"(d[2 * r]), "+d"(d[2 * r + 1])
           : "d"(a[h][r]), "d"(b[h]));
@@ -44,7 +44,7 @@ struct f64_mma_math
   __device__ __forceinline__ void multiply(const double* tile_a, const double* tile_b) {
     constexpr int fragments_m = f64_mma_math::fragments_m, fragments_n = f64_mma_math::fragments_n;
     constexpr int unroll = Tuning.unroll;
-    const int lane = threadIdx.x % warp_size;
+    const int lane = this_lane();
     tile_a += LayoutA::offset(lane / 4, lane % 4);
     tile_b += LayoutB::offset(lane / 4, lane % 4);
 #pragma unroll

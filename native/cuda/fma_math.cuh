@@ -67,7 +67,7 @@ class fma_math {
   // lane 1 or 2 away. So bit 0 of a lane's number counts rows, and bit 1 columns.
   __device__ explicit fma_math(const gemm_task& task)
       : a_k_major_(reads_k_major && task.a.k_major), b_k_major_(reads_k_major && task.b.k_major) {
-    const int lane = threadIdx.x % warp_size;
+    const int lane = this_lane();
     lane_m_ = lanes_m == 1 ? 0 : lane % 2 + lane / (2 * lanes_n) * 2;
     lane_n_ = lanes_m == 1 ? lane : lane / 2 % lanes_n;
   }

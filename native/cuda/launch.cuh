@@ -30,6 +30,9 @@ struct launch_shape {
   int cluster_size = 1;
 };
 
+__device__ inline int this_thread() { return static_cast<int>(threadIdx.x); }
+__device__ inline int this_lane() { return static_cast<int>(threadIdx.x % warp_size); }
+
 /// Every thread calls this before it first touches global memory.
 __device__ inline void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900

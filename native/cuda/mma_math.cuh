@@ -10,7 +10,7 @@ namespace spanwise::detail::cuda {
 template <class Layout, class Input>
 __device__ __forceinline__ void load_blocks(unsigned (&to)[4], const Input* tile, int outer,
                                             int k) {
-  const int line = threadIdx.x % 8;
+  const int line = this_lane() % 8;
   if constexpr (Layout::k_major) {
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
@@ -54,7 +54,7 @@ struct mma_math : mma_sums<float, Tuning.tile_m / Tuning.warps_m, Tuning.tile_n 
   __device__ __forceinline__ void multiply(const Input* tile_a, const Input* tile_b) {
     constexpr int fragments_m = mma_math::fragments_m, fragments_n = mma_math::fragments_n;
     constexpr int unroll = Tuning.unroll;
-    const int block = threadIdx.x % warp_size / 8;
+    const int block = this_lane() / 8;
 #pragma unroll
     for (int k = 0; k < unroll; k += 32) {
       unsigned b[fragments_n][4];

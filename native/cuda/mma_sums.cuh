@@ -21,7 +21,7 @@ struct mma_sums {
   template <int Index>
   __device__ __forceinline__ void stage(piece& to) const {
     constexpr int across = Columns / piece::columns, fragments = piece::columns / 8;
-    const int lane = threadIdx.x % warp_size;
+    const int lane = this_lane();
     constexpr int eighth = Index / across;
     constexpr int first =
         (eighth / 2 * fragments_n + Index % across * fragments) * 4 + eighth % 2 * 2;

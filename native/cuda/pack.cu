@@ -14,14 +14,15 @@ template <class T>
 struct tile_lines {
   __device__ tile_lines(const operand& x, std::int64_t depth, std::int64_t batch,
                         std::int64_t outer, std::int64_t k) {
-    const int line = threadIdx.x / side, position = threadIdx.x % side;
+    const int line = this_thread() / side, position = this_thread() % side;
     outer += x.k_major ? line : position;
     k += x.k_major ? position : line;
     first = static_cast<T*>(const_cast<void*>(x.data)) + batch * x.batch_stride +
             outer * x.outer_stride + k * x.k_stride;
     step = line_step * (x.k_major ? x.outer_stride : x.k_stride);
     const std::int64_t left = x.k_major ? x.extent - outer : depth - k;
-    lines = outer < x.extent && k < depth ? std::min<std::int64_t>(left, +side) : 0;
+    lines =
+        outer < x.extent && k < depth ? static_cast<int>(std::min<std::int64_t>(left, +side)) : 0;
   }
 
   T* first;
@@ -30,11 +31,10 @@ struct tile_lines {
 };
 
 template <class From, class To>
-__device__ void pack_tile(const pack_job& job, std::int64_t depth, std::uint64_t index) {
-  const std::uint64_t tiles_k = divide_up(depth, side),
-                      tiles_outer = divide_up(job.to.extent, side);
-  const std::uint64_t along = job.to.k_major ? tiles_k : tiles_outer;
-  const std::uint64_t across = job.to.k_major ? tiles_outer : tiles_k;
+__device__ void pack_tile(const pack_job& job, std::int64_t depth, std::int64_t index) {
+  const std::int64_t tiles_k = divide_up(depth, side), tiles_outer = divide_up(job.to.extent, side);
+  const std::int64_t along = job.to.k_major ? tiles_k : tiles_outer;
+  const std::int64_t across = job.to.k_major ? tiles_outer : tiles_k;
   const std::int64_t position = index % along * side, line = index / along % across * side;
   const std::int64_t batch = index / along / across;
   const std::int64_t outer = job.to.k_major ? line : position, k = job.to.k_major ? position : line;
@@ -53,7 +53,7 @@ __device__ void pack_tile(const pack_job& job, std::int64_t depth, std::uint64_t
   }
   if (job.from.k_major != job.to.k_major) {
     __shared__ To tile[side][side + 1];
-    const int row = threadIdx.x / side, column = threadIdx.x % side;
+    const int row = this_thread() / side, column = this_thread() % side;
 #pragma unroll
     for (int i = 0; i < count; ++i) tile[row + i * line_step][column] = values[i];
     __syncthreads();

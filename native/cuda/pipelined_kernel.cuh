@@ -112,7 +112,7 @@ struct pipeline {
         math.template multiply<layout_a, layout_b>(a + layout_a::offset(0, k),
                                                    b + layout_b::offset(0, k));
       __syncwarp();
-      if (threadIdx.x % warp_size == 0) arrive(stages.empty_barrier());
+      if (this_lane() == 0) arrive(stages.empty_barrier());
       stages.advance();
     }
   }
@@ -120,7 +120,7 @@ struct pipeline {
   __device__ __forceinline__ static void consume(const gemm_task& task, work_item item,
                                                  scratch& shared, ring& stages) {
     constexpr int warps_n = tuning.warps_n;
-    const int warp = (threadIdx.x - producer_threads) / warp_size;
+    const int warp = this_thread() / warp_size - producer_threads / warp_size;
     const int row = warp / warps_n * Math::rows, column = warp % warps_n * Math::columns;
     Math math(task);
     sum_segments(task, item, math.sums, [&](int length) {

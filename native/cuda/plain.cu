@@ -14,11 +14,11 @@ launch_shape thread_per_element(const gemm_task& task) {
 /// Sets each element of C from `total_of(batch, row, column)`.
 template <class Sum, class Total>
 __device__ void write_elements(const gemm_task& task, Total total_of) {
-  const std::uint64_t m = task.a.extent, n = task.b.extent;
+  const std::int64_t m = task.a.extent, n = task.b.extent;
   const output& c = task.c;
   wait_for_earlier_kernels();
-  for (std::uint64_t index = std::uint64_t{blockIdx.x} * block_size + threadIdx.x;
-       index < m * n * task.batches; index += std::uint64_t{gridDim.x} * block_size) {
+  for (std::int64_t index = std::int64_t{blockIdx.x} * block_size + threadIdx.x;
+       index < m * n * task.batches; index += std::int64_t{gridDim.x} * block_size) {
     const std::int64_t column = index % n, row = index / n % m, batch = index / n / m;
     vector<Sum, 1> total[1] = {{total_of(batch, row, column)}};
     with_output_type<Sum>(c.type, [&]<class Out>(Out) {
@@ -39,7 +39,7 @@ __global__ void plain_gemm(const __grid_constant__ gemm_task task) {
     const Input *a = line(task.a, row), *b = line(task.b, column);
     sum total = 0;
     for (std::int64_t left = task.k; left > 0; left -= task.segment_length) {
-      const int length = std::min(left, task.segment_length);
+      const int length = static_cast<int>(std::min(left, task.segment_length));
       sum s = 0;
 #pragma unroll 8
       for (int l = 0; l < length; ++l, a += task.a.k_stride, b += task.b.k_stride)

@@ -30,7 +30,7 @@ class tile_schedule {
       index -= result.batch * tiles;
     }
     if (task.splits > 1) {
-      const std::uint64_t matrix = result.batch;
+      const std::int64_t matrix = result.batch;
       result.batch = matrix / task.splits;
       result.split = matrix - result.batch * task.splits;
       result.k_begin = result.split * task.segment_length;

@@ -115,7 +115,8 @@ class tile_copy {
       for (int i = 0; i < group; ++i, from += line_step * line_stride)
         values[i] = first + i * line_step < valid_lines ? *from : T{};
 #pragma unroll
-      for (int i = 0; i < group; ++i) to[(first + i * line_step) * line_pitch] = values[i];
+      for (int i = 0, line = first; i < group; ++i, line += line_step)
+        to[Layout::offset(KMajor ? line : 0, KMajor ? 0 : line)] = values[i];
     }
   }
 };

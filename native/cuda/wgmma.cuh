@@ -12,7 +12,7 @@ inline constexpr int box_bytes = box_length * box_length * 2;
 /// Describes the 16 values of k from `k` on, of the tile at `tile`.
 template <bool KMajor>
 __device__ std::uint64_t describe_tile(shared_address tile, int k) {
-  constexpr std::uint64_t line_bytes = box_length * 2, swizzle_128_bytes = 1;
+  constexpr std::uint64_t line_bytes = box_length * sizeof(bf16), swizzle_128_bytes = 1;
   constexpr std::uint64_t to_next_box = box_bytes, to_next_8_lines = 8 * line_bytes;
   constexpr std::uint64_t layout =
       to_next_box >> 4 << 16 | to_next_8_lines >> 4 << 32 | swizzle_128_bytes << 62;
@@ -26,9 +26,9 @@ __device__ std::uint64_t describe_tile(shared_address tile, int k) {
 #define SPANWISE_TO_59 SPANWISE_TO_29 SPANWISE_TEN(3) SPANWISE_TEN(4) SPANWISE_TEN(5)
 #define SPANWISE_TO_89 SPANWISE_TO_59 SPANWISE_TEN(6) SPANWISE_TEN(7) SPANWISE_TEN(8)
 #define SPANWISE_TO_119 SPANWISE_TO_89 SPANWISE_TEN(9) SPANWISE_TEN(10) SPANWISE_TEN(11)
-#define SPANWISE_4(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3])
-#define SPANWISE_16(i) SPANWISE_4(i), SPANWISE_4(i + 4), SPANWISE_4(i + 8), SPANWISE_4(i + 12)
-#define SPANWISE_32(i) SPANWISE_16(i), SPANWISE_16(i + 16)
+#define SPANWISE_4(i) "+f"(d[i]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
+#define SPANWISE_16(i) SPANWISE_4(i), SPANWISE_4((i) + 4), SPANWISE_4((i) + 8), SPANWISE_4((i) + 12)
+#define SPANWISE_32(i) SPANWISE_16(i), SPANWISE_16((i) + 16)
 #define SPANWISE_TYPED(n, type, text, ...)                                                        \
   asm volatile("wgmma.mma_async.sync.aligned.m64n" #n "k16.f32." type "." type " {" text ";"     \
                : __VA_ARGS__ : "l"(a), "l"(b), "n"(AKMajor ? 0 : 1), "n"(BKMajor ? 0 : 1))

@@ -49,7 +49,7 @@ struct wgmma_pipeline {
     for (std::int64_t index = blockIdx.x / cluster_size; index < tiles.size();
          index += gridDim.x / cluster_size) {
       work_item item = tiles.item(task, index);
-      item.row += rank() * boxes_a * box_length;
+      item.row += std::int64_t{rank()} * boxes_a * box_length;
       body(item);
     }
   }
@@ -61,27 +61,30 @@ struct wgmma_pipeline {
   __device__ __forceinline__ static void produce(const gemm_task& task, const tensor_maps& maps,
                                                  const work_item& item, scratch& shared,
                                                  ring& stages) {
+    const int row = static_cast<int>(item.row), column = static_cast<int>(item.column);
+    const int batch = static_cast<int>(item.batch);
 #pragma unroll 1
-    for (int k = item.k_begin; k < static_cast<int>(item.k_end); k += box_length) {
+    for (int k = static_cast<int>(item.k_begin); k < static_cast<int>(item.k_end);
+         k += box_length) {
       const shared_address stage = address_of(shared.stages[stages.stage()]);
       const shared_address full = stages.full_barrier();
       stages.wait_until_empty();
       arrive_expecting(full, stage_bytes);
 #pragma unroll
       for (int i = 0; i < boxes_a; ++i)
-        load_box<1>(stage + i * box_bytes, maps.a,
-                    corner(task.a, item.row + i * box_length, k, item.batch), full);
+        load_box<1>(stage + i * box_bytes, maps.a, corner(task.a, row + i * box_length, k, batch),
+                    full);
 #pragma unroll
       for (int j = 0; j < boxes_b; ++j)
         if (j % cluster_size == rank())
           load_box<cluster_size>(stage + (boxes_a + j) * box_bytes, maps.b,
-                                 corner(task.b, item.column + j * box_length, k, item.batch), full);
+                                 corner(task.b, column + j * box_length, k, batch), full);
       stages.advance();
     }
   }
 
   __device__ static void release(shared_address empty_barrier) {
-    const int lane = threadIdx.x % warp_size;
+    const int lane = this_lane();
     if constexpr (cluster_size == 1) {
       if (lane == 0) arrive(empty_barrier);
     } else {
@@ -120,10 +123,10 @@ struct wgmma_pipeline {
                                                  const schedule& tiles, scratch& shared,
                                                  ring& stages) {
     // The shuffle tells the compiler that the value is the same in all lanes.
-    const int warp = __shfl_sync(~0U, (threadIdx.x - warpgroup_size) / warp_size, 0);
+    const int warp = __shfl_sync(~0U, this_thread() / warp_size - 4, 0);
     box_writer<Tuning.output_boxes> boxes(address_of(shared.outputs[warp]));
     for_each_item(task, tiles, [&](work_item item) {
-      item.row += warp * output_box_rows;
+      item.row += std::int64_t{warp} * output_box_rows;
       if (task.c.beta != 0) prefetch_c<warp_tile>(task, item);
       warp_tile tile;
       sum_segments(task, item, tile.sums, [&](int length) {
