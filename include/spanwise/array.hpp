@@ -92,6 +92,9 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   view<T, Rank, Layout> overwrite_on_host() { return on_host(detail::use::overwrite); }
 
  private:
+  template <class, int, class>
+  friend class mirror;
+
   view<T, Rank, Layout> on_host(detail::use purpose) const {
     void* data = detail::acquire_on_host(detail::internals::contents(whole_).owner.get(), purpose);
     return {static_cast<T*>(data), extents()};
@@ -100,14 +103,11 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   writable whole_;
 };
 
-template <class T, int Rank, class Layout>
-part_of<T, Rank, Layout> as_part(array<T, Rank, Layout>& whole) {
-  return whole.whole();
-}
-
-template <class T, int Rank, class Layout>
-part_of<const T, Rank, Layout> as_part(const array<T, Rank, Layout>& whole) {
-  return whole.whole();
+/// For an array or a mirror.
+template <class Owner>
+  requires requires(Owner& owner) { owner.read_on_host(); }
+auto as_part(Owner&& owner) {
+  return owner.whole();
 }
 
 /// A new array with a copy of a contiguous host container's elements.

@@ -3,11 +3,14 @@
 
 #include <spanwise/add_into.hpp>
 #include <spanwise/borrow.hpp>
+#include <spanwise/box_copies.hpp>
 #include <spanwise/coloured.hpp>
+#include <spanwise/copy.hpp>
 #include <spanwise/item_resources.hpp>
 #include <spanwise/launch.hpp>
 #include <spanwise/launch_teams.hpp>
 #include <spanwise/lists.hpp>
+#include <spanwise/mirror.hpp>
 #include <spanwise/reduce.hpp>
 #include <spanwise/reproducible_sum.hpp>
 #include <spanwise/scan.hpp>

@@ -79,6 +79,22 @@ class team {
       run_phase(list.items, list.arguments, body);
   }
 
+  /// A phase that fills `tile`, which is scratch, with the box of `source` whose first corner is
+  /// `corner`. The box may reach outside `source`, as a halo does; there the tile gets `outside`.
+  template <class Tile, class Source>
+  SPANWISE_DETAIL_INLINE void stage(const Tile& tile, const Source& source,
+                                    const point<Tile::rank>& corner,
+                                    const typename Tile::value_type& outside = {}) const {
+    phase(args(overwrite(elements(tile)), read(source), value(outside)),
+          [corner](point<Tile::rank> place, auto& out, auto in, const auto& beyond) {
+            const point<Tile::rank> at = corner + place;
+            bool inside = true;
+            for (int axis = 0; axis < Tile::rank; ++axis)
+              inside = inside && at[axis] >= 0 && at[axis] < in.extent(axis);
+            out = inside ? in[at] : beyond;
+          });
+  }
+
   /// The sum of all threads' values, which all of them get.
   template <class T, int Object>
   SPANWISE_DETAIL_INLINE T sum(const per_thread_values<T, Object>& values) const {

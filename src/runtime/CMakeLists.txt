@@ -1,6 +1,6 @@
 add_library(spanwise_runtime OBJECT
-  device.cpp dispatch.cpp error.cpp fault_log.cpp grid_checks.cpp host_memory.cpp operation.cpp
-  overlap.cpp packing.cpp queue.cpp region_checks.cpp storage.cpp devices/cpu.cpp)
+  device.cpp dispatch.cpp error.cpp fault_log.cpp gaps.cpp grid_checks.cpp host_memory.cpp
+  operation.cpp overlap.cpp packing.cpp queue.cpp region_checks.cpp storage.cpp devices/cpu.cpp)
 spanwise_library_settings(spanwise_runtime)
 target_link_libraries(spanwise_runtime PRIVATE spanwise_openmp)
 # The files are small, and share the cost of their headers.

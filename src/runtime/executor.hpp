@@ -21,6 +21,11 @@ struct region_call {
   void* arguments;
 };
 
+/// `count` runs of `bytes`, the first at `offset` and each `pitch` after the one before.
+struct byte_rows {
+  std::size_t offset, bytes, count, pitch;
+};
+
 /// Memory that the host and kernels can both reach, for results of a few bytes.
 inline constexpr std::size_t mailbox_bytes = 4096;
 
@@ -41,6 +46,12 @@ class executor {
   /// The host memory of a copy must stay as it is until the next `wait`.
   virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
   virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+
+  /// The same rows of two blocks of memory.
+  virtual void upload_rows(std::byte* device, const std::byte* host, const byte_rows& rows) {
+    for (std::size_t row = 0, at = rows.offset; row < rows.count; ++row, at += rows.pitch)
+      upload(device + at, host + at, rows.bytes);
+  }
 
   /// Why kernels here cannot use a pointer that the caller says is this device's; null if they can.
   virtual const char* objection_to(const void* /*pointer*/) { return nullptr; }

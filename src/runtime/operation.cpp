@@ -1,5 +1,7 @@
 #include <spanwise/detail/operation.hpp>
 
+#include <algorithm>
+
 #include "src/runtime/packing.hpp"
 #include "src/runtime/region_checks.hpp"
 #include "src/runtime/storage.hpp"
@@ -32,16 +34,19 @@ operation::operation(const queue& where, label name, std::span<region> regions)
   arena_mark_ = state_.arena_used;
   mailbox_mark_ = state_.mailbox_used;
   try {
+    // A mirror can overlap plain host memory, and other mirrors.
+    for (region& memory : regions_)
+      if (memory.owner != nullptr) memory.foreign = memory.owner->lent_memory();
     check_regions(state_, name_, regions_);
     for (region& memory : regions_) {
-      const index_t bytes = element_count(memory) * memory.element_bytes;
-      if (bytes == 0) {
+      if (element_count(memory) == 0) {
         memory.data = nullptr;
       } else if (memory.kind == memory_kind::array) {
-        const bool replaces_all = memory.purpose == use::overwrite &&
-                                  static_cast<std::size_t>(bytes) == memory.owner->bytes();
-        memory.data =
-            memory.owner->prepare_for(state_, replaces_all) + memory.offset * memory.element_bytes;
+        // Another part of the same array needs all of it anyway.
+        const bool replaces = memory.purpose == use::overwrite &&
+                              std::ranges::count(regions_, memory.owner, &region::owner) == 1;
+        memory.data = memory.owner->prepare_for(state_, replaces ? &memory : nullptr) +
+                      memory.offset * memory.element_bytes;
       } else if (memory.kind == memory_kind::device || on_host_) {
         memory.data = foreign_data(memory);
       } else {

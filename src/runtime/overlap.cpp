@@ -101,7 +101,7 @@ index_t spanned_bytes(const region& memory) {
 }
 
 sharing sharing_between(const region& first, const region& second) {
-  if (first.owner != second.owner) return sharing::none;
+  if (!share_address_space(first, second)) return sharing::none;
   const wide distance = first_byte(second) - first_byte(first);
   if (distance >= spanned_bytes(first) || -distance >= spanned_bytes(second)) return sharing::none;
 

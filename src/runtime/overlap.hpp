@@ -10,6 +10,11 @@ namespace spanwise::detail {
 /// From the first byte of the first element to the last byte of the last.
 index_t spanned_bytes(const region& memory);
 
+/// Whether their addresses can be compared: offsets in one array, or both the caller's pointers.
+inline bool share_address_space(const region& first, const region& second) {
+  return first.owner == second.owner || (first.foreign != nullptr && second.foreign != nullptr);
+}
+
 enum class sharing { none, some, undecided };
 
 /// Exact, unless the strides are so tangled that the search gives up.

@@ -1,32 +1,10 @@
 #include "src/runtime/packing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 namespace spanwise::detail {
 namespace {
-
-struct axis_order {
-  std::array<int, max_rank> axes;
-  int count;
-};
-
-/// The axes along which the address changes, fastest first.
-axis_order moving_axes(const region& memory) {
-  axis_order order{{}, 0};
-  for (int axis = 0; axis < memory.rank; ++axis) {
-    if (memory.extents[axis] == 1 || memory.strides[axis] == 0) continue;
-    const auto before = [&](int other) {
-      return other != memory.unit_axis && memory.strides[axis] <= memory.strides[other];
-    };
-    int* const end = order.axes.data() + order.count++;
-    int* const place = std::find_if(order.axes.data(), end, before);
-    std::move_backward(place, end, end + 1);
-    *place = axis;
-  }
-  return order;
-}
 
 void copy_axes(std::byte* to, const region& to_layout, const std::byte* from,
                const region& from_layout, const axis_order& order, int depth) {
@@ -48,6 +26,21 @@ void copy_axes(std::byte* to, const region& to_layout, const std::byte* from,
 }
 
 }  // namespace
+
+axis_order moving_axes(const region& memory) {
+  axis_order order{{}, 0};
+  for (int axis = 0; axis < memory.rank; ++axis) {
+    if (memory.extents[axis] == 1 || memory.strides[axis] == 0) continue;
+    const auto before = [&](int other) {
+      return other != memory.unit_axis && memory.strides[axis] <= memory.strides[other];
+    };
+    int* const end = order.axes.data() + order.count++;
+    int* const place = std::find_if(order.axes.data(), end, before);
+    std::move_backward(place, end, end + 1);
+    *place = axis;
+  }
+  return order;
+}
 
 std::size_t pack_strides(region& memory) {
   const axis_order order = moving_axes(memory);

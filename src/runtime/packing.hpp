@@ -1,9 +1,19 @@
 // Host memory with gaps travels to a device without them, so that gaps are never written back.
 #pragma once
 
+#include <array>
+
 #include <spanwise/detail/operation.hpp>
 
 namespace spanwise::detail {
+
+struct axis_order {
+  std::array<int, max_rank> axes;
+  int count;
+};
+
+/// The axes along which the address changes, fastest first.
+axis_order moving_axes(const region& memory);
 
 /// Replaces the strides with dense ones in the same order. A stride of 0 stays. Returns the bytes.
 std::size_t pack_strides(region& memory);

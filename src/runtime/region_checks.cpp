@@ -76,7 +76,8 @@ void check_regions(queue_state& where, const label& name, std::span<const region
     if (const sharing found = sharing_within(output); found != sharing::none)
       refuse_region(errc::overlap, name, output, "is written, and ", verb_for(found), "itself");
     for (const region& other : regions) {
-      if (&other == &output || other.owner != output.owner || element_count(other) == 0) continue;
+      if (&other == &output || !share_address_space(output, other) || element_count(other) == 0)
+        continue;
       if (const sharing found = sharing_between(output, other); found != sharing::none)
         refuse_region(errc::overlap, name, output, "is written, and ", verb_for(found),
                       name_of(other), " ", shape_of(other), ", which is ",

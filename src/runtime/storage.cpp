@@ -1,6 +1,12 @@
 #include "src/runtime/storage.hpp"
 
+#include <cstring>
+
+#include <spanwise/mirror.hpp>
+
+#include "src/runtime/gaps.hpp"
 #include "src/runtime/host_memory.hpp"
+#include "src/runtime/region_checks.hpp"
 
 namespace spanwise::detail {
 
@@ -18,7 +24,10 @@ storage::~storage() {
   release_host_memory(host_);
 }
 
-std::byte* storage::prepare_for(queue_state& user, bool replaces_all) {
+std::byte* storage::prepare_for(queue_state& user, const region* replaced) {
+  const bool replaces_all =
+      replaced != nullptr &&
+      std::cmp_equal(element_count(*replaced) * replaced->element_bytes, bytes_);
   if (last_queue_.get() != &user) {
     user.device->wait_for(*last_queue_->device);
     last_queue_ = user.shared_from_this();
@@ -27,6 +36,7 @@ std::byte* storage::prepare_for(queue_state& user, bool replaces_all) {
 
   if (device_ == nullptr) device_ = static_cast<std::byte*>(user.allocate(bytes_));
   if (device_is_current_ || replaces_all) return device_;
+  if (host_is_current_ && replaced != nullptr && upload_around(*replaced)) return device_;
   if (host_is_current_) {
     user.upload(device_, host_, bytes_);
     user.device->wait();  // The host copy may be freed at any time after this.
@@ -35,6 +45,17 @@ std::byte* storage::prepare_for(queue_state& user, bool replaces_all) {
   }
   device_is_current_ = true;
   return device_;
+}
+
+bool storage::upload_around(const region& replaced) {
+  const auto gaps = gaps_around(replaced, bytes_);
+  if (!gaps) return false;
+  for (const byte_rows& rows : *gaps) {
+    last_queue_->device->upload_rows(device_, host_, rows);
+    last_queue_->counters.bytes_to_device += static_cast<std::int64_t>(rows.count * rows.bytes);
+  }
+  last_queue_->device->wait();
+  return true;
 }
 
 void storage::mark_written_by(const queue_state& user) {
@@ -68,7 +89,26 @@ std::byte* storage::acquire_on_host(use purpose) {
 
 void storage::prefetch() {
   const held_queue held(*last_queue_);
-  prepare_for(*last_queue_, false);
+  prepare_for(*last_queue_, nullptr);
+}
+
+void storage::borrow_host_memory(std::byte* memory) {
+  host_ = memory;
+  host_is_lent_ = host_is_current_ = true;
+}
+
+void storage::return_host_memory(bool outlived) {
+  std::byte* const lent = std::exchange(host_, nullptr);
+  const bool was_current = std::exchange(host_is_current_, false);
+  host_is_lent_ = false;
+  const held_queue held(*last_queue_);
+  if (!was_current) {
+    last_queue_->download(lent, device_, bytes_);
+  } else if (outlived && !device_is_current_) {
+    std::memcpy(prepare_host(true), lent, bytes_);
+    host_is_current_ = true;
+  }
+  last_queue_->wait();
 }
 
 std::shared_ptr<storage> make_storage(const queue& home, std::span<const index_t> extents,
@@ -84,6 +124,17 @@ std::shared_ptr<storage> make_storage(const queue& home, std::span<const index_t
     bytes = checked_product("array", bytes, larger(extents[axis], 1));
   }
   return std::make_shared<storage>(internals::contents(home), empty ? 0 : bytes);
+}
+
+void lend_host_memory(storage* memory, void* host, bool is_dense) {
+  if (memory->bytes() == 0) return;
+  if (host == nullptr || !is_dense)
+    refuse(errc::invalid_argument, "mirror: the memory ", is_dense ? "is null" : "has gaps");
+  memory->borrow_host_memory(static_cast<std::byte*>(host));
+}
+
+void return_host_memory(const std::shared_ptr<storage>& memory) {
+  if (memory->bytes() != 0) memory->return_host_memory(memory.use_count() > 1);
 }
 
 void prefetch(storage* memory) {

@@ -17,20 +17,29 @@ class storage {
   const queue_state& last_queue() const { return *last_queue_; }
 
   /// The memory for work on `user`, which is held and is a queue of the same device.
-  /// It holds the current contents unless the caller will replace them all.
-  std::byte* prepare_for(queue_state& user, bool replaces_all);
+  /// It holds the current contents, except perhaps in the part that the caller says it will
+  /// replace.
+  std::byte* prepare_for(queue_state& user, const region* replaced);
   void mark_written_by(const queue_state& user);
 
   std::byte* acquire_on_host(use purpose);
   void prefetch();
 
+  /// A mirror's host memory, or null.
+  const std::byte* lent_memory() const { return host_is_lent_ ? host_ : nullptr; }
+  void borrow_host_memory(std::byte* memory);
+  /// `outlived` says that parts still refer to this storage, and need the values.
+  void return_host_memory(bool outlived);
+
  private:
   std::byte* prepare_host(bool replaces_all);
+  bool upload_around(const region& replaced);
 
   std::shared_ptr<queue_state> last_queue_;
   std::size_t bytes_;
   std::byte* host_ = nullptr;
   std::byte* device_ = nullptr;
+  bool host_is_lent_ = false;
   bool host_is_current_ = false;
   bool device_is_current_ = false;
 };

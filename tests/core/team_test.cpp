@@ -27,8 +27,8 @@ void check_sum_and_scan() {
                                   lower = value;
                                 });
                    });
-  std::vector<int> expected;
-  for (int i = 0; i < 3 * Threads; ++i) expected.push_back(i % Threads * (i % Threads + 1) / 2);
+  std::vector<int> expected(std::size_t{3} * Threads);
+  for (int i = 0; i < 3 * Threads; ++i) expected[i] = i % Threads * (i % Threads + 1) / 2;
   CHECK(to_vector(before) == expected);
   CHECK(to_vector(totals) == std::vector<int>(expected.size(), Threads * (Threads + 1) / 2));
 }
@@ -74,8 +74,8 @@ TEST_CASE("a tiled matrix product matches a plain loop") {
                                   });
                      };
                      for (index_t first = 0; first < k; first += tile) {
-                       stage(left_tile, left, {at[0] * tile, first});
-                       stage(right_tile, right, {first, at[1] * tile});
+                       team.stage(left_tile, left, {at[0] * tile, first});
+                       team.stage(right_tile, right, {first, at[1] * tile});
                        team.phase(
                            sw::args(sw::update(sum), sw::read(left_tile), sw::read(right_tile)),
                            [](auto place, double& total, auto x, auto y) {
@@ -87,6 +87,21 @@ TEST_CASE("a tiled matrix product matches a plain loop") {
                                 [](auto, double& value, double total) { value = total; });
                    });
   CHECK(c == expected);
+}
+
+TEST_CASE("a staged tile has its halo, and a given value beyond the edges") {
+  const std::vector<double> in = varied_values(100);
+  std::vector<double> out(100), expected(100);
+  for (int i = 0; i < 100; ++i) expected[i] = (i < 2 ? 9 : in[i - 2]) - (i == 99 ? 9 : in[i + 1]);
+  sw::launch_teams(
+      test_queue(), sw::threads<8>,
+      sw::args(sw::overwrite(sw::chunks(out, 16)), sw::read(in), sw::scratch<double, 19>()),
+      [](auto& team, index_t number, auto chunk, auto all, auto tile) {
+        team.stage(tile, all, 16 * number - 2, 9);
+        team.phase(sw::args(sw::overwrite(sw::elements(chunk)), sw::read(tile)),
+                   [](index_t i, double& to, auto near) { to = near(i) - near(i + 3); });
+      });
+  CHECK(out == expected);
 }
 
 TEST_CASE("a team of three axes wraps round a larger box, and scratch can be reshaped") {
@@ -108,8 +123,8 @@ TEST_CASE("a team of three axes wraps round a larger box, and scratch can be res
                    [](auto, index_t& to, auto from) { to = from(139); });
       });
   index_t so_far[2][3][4] = {};
-  std::vector<index_t> expected;
-  for (int i = 0; i < 140; ++i) expected.push_back(so_far[i / 28 % 2][i / 7 % 4 % 3][i % 7 % 4]++);
+  std::vector<index_t> expected(140);
+  for (int i = 0; i < 140; ++i) expected[i] = so_far[i / 28 % 2][i / 7 % 4 % 3][i % 7 % 4]++;
   CHECK(to_vector(visits) == expected);
   CHECK(to_vector(last)[0] == expected.back());
 }

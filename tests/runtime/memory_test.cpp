@@ -3,7 +3,7 @@
 
 #include <spanwise/reduce.hpp>
 
-#include "tests/support/testing.hpp"
+#include "tests/runtime/counting.hpp"
 
 namespace {
 
@@ -26,13 +26,6 @@ int sum_of(const sw::queue& q, const line& values) {
   sw::launch(q, sw::args(sw::read(sw::elements(values)), sw::reduce(sw::sum, total)),
              [](auto, int value, auto sum) { sum += value; });
   return total;
-}
-
-/// A queue of the tested kind, with counters at zero.
-sw::queue fresh_queue() { return sw::queue(test_queue().device().kind); }
-
-index_t if_offloaded(index_t bytes) {
-  return test_queue().device().kind == sw::backend::cpu ? 0 : bytes;
 }
 
 }  // namespace

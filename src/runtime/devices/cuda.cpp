@@ -58,6 +58,20 @@ class cuda_executor final : public executor {
     check(api_.cuMemcpyDtoHAsync(host, address_of(device), bytes, stream_), "cuMemcpyDtoHAsync");
   }
 
+  void upload_rows(std::byte* device, const std::byte* host, const byte_rows& rows) override {
+    // The driver refuses a pitch above CU_DEVICE_ATTRIBUTE_MAX_PITCH, which is 2^31 - 1.
+    if (rows.count == 1 || rows.pitch > INT32_MAX) return executor::upload_rows(device, host, rows);
+    CUDA_MEMCPY2D copy{};
+    copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+    copy.srcHost = host + rows.offset;
+    copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    copy.dstDevice = address_of(device + rows.offset);
+    copy.srcPitch = copy.dstPitch = rows.pitch;
+    copy.WidthInBytes = rows.bytes;
+    copy.Height = rows.count;
+    check(api_.cuMemcpy2DAsync(&copy, stream_), "cuMemcpy2DAsync");
+  }
+
   const char* objection_to(const void* pointer) override {
     unsigned type = 0, managed = 0;
     int number = 0;

@@ -36,6 +36,7 @@ namespace spanwise::detail::cuda {
   X(cuMemsetD8Async)                 \
   X(cuMemcpyHtoDAsync)               \
   X(cuMemcpyDtoHAsync)               \
+  X(cuMemcpy2DAsync)                 \
   X(cuPointerGetAttributes)          \
   X(cuModuleLoadData)                \
   X(cuModuleUnload)                  \

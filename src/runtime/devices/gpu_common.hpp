@@ -18,7 +18,7 @@ inline bool is_usable(const device_info& device) { return device.unusable_becaus
 
 inline std::string no_image_for(const device_info& device) {
   return join({"no image for this architecture: ", device.name, " is ", device.architecture,
-               " and spanwise was built for " SPANWISE_ARCH "; add it to SPANWISE_ARCH"});
+               " and spanwise was built for ", SPANWISE_ARCH, "; add it to SPANWISE_ARCH"});
 }
 
 /// libomptarget numbers only the devices that it has an image for, in the driver's order.

@@ -1,0 +1,39 @@
+// Copy, fill and resize, on the queue's device.
+#pragma once
+
+#include <spanwise/launch.hpp>
+
+namespace spanwise {
+
+/// Throws if the shapes differ or the two overlap.
+template <class From, class To>
+void copy(const queue& where, const From& from, To&& to) {
+  using value_type = typename decltype(as_part(to))::value_type;
+  static_assert(std::is_same_v<typename decltype(as_part(from))::value_type, value_type>,
+                "spanwise: copy does not convert between types; use a launch");
+  launch(where, "copy", args(overwrite(elements(to)), read(elements(from))),
+         [](auto, value_type& out, const value_type& in) { out = in; });
+}
+
+template <class To>
+void fill(const queue& where, To&& to,
+          const typename decltype(as_part(std::declval<To&>()))::value_type& given) {
+  using value_type = std::remove_cvref_t<decltype(given)>;
+  launch(where, "fill", args(overwrite(elements(to)), value(given)),
+         [](auto, value_type& out, const value_type& in) { out = in; });
+}
+
+/// Elements keep their positions, and new ones are zero. Parts cut earlier keep the old memory.
+/// If this throws, the array is as it was.
+template <class T, int Rank, class Layout>
+void resize(const queue& where, array<T, Rank, Layout>& values,
+            const std::type_identity_t<point<Rank>>& extents) {
+  array<T, Rank, Layout> resized(where, extents);
+  [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
+    const range kept[] = {{0, detail::smaller(extents[Axis], values.extent(Axis))}...};
+    copy(where, values.part(kept[Axis]...), resized.part(kept[Axis]...));
+  }(std::make_index_sequence<Rank>{});
+  values = std::move(resized);
+}
+
+}  // namespace spanwise

@@ -1,0 +1,12 @@
+// For tests that count launches and bytes.
+#pragma once
+
+#include "tests/support/testing.hpp"
+
+/// A queue of the tested kind, with counters at zero.
+inline sw::queue fresh_queue() { return sw::queue(test_queue().device().kind); }
+
+/// A CPU queue moves nothing.
+inline sw::index_t if_offloaded(sw::index_t bytes) {
+  return test_queue().device().kind == sw::backend::cpu ? 0 : bytes;
+}
