@@ -23,9 +23,9 @@ SPANWISE_DETAIL_INLINE inline void accumulate(Real (&sums)[Tuning.thread_m][Tuni
     SPANWISE_DETAIL_UNROLL_ON_GPU
     for (int l = 0; l < Tuning.depth; ++l) {
       packet<Real> x[rows / run], y[columns / run];
-      for (int i = 0; i < rows / run; ++i)
+      for (index_t i = 0; i < rows / run; ++i)
         x[i] = left(l, i * Tuning.team_m + thread / Tuning.team_n);
-      for (int j = 0; j < columns / run; ++j)
+      for (index_t j = 0; j < columns / run; ++j)
         y[j] = right(l, j * Tuning.team_n + thread % Tuning.team_n);
       SPANWISE_DETAIL_UNROLL_ON_GPU
       for (int i = 0; i < rows; ++i)
