@@ -7,3 +7,6 @@ foreach(name IN ITEMS jacobi packed_triangle porting transpose)
 endforeach()
 
 add_subdirectory(interfaces)
+
+add_test(NAME example.quotes
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md)

@@ -45,3 +45,20 @@ if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)
     "-L${spanwise_llvm_libdir}" $<TARGET_OBJECTS:spanwise_inspected_kernel>)
   set_tests_properties(ptx PROPERTIES LABELS needs-compiler)
 endif()
+
+if(SPANWISE_TARGET_NVIDIA)
+  add_library(spanwise_fake_driver MODULE fake_driver.cpp fake_driver_rest.cpp)
+  spanwise_program_settings(spanwise_fake_driver)
+  target_include_directories(spanwise_fake_driver SYSTEM PRIVATE "${SPANWISE_OFFLOAD_CUDA}/include")
+  # Under another name, so that nothing but these tests can pick it up.
+  set_target_properties(spanwise_fake_driver PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" LINK_OPTIONS "LINKER:-soname,libcuda.so.1")
+  foreach(case IN ITEMS "0:no device: the NVIDIA driver sees no GPU"
+                        "35:no image for this architecture: Fake GPU is sm_35")
+    string(REGEX MATCH "^([0-9]+):(.*)" _ "${case}")
+    add_test(NAME unusable-gpu.${CMAKE_MATCH_1} COMMAND spanwise-whole-program nvidia quiet)
+    set_tests_properties(unusable-gpu.${CMAKE_MATCH_1} PROPERTIES
+      ENVIRONMENT "FAKE_CAPABILITY=${CMAKE_MATCH_1};LD_PRELOAD=$<TARGET_FILE:spanwise_fake_driver>"
+      PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}")
+  endforeach()
+endif()
