@@ -17,7 +17,7 @@ using matrices = view<T, 3, layout_stride>;
 template <class Real>
 struct alignas(16) packet {
   static constexpr int size = 16 / sizeof(Real);
-  Real values[size];
+  Real values __attribute__((vector_size(16)));  // An array would be loaded in halves.
 };
 
 /// An operand as the team kernel reads it: by batch, k, and packet along m or n. Zeros pad it to

@@ -1,6 +1,6 @@
 // The team kernel. A team owns a tile of C, and each thread keeps its share in registers. Slabs of
 // both operands pass through two pairs of scratch in turn, so that one barrier a step is enough
-// and the next slab loads during this one's arithmetic.
+// and later slabs load during this one's arithmetic.
 #pragma once
 
 #include <spanwise/launch_teams.hpp>
@@ -39,11 +39,15 @@ SPANWISE_DETAIL_INLINE inline void accumulate(Real (&sums)[Tuning.thread_m][Tuni
 /// One thread's packets of a slab, on their way from memory to scratch.
 template <class Real, int Count>
 struct packets_in_flight {
-  SPANWISE_DETAIL_INLINE explicit packets_in_flight(const auto& from) {
-    for (int i = 0; i < Count; ++i) packets[i] = from(i, 0);
+  SPANWISE_DETAIL_INLINE void load(const auto& from) {
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < Count; ++i) packets[i].values = from(i, 0).values;
   }
-  SPANWISE_DETAIL_INLINE void store(const auto& to) const {
-    for (int i = 0; i < Count; ++i) to(i, 0) = packets[i];
+  /// Stores the packets held, and loads the next.
+  SPANWISE_DETAIL_INLINE void pass_on(const auto& from, const auto& to) {
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < Count; ++i) to(i, 0).values = packets[i].values;
+    load(from);
   }
 
   packet<Real> packets[Count];
@@ -67,10 +71,11 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
       q, "gemm", threads<size>,
       args(update(tiles(on_device(to.out), {1, Tuning.tile_m(), Tuning.tile_n()})),
            read(on_device(a)), read(on_device(b)), read(on_device(to.bias)), slab_a, slab_b, slab_a,
-           slab_b, per_thread<sums_type>()),
-      [segments = to.segments, finish = to.finish](
-          auto& team, point<3> tile, auto out, auto all_a, auto all_b, auto bias, auto even_a,
-          auto even_b, auto odd_a, auto odd_b, auto sums) SPANWISE_DETAIL_INLINE {
+           slab_b, per_thread<sums_type>(), per_thread<flight_a>(), per_thread<flight_b>()),
+      [segments = to.segments, finish = to.finish](auto& team, point<3> tile, auto out, auto all_a,
+                                                   auto all_b, auto bias, auto even_a, auto even_b,
+                                                   auto odd_a, auto odd_b, auto sums, auto coming_a,
+                                                   auto coming_b) SPANWISE_DETAIL_INLINE {
         const index_t batch = tile[0] / segments, first = tile[0] % segments * gemm_segment_length;
         const index_t end = smaller(first + gemm_segment_length, all_a.extent(1));
         const auto strip_a = all_a.template slice<0>(batch).part(
@@ -81,35 +86,43 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
           return strided(slab, {size / across, across});
         };
 
-        team.phase(
-            args(items(size), read(dealt(strip_a.part({first, first + depth}, all), across_a)),
-                 read(dealt(strip_b.part({first, first + depth}, all), across_b)),
-                 overwrite(dealt(even_a, across_a)), overwrite(dealt(even_b, across_b))),
-            [](auto, auto from_a, auto from_b, auto to_a, auto to_b) {
-              flight_a(from_a).store(to_a);
-              flight_b(from_b).store(to_b);
-            });
-
+        // A phase starts the loads that the next one stores. Within one phase, ptxas would move
+        // them next to their stores and expose their latency. Past the end, loading the last slab
+        // again is cheaper than a branch.
+        const auto slab_at = [&](auto strip, index_t across, index_t wanted)
+                                 SPANWISE_DETAIL_INLINE {
+                                   const index_t l = smaller(wanted, end - depth);
+                                   return read(dealt(strip.part({l, l + depth}, all), across));
+                                 };
         const auto step = [&](auto left, auto right, auto next_left, auto next_right,
-                              index_t next) SPANWISE_DETAIL_INLINE {
+                              index_t l) SPANWISE_DETAIL_INLINE {
           team.phase(
-              args(items(size), update(sums), read(left), read(right),
-                   read(dealt(strip_a.part({next, next + depth}, all), across_a)),
-                   read(dealt(strip_b.part({next, next + depth}, all), across_b)),
-                   overwrite(dealt(next_left, across_a)), overwrite(dealt(next_right, across_b))),
-              [](index_t thread, sums_type& own, auto x, auto y, auto from_a, auto from_b,
-                 auto to_a, auto to_b) SPANWISE_DETAIL_INLINE {
-                const flight_a coming_a(from_a);
-                const flight_b coming_b(from_b);
+              args(items(size), update(sums), read(left), read(right), update(coming_a),
+                   update(coming_b), slab_at(strip_a, across_a, l + 2 * depth),
+                   slab_at(strip_b, across_b, l + 2 * depth), overwrite(dealt(next_left, across_a)),
+                   overwrite(dealt(next_right, across_b))),
+              [](index_t thread, sums_type& own, auto x, auto y, flight_a& held_a, flight_b& held_b,
+                 auto from_a, auto from_b, auto to_a, auto to_b) SPANWISE_DETAIL_INLINE {
                 accumulate<Tuning, Real>(own, x, y, thread);
-                coming_a.store(to_a);
-                coming_b.store(to_b);
+                held_a.pass_on(from_a, to_a);
+                held_b.pass_on(from_b, to_b);
               });
         };
+        const auto prime = [&](auto strip, index_t across, auto coming,
+                               auto even) SPANWISE_DETAIL_INLINE {
+          team.phase(args(items(size), update(coming), slab_at(strip, across, first),
+                          slab_at(strip, across, first + depth), overwrite(dealt(even, across))),
+                     [](auto, auto& held, auto first_slab, auto second_slab, auto to_scratch) {
+                       held.load(first_slab);
+                       held.pass_on(second_slab, to_scratch);
+                     });
+        };
+
+        prime(strip_a, across_a, coming_a, even_a);
+        prime(strip_b, across_b, coming_b, even_b);
         for (index_t l = first; l < end; l += 2 * depth) {
-          step(even_a, even_b, odd_a, odd_b, l + depth);
-          // The last step has nothing to fetch; fetching a slab again is cheaper than a branch.
-          step(odd_a, odd_b, even_a, even_b, smaller(l + 2 * depth, end - depth));
+          step(even_a, even_b, odd_a, odd_b, l);
+          step(odd_a, odd_b, even_a, even_b, l + depth);
         }
 
         team.phase(args(update(strided(out.template slice<0>(0), {Tuning.team_m, Tuning.team_n},

@@ -17,7 +17,7 @@ struct tuning {
 // 8 x 16 elements for each f32 thread spill.
 template <class Real>
 constexpr tuning tuning_for() {
-  return sizeof(Real) == 4 ? tuning{16, 8, 8, 8, 8} : tuning{16, 8, 8, 8, 4};
+  return sizeof(Real) == 4 ? tuning{16, 8, 8, 8, 8} : tuning{16, 16, 8, 8, 4};
 }
 
 }  // namespace spanwise::detail::portable_kernels
