@@ -73,7 +73,7 @@ TEST_CASE("the next wait throws the first failing kernel's lowest item, once") {
   for (int later = 0; later < 600; ++later) check_volumes(q, std::to_string(later), empty);
   check_error(sw::errc::kernel_failure, "volumes: item 40000: negative volume", [&] { q.wait(); });
   check_volumes(q, "again", good);
-  CHECK_NOTHROW(q.wait());
+  q.wait();  // Does not throw again.
   check_volumes(q, "last", empty);
   check_error(sw::errc::kernel_failure, "last: item 0: no volume", [&] { good.read_on_host(); });
 }
