@@ -101,7 +101,7 @@ TEST_CASE("a user's splitter must be disjoint and in bounds") {
     }
   };
   sw::array<int> out(test_queue(), 12);
-  CHECK_NOTHROW(sw::unsafe_split(out, windows{4, 4}));
+  sw::unsafe_split(out, windows{4, 4});  // Does not throw.
   check_error(sw::errc::overlap, "items 0 and 1 both get element 3",
               [&] { sw::unsafe_split(out, windows{3, 4}); });
   check_error(sw::errc::invalid_argument, "the bound 14",

@@ -66,13 +66,6 @@ TEST_CASE("a tiled matrix product matches a plain loop") {
                             sw::per_thread<double>()),
                    [](auto& team, auto at, auto out, auto left, auto right, auto left_tile,
                       auto right_tile, auto sum) {
-                     const auto stage = [&team](auto to, auto from, sw::point<2> corner) {
-                       team.phase(sw::args(sw::overwrite(sw::elements(to)), sw::read(from)),
-                                  [corner](auto place, double& value, auto all) {
-                                    const auto [i, j] = corner + place;
-                                    value = i < all.extent(0) && j < all.extent(1) ? all(i, j) : 0;
-                                  });
-                     };
                      for (index_t first = 0; first < k; first += tile) {
                        team.stage(left_tile, left, {at[0] * tile, first});
                        team.stage(right_tile, right, {first, at[1] * tile});
