@@ -2,8 +2,12 @@
 // which Clang generates arrive here. Regions that are not ours pass straight through.
 #include "src/runtime/offload_hooks.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include <algorithm>
 #include <atomic>
+#include <list>
 #include <mutex>
 #include <utility>
 
@@ -35,14 +39,46 @@ struct kernel_arguments {
   void **bases, **values;
 };
 
+/// libomptarget never forgets a binary. It reads a closed library's images again whenever another
+/// is opened, and mistakes a later library at the same address for it. So it gets one of these.
+class lasting_copy {
+ public:
+  explicit lasting_copy(const offload_binary& original)
+      : entries_(original.entries_begin, original.entries_end) {
+    entries_.reserve(1);  // Their address is the binary's key, even if there are none.
+    offload_entry *const begin = entries_.data(), *const end = begin + entries_.size();
+    for (const offload_image& image : std::span(original.images, original.image_count)) {
+      const auto& code = code_.emplace_back(image.begin, image.end);
+      images_.push_back({code.data(), code.data() + code.size(), begin, end});
+    }
+    binary = {original.image_count, images_.data(), begin, end};
+  }
+
+  offload_binary binary{};
+
+ private:
+  std::vector<offload_entry> entries_;
+  std::list<std::vector<unsigned char>> code_;
+  std::vector<offload_image> images_;
+};
+
+bool is_in_main_program(void* address) {
+  Dl_info unused;
+  void* object = nullptr;
+  return dladdr1(address, &unused, &object, RTLD_DL_LINKMAP) != 0 &&
+         static_cast<const link_map*>(object)->l_prev == nullptr;
+}
+
 struct registry {
   struct item {
     const offload_binary* binary;
     std::uint64_t serial;
+    offload_binary* given_to_libomptarget;
   };
 
   std::mutex mutex;
   std::vector<item> binaries;
+  std::list<lasting_copy> copies;
   std::uint64_t registered = 0;
   std::atomic<std::uint64_t> closed = 0;
 };
@@ -73,19 +109,27 @@ int __real___tgt_target_kernel(void* location, std::int64_t device, int teams, i
                                void* region_id, void* arguments);
 
 SPANWISE_API void __wrap___tgt_register_lib(void* binary) {
+  auto* const original = static_cast<offload_binary*>(binary);
+  offload_binary* given = original;
+  const bool is_in_library = !is_in_main_program(binary);
   {
     registry& known = the_registry();
     const std::lock_guard lock(known.mutex);
-    known.binaries.push_back({static_cast<offload_binary*>(binary), ++known.registered});
+    // The first is libspanwise, which is never closed.
+    if (offload_layouts_are_known && is_in_library && known.registered > 0)
+      given = &known.copies.emplace_back(*original).binary;
+    known.binaries.push_back({original, ++known.registered, given});
   }
-  __real___tgt_register_lib(binary);
+  __real___tgt_register_lib(given);
 }
 
 SPANWISE_API void __wrap___tgt_unregister_lib(void* binary) {
   {
     registry& known = the_registry();
     const std::lock_guard lock(known.mutex);
-    std::erase_if(known.binaries, [binary](const auto& item) { return item.binary == binary; });
+    const auto found = std::ranges::find(known.binaries, binary, &registry::item::binary);
+    binary = found->given_to_libomptarget;
+    known.binaries.erase(found);
     ++known.closed;
   }
   __real___tgt_unregister_lib(binary);
@@ -119,7 +163,7 @@ void launch_through_libomptarget(const region_call& call) {
 std::optional<registered_kernel> find_kernel(void* region_id) {
   registry& known = the_registry();
   const std::lock_guard lock(known.mutex);
-  for (const auto& [binary, serial] : known.binaries)
+  for (const auto& [binary, serial, given] : known.binaries)
     for (const offload_entry& entry : std::span(binary->entries_begin, binary->entries_end))
       if (entry.address == region_id)
         return registered_kernel{entry.name, serial, images_of(*binary)};
