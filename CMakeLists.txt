@@ -4,6 +4,7 @@ include(cmake/choose_compiler.cmake)
 project(spanwise VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Race-free, reproducible kernels for GPUs and CPUs")
 
+include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/target_settings.cmake)
 include(cmake/offload.cmake)
@@ -14,19 +15,38 @@ configure_file(cmake/config.hpp.in include/spanwise/config.hpp)
 add_library(spanwise_headers INTERFACE)
 target_compile_features(spanwise_headers INTERFACE cxx_std_20)
 target_include_directories(spanwise_headers INTERFACE
-  "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/offload/include"
-  "${PROJECT_BINARY_DIR}/include")
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/offload/include>"
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 add_library(spanwise_core SHARED)
 add_library(spanwise::core ALIAS spanwise_core)
 set_target_properties(spanwise_core PROPERTIES
   OUTPUT_NAME spanwise VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_libraries(spanwise_core PUBLIC spanwise_headers)
+# It holds the process's devices and OpenMP's threads, which must outlive a plug-in that loaded it.
+target_link_options(spanwise_core PRIVATE LINKER:-z,nodelete)
 spanwise_library_settings(spanwise_core)
 
+# The package makes the flags anew, for the compiler of the project that finds it.
 add_library(spanwise INTERFACE)
 add_library(spanwise::spanwise ALIAS spanwise)
-target_link_libraries(spanwise INTERFACE spanwise_core spanwise_kernel_flags)
+target_link_libraries(spanwise INTERFACE spanwise_core
+  $<BUILD_INTERFACE:spanwise_kernel_flags> $<INSTALL_INTERFACE:spanwise::kernel_flags>)
+
+add_library(spanwise_offload INTERFACE)
+add_library(spanwise::offload ALIAS spanwise_offload)
+target_link_libraries(spanwise_offload INTERFACE spanwise_core
+  $<BUILD_INTERFACE:spanwise_offload_flags> $<INSTALL_INTERFACE:spanwise::offload_flags>)
+
+# Only headers, so that one package serves every MPI.
+add_library(spanwise_mpi INTERFACE)
+add_library(spanwise::mpi ALIAS spanwise_mpi)
+target_link_libraries(spanwise_mpi INTERFACE spanwise MPI::MPI_CXX)
+if(SPANWISE_MPI)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
 
 add_subdirectory(src/runtime)
 add_subdirectory(offload)
@@ -35,12 +55,17 @@ if(SPANWISE_NATIVE)
 endif()
 if(SPANWISE_NATIVE AND SPANWISE_TARGET_NVIDIA)
   add_subdirectory(native/cuda)
-  add_subdirectory(bench/tuner)
+  if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(bench/tuner)
+  endif()
 endif()
 add_subdirectory(src/gemm)
 include(src/interfaces/languages.cmake)
 add_subdirectory(src/interfaces)
 
+if(SPANWISE_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(SPANWISE_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

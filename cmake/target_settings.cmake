@@ -19,6 +19,8 @@ function(spanwise_library_settings target)
   # These come after a consumer's CMAKE_CXX_FLAGS, which must not change the results.
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off>")
+  # A parent project with no build type should not get an unoptimised GEMM.
+  target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3>")
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()

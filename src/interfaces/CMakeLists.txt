@@ -21,13 +21,15 @@ foreach(name IN ITEMS blas sgemm_bi)
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 endforeach()
 set_target_properties(spanwise_sgemm_bi PROPERTIES OUTPUT_NAME sgemm_bi)
-target_include_directories(spanwise_sgemm_bi INTERFACE "${PROJECT_SOURCE_DIR}/include/spanwise")
+target_include_directories(spanwise_sgemm_bi INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/spanwise>")
 
 if(CMAKE_Fortran_COMPILER_LOADED)
   add_library(spanwise_fortran STATIC spanwise.f90 spanwise_c.f90)
   add_library(spanwise::fortran ALIAS spanwise_fortran)
   set_target_properties(spanwise_fortran PROPERTIES
     POSITION_INDEPENDENT_CODE ON Fortran_MODULE_DIRECTORY "${PROJECT_BINARY_DIR}/modules")
-  target_include_directories(spanwise_fortran INTERFACE "${PROJECT_BINARY_DIR}/modules")
+  target_include_directories(spanwise_fortran INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/modules>")
   target_link_libraries(spanwise_fortran PRIVATE spanwise_core)
 endif()

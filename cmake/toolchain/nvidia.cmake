@@ -1,5 +1,5 @@
-# Finds two CUDA toolkits, which may be one: the user's, for nvcc and cuBLAS, and one whose ptxas
-# writes cubins that this LLVM's libomptarget can load.
+# Finds a CUDA toolkit whose ptxas writes cubins that this LLVM's libomptarget can load. It need not
+# be the one that has nvcc and cuBLAS.
 
 if(NOT SPANWISE_ARCH)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
@@ -44,33 +44,20 @@ endif()
 file(GLOB spanwise_cuda_installs /usr/local/cuda /usr/local/cuda-12*
      "$ENV{XDG_CACHE_HOME}/spanwise/cuda-12" "$ENV{HOME}/.cache/spanwise/cuda-12")
 find_path(SPANWISE_OFFLOAD_CUDA bin/ptxas
-  PATHS ${spanwise_cuda_candidates} ${spanwise_cuda_installs} NO_DEFAULT_PATH
-  VALIDATOR spanwise_suits_llvm DOC "The CUDA toolkit that Clang assembles kernels with")
+  PATHS ${spanwise_built_with_cuda} ${spanwise_cuda_candidates} ${spanwise_cuda_installs}
+  NO_DEFAULT_PATH VALIDATOR spanwise_suits_llvm
+  DOC "The CUDA toolkit that Clang assembles kernels with")
 
 set(spanwise_cuda_suits TRUE)
 spanwise_suits_llvm(spanwise_cuda_suits "${SPANWISE_OFFLOAD_CUDA}")
 if(NOT spanwise_cuda_suits)
-  message(FATAL_ERROR
-    "Wrong or missing ptxas: Clang ${CMAKE_CXX_COMPILER_VERSION} needs CUDA 12's, and "
-    "SPANWISE_OFFLOAD_CUDA is '${SPANWISE_OFFLOAD_CUDA}'. Set it to a CUDA 12 toolkit, or run "
-    "scripts/test nvidia, which fetches the parts needed. nvcc may still be a later one.")
+  string(CONCAT spanwise_toolchain_problem
+    "Wrong or missing ptxas: ${spanwise_compiler} needs CUDA 12's, and SPANWISE_OFFLOAD_CUDA is "
+    "'${SPANWISE_OFFLOAD_CUDA}'. Set it to a CUDA 12 toolkit; spanwise's docs/building.md tells "
+    "how to fetch one without root. nvcc may still be a later one.")
+  return()
 endif()
 
-spanwise_add_flags(spanwise_offload_flags
-  BOTH "--cuda-path=${SPANWISE_OFFLOAD_CUDA}" -Wno-unknown-cuda-version)
+set(spanwise_offload_compile "--cuda-path=${SPANWISE_OFFLOAD_CUDA}" -Wno-unknown-cuda-version)
 # Clang's std::sqrt(float) is approximate on NVIDIA (llvm/llvm-project#131749).
-spanwise_add_flags(spanwise_kernel_flags COMPILE -D__nv_sqrtf=__nv_fsqrt_rn)
-
-# nvcc is needed only for the native kernels and for the benchmark's baselines.
-if(SPANWISE_NATIVE OR SPANWISE_BUILD_BENCH)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    string(REPLACE "sm_" "" CMAKE_CUDA_ARCHITECTURES "${SPANWISE_ARCH}")
-    list(TRANSFORM CMAKE_CUDA_ARCHITECTURES APPEND -real)
-    enable_language(CUDA)
-    find_package(CUDAToolkit REQUIRED)
-  elseif(SPANWISE_NATIVE)
-    message(FATAL_ERROR "The native kernels need nvcc. Put it on PATH, or set SPANWISE_NATIVE=OFF.")
-  endif()
-endif()
+list(APPEND spanwise_kernel_compile -D__nv_sqrtf=__nv_fsqrt_rn)

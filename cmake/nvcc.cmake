@@ -1,0 +1,13 @@
+# nvcc is needed only for the native kernels and for the benchmark's baselines.
+if(SPANWISE_NATIVE OR SPANWISE_BUILD_BENCH)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    string(REPLACE "sm_" "" CMAKE_CUDA_ARCHITECTURES "${SPANWISE_ARCH}")
+    list(TRANSFORM CMAKE_CUDA_ARCHITECTURES APPEND -real)
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+  elseif(SPANWISE_NATIVE)
+    message(FATAL_ERROR "The native kernels need nvcc. Put it on PATH, or set SPANWISE_NATIVE=OFF.")
+  endif()
+endif()

@@ -1,0 +1,54 @@
+# Turns what find.cmake found into interface targets. Like that file, it is part of the package.
+
+# Link flags are given as libraries, because before policy CMP0099 a static library does not pass on
+# its private link options. CMake does not quote such items.
+function(spanwise_add_link_flags target languages)
+  foreach(flag IN LISTS ARGN)
+    string(REGEX REPLACE "([ ()'\"&])" "\\\\\\1" flag "${flag}")
+    string(REPLACE "," "$<COMMA>" flag "${flag}")
+    target_link_libraries(${target} INTERFACE "$<$<LINK_LANGUAGE:${languages}>:${flag}>")
+  endforeach()
+endfunction()
+
+# Writes the programs that Clang and other compilers find through -B; each says what it is for.
+function(spanwise_write_hooks folder)
+  set(source "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(executable FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                 WORLD_READ WORLD_EXECUTE)
+  foreach(name IN ITEMS ld ld.bfd ld.gold ld.lld ld.mold)
+    configure_file("${source}/ld.in" "${folder}/link/${name}" @ONLY ${executable})
+  endforeach()
+  configure_file("${source}/check_callees.awk" "${folder}/link/check_callees.awk" COPYONLY)
+  configure_file("${source}/clang-offload-packager.in" "${folder}/compile/clang-offload-packager"
+                 @ONLY ${executable})
+endfunction()
+
+# Fills in PREFIXopenmp, PREFIXoffload_flags and PREFIXkernel_flags, which must exist.
+function(spanwise_fill_flag_targets prefix hooks anchor compat_include_dir)
+  set(openmp ${prefix}openmp)
+  set(offload ${prefix}offload_flags)
+  set(kernel ${prefix}kernel_flags)
+  if(SPANWISE_TARGET MATCHES "nvidia|amd")
+    list(APPEND spanwise_kernel_compile "-B${hooks}/compile")
+    target_include_directories(${offload} INTERFACE
+      "$<$<COMPILE_LANGUAGE:CXX>:${compat_include_dir}>")
+  endif()
+  foreach(level IN ITEMS openmp offload kernel)
+    foreach(flag IN LISTS spanwise_${level}_compile)
+      target_compile_options(${${level}} INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flag}>")
+    endforeach()
+    spanwise_add_link_flags(${${level}} CXX ${spanwise_${level}_link})
+  endforeach()
+  spanwise_add_link_flags(${openmp} C,Fortran ${spanwise_openmp_runtime})
+  target_link_libraries(${offload} INTERFACE ${openmp})
+  target_link_libraries(${kernel} INTERFACE ${offload})
+  if(SPANWISE_TARGET STREQUAL "cpu")
+    return()
+  endif()
+
+  spanwise_write_hooks("${hooks}")
+  spanwise_add_link_flags(${offload} C,CXX,Fortran "-B${hooks}/link")
+  target_link_libraries(${offload} INTERFACE "${anchor}")
+  target_compile_definitions(${kernel} INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:SPANWISE_KERNEL_SALT=\"$<TARGET_PROPERTY:NAME>\">")
+endfunction()
