@@ -1,10 +1,18 @@
 # Each example checks its own answer, so each is also a test.
-foreach(name IN ITEMS jacobi packed_triangle porting transpose)
+foreach(name IN ITEMS jacobi packed_triangle porting time_step transpose)
   add_executable(example-${name} ${name}.cpp)
   spanwise_program_settings(example-${name})
   target_link_libraries(example-${name} PRIVATE spanwise::spanwise)
   add_test(NAME example.${name} COMMAND example-${name})
 endforeach()
+
+if(TARGET CUDA::cublas)
+  add_executable(example-cublas cublas.cpp)
+  spanwise_program_settings(example-cublas)
+  target_link_libraries(example-cublas PRIVATE spanwise::spanwise CUDA::cublas CUDA::cudart_static)
+  add_test(NAME example.cublas COMMAND example-cublas)
+  set_tests_properties(example.cublas PROPERTIES SKIP_REGULAR_EXPRESSION "cannot use cuda device")
+endif()
 
 add_subdirectory(interfaces)
 

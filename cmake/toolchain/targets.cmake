@@ -39,6 +39,12 @@ function(spanwise_fill_flag_targets prefix hooks anchor compat_include_dir)
     endforeach()
     spanwise_add_link_flags(${${level}} CXX ${spanwise_${level}_link})
   endforeach()
+  if(SPANWISE_TARGET STREQUAL "nvidia")
+    # Device code is always linked optimised, and ptxas refuses full debug information then.
+    set(level "$<IF:$<CONFIG:Debug,RelWithDebInfo>,-gline-directives-only,-g0>")
+    target_compile_options(${offload} INTERFACE
+      "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xarch_device ${level}>")
+  endif()
   spanwise_add_link_flags(${openmp} C,Fortran ${spanwise_openmp_runtime})
   target_link_libraries(${offload} INTERFACE ${openmp})
   target_link_libraries(${kernel} INTERFACE ${offload})

@@ -110,6 +110,14 @@ struct value_access : argument_defaults {
   bound_value<T> in_phase() const { return {{}, value}; }
 };
 
+/// Defined in members.hpp, for a type with several members.
+template <class Object>
+struct object_reader;
+
+template <class T>
+concept is_object = requires { members<std::remove_cvref_t<T>>::list; } ||
+                    requires { std::remove_cvref_t<T>::stands_for_object; };
+
 /// Stands in for an argument that a static_assert has refused, so that no other error follows.
 struct refused_access : argument_defaults {};
 
@@ -165,6 +173,8 @@ template <class Source>
 constexpr auto read(const Source& source) {
   if constexpr (detail::is_split<Source> || detail::per_thread_object<Source>) {
     return detail::split_access_to<detail::use::read>(source);
+  } else if constexpr (detail::is_object<Source>) {
+    return detail::object_reader<Source>::read(source);
   } else {
     return detail::whole_access<detail::source_type<const Source>>{{}, detail::source_of(source)};
   }

@@ -3,6 +3,7 @@
 
 #include <spanwise/launch.hpp>
 #include <spanwise/offload/atomic.hpp>
+#include <spanwise/offload/binning_kernel.hpp>
 
 namespace spanwise {
 
@@ -48,6 +49,17 @@ struct atomic_target {
   index_t extent(int axis) const { return sums.extent(axis); }
   SPANWISE_DETAIL_INLINE void add(const point<rank>& at, value_type addend) const {
     atomic_add(sums[at], addend);
+  }
+};
+
+template <class View>
+struct integer_target : atomic_target<View> {
+  private_bins<typename View::value_type> bins{};
+
+  SPANWISE_DETAIL_INLINE void add(const point<View::rank>& at,
+                                  typename View::value_type addend) const {
+    if (bins.count == 0) return atomic_target<View>::add(at, addend);
+    bins.add(internals::mapping_of(this->sums).offset(at), addend);
   }
 };
 
@@ -127,8 +139,13 @@ struct atomic_argument : summed_argument<Part> {
                      sizeof(typename Part::value_type) == 8),
                 "spanwise: add_into without a plan is for numbers of 32 or 64 bits");
 
-  bound_adder<atomic_target<view_type>> bind(const binding& to) const {
-    return {{}, {to.own_view<view_type>()}};
+  auto bind(const binding& to) const {
+    const atomic_target<view_type> sums{to.own_view<view_type>()};
+    if constexpr (std::is_integral_v<typename Part::value_type>) {
+      return bound_adder<integer_target<view_type>>{{}, {sums}};
+    } else {
+      return bound_adder<atomic_target<view_type>>{{}, sums};
+    }
   }
 };
 

@@ -1,5 +1,5 @@
-// Views, splits, checks and data movement for loops that keep their own `#pragma omp target`.
-// This header needs only spanwise::core.
+// Views, splits, checks and data movement for loops that keep their own `#pragma omp target`,
+// and for other libraries. This header needs only spanwise::core.
 #pragma once
 
 #include <exception>
@@ -13,6 +13,9 @@ template <class Bound>
 class borrowed_split {
  public:
   index_t size() const { return bound_.items().size(); }
+
+  /// All that was split, for a library that divides the work itself.
+  auto whole() const { return bound_.whole; }
 
   /// The chunk of one item. The loop must give each item to one iteration only.
   decltype(auto) operator[](index_t number) const {
@@ -34,7 +37,7 @@ class borrowed_split {
   Bound bound_;
 };
 
-/// While it lives, its arguments are on the device and the queue is idle and held by this thread.
+/// While it lives, its arguments are on the device and the queue is held by this thread.
 /// Its end records the writes and copies host memory back, and throws if that fails.
 template <class... Argument>
 class loan {
@@ -63,34 +66,58 @@ class loan {
 
   /// For the region's `device` clause.
   int device() const { return device_; }
+  /// The queue's `cudaStream_t`; null where launches have no stream.
+  void* stream() const { return stream_; }
 
  private:
   friend struct detail::internals;
 
-  loan(const queue& where, detail::label name, const detail::pack<Argument...>& arguments)
+  loan(const queue& where, detail::label name, const detail::pack<Argument...>& arguments, bool waits)
       : arguments_(arguments),
         prepared_(where, name, arguments_, 0),
-        device_(where.openmp_device()) {
-    where.wait();  // The user's region runs on libomptarget's streams, not on the queue's.
+        device_(where.openmp_device()),
+        stream_(prepared_.call().lend_stream()) {
+    if (waits) where.wait();
   }
 
   detail::pack<Argument...> arguments_;
   detail::prepared_call<Argument...> prepared_;
   int device_;
+  void* stream_;
   int exceptions_before_ = std::uncaught_exceptions();
 };
 
-/// Makes the checks and copies that `launch` would, and waits for the queue. The caller's regions
-/// must have finished when the loan ends.
+namespace detail {
+
+template <class... Argument>
+loan<Argument...> lend(const queue& where, const label& name,
+                       const argument_list<nothing, Argument...>& list, bool waits) {
+  static_assert((Argument::can_be_borrowed && ...),
+                "spanwise: borrow takes read, overwrite and update of anything but coloured");
+  if constexpr (first_split<Argument...> >= 0)
+    if (waits) agreed_grid(name, list.items, list.arguments);
+  return internals::make<loan<Argument...>>(where, name, list.arguments, waits);
+}
+
+}  // namespace detail
+
+/// For the caller's own target regions. Makes the checks and copies that `launch` would, and waits
+/// for the queue, since such regions run on libomptarget's streams. They must have finished when the
+/// loan ends.
 template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,
     std::source_location caller = std::source_location::current()) {
-  static_assert((Argument::can_be_borrowed && ...),
-                "spanwise: borrow takes read, overwrite and update of anything but coloured");
-  if constexpr (detail::first_split<Argument...> >= 0)
-    detail::agreed_grid(caller, list.items, list.arguments);
-  return detail::internals::make<loan<Argument...>>(where, detail::label(caller), list.arguments);
+  return detail::lend(where, caller, list, true);
+}
+
+/// For work that the caller puts on the loan's `stream()`, such as a call of cuBLAS. It does not
+/// wait, and the splits need not agree. A recording that is a graph captures such work.
+template <class... Argument>
+[[nodiscard]] loan<Argument...> borrow_on_stream(
+    const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,
+    std::source_location caller = std::source_location::current()) {
+  return detail::lend(where, caller, list, false);
 }
 
 }  // namespace spanwise

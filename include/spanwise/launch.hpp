@@ -15,10 +15,25 @@ struct reduction_kernel;
 template <class Bound>
 concept is_reduction = requires { typename Bound::reducer_type; };
 
-template <class BoundPack>
-inline constexpr bool has_reduction = false;
-template <class Indices, class... Bound>
-inline constexpr bool has_reduction<indexed_pack<Indices, Bound...>> = (is_reduction<Bound> || ...);
+/// Likewise with `add_into`.
+template <class Grid, class Work>
+struct binning_kernel;
+
+template <class Bound>
+concept can_have_bins = requires(const Bound& bound) { bound.target.bins; };
+
+template <class Grid, int Leader, class Body, class Indices, class... Bound>
+void start_items(operation& call, const Grid& items,
+                 const item_work<Leader, Body, indexed_pack<Indices, Bound...>>& work) {
+  using work_type = std::remove_cvref_t<decltype(work)>;
+  if constexpr ((is_reduction<Bound> || ...)) {
+    reduction_kernel<Grid, work_type>::start(call, items, work);
+  } else if constexpr ((can_have_bins<Bound> || ...)) {
+    binning_kernel<Grid, work_type>::start(call, items, work);
+  } else {
+    item_kernel<Grid, work_type>::start(call, items, work);
+  }
+}
 
 template <class Items, class... Argument>
 consteval bool is_valid_launch() {
@@ -41,11 +56,8 @@ void launch_items(const queue& where, const label& name,
     using bound_pack = typename prepared_call<Argument...>::bound_pack;
     using work = item_work<leading_split<Items, Argument...>, Body, bound_pack>;
     if constexpr (work::template is_valid<item<grid_type::rank>>()) {
-      using kernel =
-          std::conditional_t<has_reduction<bound_pack>, reduction_kernel<grid_type, work>,
-                             item_kernel<grid_type, work>>;
       prepared_call<Argument...> prepared(where, name, list.arguments, items.count);
-      kernel::start(prepared.call(), items, work{body, prepared.bound()});
+      start_items(prepared.call(), items, work{body, prepared.bound()});
       prepared.finish();
     }
   }

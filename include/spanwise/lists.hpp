@@ -72,7 +72,7 @@ namespace detail {
 
 template <class Inner>
 struct device_pick_splitter {
-  Inner inner;
+  [[no_unique_address]] Inner inner;
   const index_t* indices;
   index_t count;
 

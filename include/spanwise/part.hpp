@@ -6,7 +6,17 @@
 #include <spanwise/view.hpp>
 
 namespace spanwise {
+
+/// Specialise this to pass a type of your own to kernels, without changing the type. One that is a
+/// single block of elements needs only `static auto memory(auto& object)`, which returns a view of
+/// it. For any other, see members.hpp.
+template <class T>
+struct members {};
+
 namespace detail {
+
+template <class T>
+concept is_one_block = requires(T& object) { members<std::remove_cvref_t<T>>::memory(object); };
 
 class storage;
 
@@ -106,9 +116,25 @@ auto as_part(const M& memory) {
 }
 
 template <class Container>
-  requires requires(Container& container) { std::span(container); }
+  requires(!detail::is_one_block<Container>) && requires(Container& container) { std::span(container); }
 auto as_part(Container&& container) {
-  return as_part(view(std::span(container)));
+  using element = std::remove_reference_t<decltype(std::span(container)[0])>;
+  if constexpr (std::is_array_v<element>) {
+    return [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
+      const std::span rows(container);
+      using number = std::remove_all_extents_t<element>;
+      // The rows of a C array are contiguous, and its first element has its address.
+      return as_part(view(reinterpret_cast<number*>(rows.data()), rows.size(),
+                          std::extent_v<element, Axis>...));
+    }(std::make_index_sequence<std::rank_v<element>>{});
+  } else {
+    return as_part(view(std::span(container)));
+  }
+}
+
+template <detail::is_one_block Object>
+auto as_part(Object&& object) {
+  return as_part(members<std::remove_cvref_t<Object>>::memory(object));
 }
 
 }  // namespace spanwise

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanwise/detail/single_value.hpp>
+#include <spanwise/offload/gpu_compaction.hpp>
 #include <spanwise/offload/gpu_scan.hpp>
 #include <spanwise/offload/host_scan.hpp>
 #include <spanwise/operators.hpp>
@@ -48,9 +49,6 @@ struct compacted_values {
     const Predicate own = keeps;
     return own(std::as_const(element_of(in, i))) ? 1 : 0;
   }
-  SPANWISE_DETAIL_INLINE void store(index_t i, index_t before, index_t through) const {
-    if (through != before) put(i, before);
-  }
   /// Fills the output from `place` to `end` with what is kept from `i` on. Writing every element,
   /// for the next kept one to replace, spares a CPU a branch that it cannot predict.
   void store_kept(index_t i, index_t place, index_t end) const {
@@ -69,8 +67,11 @@ struct compacted_values {
 template <class Reducer, class Values>
 void start_scan(operation& call, const Reducer& reducer, const Values& values, index_t count) {
   const scan_tiles<Reducer, Values> scan{reducer, values, count};
-  if constexpr (builds_for_gpu)
+  if constexpr (builds_for_gpu && requires { values.keeps; }) {
+    if (runs_on_gpu(call)) return gpu_compaction<Values>::start(call, values, count);
+  } else if constexpr (builds_for_gpu) {
     if (runs_on_gpu(call)) return gpu_scan<Reducer, Values>::start(call, scan);
+  }
   host_scan<Reducer, Values>::start(call, scan);
 }
 

@@ -6,11 +6,14 @@
 #include <spanwise/box_copies.hpp>
 #include <spanwise/coloured.hpp>
 #include <spanwise/copy.hpp>
+#include <spanwise/fuse.hpp>
 #include <spanwise/item_resources.hpp>
 #include <spanwise/launch.hpp>
 #include <spanwise/launch_teams.hpp>
 #include <spanwise/lists.hpp>
 #include <spanwise/mirror.hpp>
+#include <spanwise/object_mirror.hpp>
+#include <spanwise/recording.hpp>
 #include <spanwise/reduce.hpp>
 #include <spanwise/reproducible_sum.hpp>
 #include <spanwise/scan.hpp>

@@ -118,9 +118,11 @@ provide_build() {
 provide_tests() {
   need doctest-dev has_header doctest/doctest.h
   need librapidcheck-dev has_header rapidcheck.h
+  need python3 has python3
   install_missing || return
 
   # The tests that use these skip without them.
+  need libeigen3-dev has_header eigen3/Eigen/Core
   need gfortran has gfortran
   need python3-numpy /usr/bin/python3 -c 'import numpy'
   need qemu-user has qemu-aarch64

@@ -2,17 +2,17 @@
 #include <omp.h>
 #include <unistd.h>
 
-#include <cstdlib>
+#include <spanwise/detail/dispatch.hpp>
 
 #include "native/cpu/gemm.hpp"
 #include "src/gemm/implementation.hpp"
+#include "src/runtime/environment.hpp"
 
 namespace spanwise::detail {
 namespace {
 
 cpu::instruction_set choose_instruction_set() {
-  const char* const variable = std::getenv("SPANWISE_CPU_ISA");
-  const std::string_view wanted = variable != nullptr ? variable : "";
+  const std::string_view wanted = setting("SPANWISE_CPU_ISA");
   auto best = cpu::instruction_set::generic;
   std::string supported;
   for (const cpu::instruction_set set : cpu::instruction_sets) {
@@ -48,7 +48,9 @@ gemm_choice choose_on_cpu(const queue&, const gemm_problem& problem) {
 
 void run_on_cpu(const queue&, operation& call, const gemm_problem& problem) {
   const cpu::gemm_plan chosen = plan_for_cpu(problem);
-  cpu::run_gemm(chosen, problem, call.temporary(chosen.workspace_bytes));
+  enqueue(call, [chosen, problem, workspace = call.temporary(chosen.workspace_bytes)](operation&) {
+    cpu::run_gemm(chosen, problem, workspace);
+  });
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 // Gives the CUDA kernels their device's traits, stream and workspace.
+#include <spanwise/detail/dispatch.hpp>
+
 #include "native/cuda/gemm.hpp"
 #include "src/gemm/implementation.hpp"
 #include "src/runtime/devices/cuda_context.hpp"
+#include "src/runtime/queue_state.hpp"
 
 namespace spanwise::detail {
 namespace {
@@ -27,9 +30,12 @@ void run_on_cuda(const queue& where, operation& call, const gemm_problem& proble
   const cuda::gpu_traits gpu = traits_of(where.device());
   const cuda::gemm_plan plan = cuda::plan_gemm(problem, gpu);
   void* const workspace = call.temporary(plan.workspace_bytes);
-  if (const char* failure = cuda::run_gemm(plan, problem, gpu, workspace, where.native_stream()))
-    refuse(errc::device_failure, call.name().text(), ": cannot start ", plan.kernel_name, ": ",
-           failure);
+  enqueue(call, [plan, problem, gpu, workspace](operation& now) {
+    void* const stream = now.state().device->native_stream();
+    if (const char* failure = cuda::run_gemm(plan, problem, gpu, workspace, stream))
+      refuse(errc::device_failure, now.name().text(), ": cannot start ", plan.kernel_name, ": ",
+             failure);
+  });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 add_library(spanwise_runtime OBJECT
-  device.cpp dispatch.cpp error.cpp fault_log.cpp gaps.cpp grid_checks.cpp host_memory.cpp
-  operation.cpp overlap.cpp packing.cpp queue.cpp region_checks.cpp storage.cpp devices/cpu.cpp)
+  device.cpp dispatch.cpp error.cpp event.cpp fault_log.cpp fusion.cpp gaps.cpp grid_checks.cpp
+  host_memory.cpp memory_pool.cpp operation.cpp overlap.cpp packing.cpp profiler_range.cpp queue.cpp
+  queue_state.cpp recorded_work.cpp region_checks.cpp storage.cpp trace.cpp devices/cpu.cpp)
 spanwise_library_settings(spanwise_runtime)
 target_link_libraries(spanwise_runtime PRIVATE spanwise_openmp)
 # The files are small, and share the cost of their headers.
@@ -19,9 +20,18 @@ elseif(SPANWISE_TARGET_AMD)
   target_link_libraries(spanwise_runtime PRIVATE spanwise_hip_runtime)
 elseif(SPANWISE_TARGET_NVIDIA)
   target_sources(spanwise_runtime PRIVATE
-    devices/cuda.cpp devices/cuda_context.cpp devices/cuda_driver.cpp devices/cuda_survey.cpp)
+    devices/cuda.cpp devices/cuda_context.cpp devices/cuda_driver.cpp devices/cuda_staging.cpp
+    devices/cuda_survey.cpp)
   target_include_directories(spanwise_runtime SYSTEM PRIVATE "${SPANWISE_OFFLOAD_CUDA}/include")
   target_link_libraries(spanwise_runtime PRIVATE ${CMAKE_DL_LIBS})
+  find_path(SPANWISE_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h
+    HINTS "${SPANWISE_OFFLOAD_CUDA}/include" ${CUDAToolkit_INCLUDE_DIRS})
+  if(SPANWISE_NVTX_INCLUDE_DIR)
+    target_include_directories(spanwise_runtime SYSTEM PRIVATE "${SPANWISE_NVTX_INCLUDE_DIR}")
+    target_compile_definitions(spanwise_runtime PRIVATE SPANWISE_HAS_NVTX=1)
+  else()
+    message(STATUS "No nvtx3/nvToolsExt.h: profilers will not show the names of operations")
+  endif()
 endif()
 
 target_link_libraries(spanwise_core PRIVATE spanwise_runtime)

@@ -2,8 +2,11 @@
 
 #include <omp.h>
 
+#include <cstring>
+
+#include "src/runtime/host_memory.hpp"
 #include "src/runtime/ieee_mode.hpp"
-#include "src/runtime/queue_state.hpp"
+#include "src/runtime/recorded_work.hpp"
 
 namespace spanwise::detail {
 
@@ -16,12 +19,29 @@ void run_on_host_threads(index_t count, block_function function, const void* con
   }
 }
 
-void admit_launch(operation& call, std::size_t scratch_bytes) {
+void require_scratch(operation& call, std::size_t scratch_bytes) {
   queue_state& state = call.state();
   if (scratch_bytes > state.info.max_scratch_bytes)
     refuse(errc::invalid_argument, call.name().text(), ": a team asks for ", scratch_bytes,
            " bytes of scratch, but ", state.device_name(), " offers ",
            state.info.max_scratch_bytes);
+  }
+
+void enqueue(operation& call, work_starter start, const void* work, std::size_t bytes) {
+  queue_state& state = call.state();
+  const auto run = [start](operation& now, const void* given) {
+    traced(now.state().trace.get(), {activity::launch, now.name()}, [&] { start(now, given); });
+  };
+  if (state.recording == nullptr) {
+    run(call, work);
+  } else if (state.recording->is_graph()) {
+    start(call, work);
+  } else {
+    const std::shared_ptr<void> copy(allocate_host_memory(bytes), release_host_memory);
+    if (!copy) throw std::bad_alloc();
+    std::memcpy(copy.get(), work, bytes);
+    state.recording->add_step(call.name(), [run, copy](operation& now) { run(now, copy.get()); });
+  }
   ++state.counters.launches;
 }
 

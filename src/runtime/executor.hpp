@@ -1,9 +1,12 @@
 // The private device interface. Each back end implements it in devices/.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +29,30 @@ struct byte_rows {
   std::size_t offset, bytes, count, pitch;
 };
 
-/// Memory that the host and kernels can both reach, for results of a few bytes.
-inline constexpr std::size_t mailbox_bytes = 4096;
+/// Memory that the host and kernels can both reach, for small arguments and results.
+inline constexpr std::size_t mailbox_bytes = 65536;
+
+/// A point in a queue's work. As it stands here it suits a device on which every call blocks.
+class marker {
+ public:
+  virtual ~marker() = default;
+
+  virtual void wait() const {}
+  virtual bool is_reached() const { return true; }
+  /// Both have been reached, on one device.
+  virtual double seconds_since(const marker& earlier) const {
+    return std::chrono::duration<double>(made - earlier.made).count();
+  }
+
+  const std::chrono::steady_clock::time_point made = std::chrono::steady_clock::now();
+};
+
+/// Work that the driver has captured, and can start again as a whole.
+class captured_work {
+ public:
+  virtual ~captured_work() = default;
+  virtual void start() const = 0;
+};
 
 /// One queue's share of a device. Everything given to it happens in order.
 /// All but `enter` and `leave` need the device entered.
@@ -41,7 +66,15 @@ class executor {
 
   /// Aligned to 256 bytes. Returns null if the device has no room.
   virtual void* allocate(std::size_t bytes) = 0;
+  /// Any thread may call this.
   virtual void release(void* memory) noexcept = 0;
+  /// Called on a block before the pool hands it out again.
+  virtual void recycle(void* /*memory*/, std::size_t /*bytes*/) {}
+  /// Whether the driver keeps released memory itself. If so it has `idle_bytes`, until `trim`.
+  virtual bool pools_memory() const { return false; }
+  virtual std::size_t idle_bytes() { return 0; }
+  virtual void trim() {}
+
   virtual void fill_zero(void* memory, std::size_t bytes) = 0;
   /// The host memory of a copy must stay as it is until the next `wait`.
   virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
@@ -62,6 +95,14 @@ class executor {
   virtual void wait() {}
   /// Later work here starts after the work so far on `earlier`, a queue of the same device.
   virtual void wait_for(executor& /*earlier*/) {}
+  /// The same for a marker of any device.
+  virtual void wait_for(const marker& earlier) { earlier.wait(); }
+  /// Null while the stream's owner is capturing it into a graph.
+  virtual std::unique_ptr<marker> mark() { return std::make_unique<marker>(); }
+
+  /// Whether launches, `fill_zero` and work on `native_stream` are now captured rather than run.
+  virtual bool begin_capture() { return false; }
+  virtual std::unique_ptr<captured_work> end_capture() { return nullptr; }
 
   virtual void* native_stream() { return nullptr; }
   virtual int openmp_device() const = 0;
@@ -78,6 +119,19 @@ class entered_device {
   executor& device_;
 };
 
+/// For destructors, which cannot throw: at exit the driver may have gone, and its objects with it.
+/// Returns whether `step` ran to its end.
+template <class Step>
+bool clean_up_on(executor& device, const Step& step) noexcept {
+  try {
+    const entered_device entered(device);
+    step();
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
 device_info describe_host();
 std::unique_ptr<executor> open_host();
 
@@ -92,7 +146,7 @@ struct accelerator_survey {
 /// Looks for devices on the first call.
 const accelerator_survey& accelerators();
 
-/// For a usable device of the survey.
-std::unique_ptr<executor> open_accelerator(int number);
+/// For a usable device of the survey. Only a CUDA device is given a `stream`, to use as its own.
+std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> stream);
 
 }  // namespace spanwise::detail

@@ -9,6 +9,7 @@ namespace {
 // Keeps the search for a known text short, and leaves a launch numbers for all of its own.
 constexpr std::size_t texts_before_collecting = 256;
 constexpr std::uint64_t text_mask = (std::uint64_t{1} << fault_text_bits) - 1;
+constexpr std::size_t first_recorded_text = (text_mask + 1) / 2;
 
 std::string describe(const fault& what) {
   switch (what.kind) {
@@ -47,20 +48,29 @@ std::string describe(const fault& what) {
 void throw_fault(fault what) { refuse(errc::invalid_argument, describe(what)); }
 
 fault_sink fault_log::watch(executor& device, fault_record* record,
-                            const std::string& kernel_name) {
-  if (texts_.size() >= texts_before_collecting) {
+                            const std::string& kernel_name, bool recorded) {
+  if (!recorded && texts_.size() >= texts_before_collecting) {
     device.wait();
     uncollected_ = collect(device);
   }
   watched_ = record;
-  return {record, ++launches_ << fault_text_bits | keep_text(kernel_name)};
+  return {record, ++launches_ << fault_text_bits | keep_text(kernel_name, recorded)};
 }
 
-int fault_log::keep_text(std::string_view text) {
-  const auto known = std::find(texts_.begin(), texts_.end(), text);
-  if (known != texts_.end()) return static_cast<int>(known - texts_.begin());
-  texts_.emplace_back(text);
-  return static_cast<int>(texts_.size()) - 1;
+int fault_log::keep_text(std::string_view text, bool recorded) {
+  std::vector<std::string>& kept = recorded ? recorded_texts_ : texts_;
+  const auto place = static_cast<std::size_t>(std::ranges::find(kept, text) - kept.begin());
+  if (place == first_recorded_text)
+    refuse(errc::invalid_argument, "a queue keeps ", place,
+           " names and failure texts of kernels at most, and '", text, "' is one more");
+  if (place == kept.size()) kept.emplace_back(text);
+  return static_cast<int>(recorded ? first_recorded_text + place : place);
+}
+
+const std::string& fault_log::text_for(std::uint64_t key) const {
+  const std::size_t number = key & text_mask;
+  return number < first_recorded_text ? texts_.at(number)
+                                      : recorded_texts_.at(number - first_recorded_text);
 }
 
 std::optional<error> fault_log::collect(executor& device) {
@@ -73,7 +83,7 @@ std::optional<error> fault_log::collect(executor& device) {
   device.wait();
   if (record.ticket != 0) device.fill_zero(watched_, report_bytes);
   if (record.ticket != 0 && !first) {
-    const std::string& kernel = texts_.at(record.ticket & text_mask);
+    const std::string& kernel = text_for(record.ticket);
     const std::uint64_t failure = ~record.highest_failure;
     first.emplace(
         errc::kernel_failure,
@@ -81,7 +91,7 @@ std::optional<error> fault_log::collect(executor& device) {
             ? join({kernel, ": ", record.item == no_item ? "" : join({"item ", record.item, ", "}),
                     "argument ", record.argument, ": ", describe(record.first_fault)})
             : join({kernel, ": item ", failure >> fault_text_bits, ": ",
-                    texts_.at(failure & text_mask)}));
+                    text_for(failure)}));
   }
   watched_ = nullptr;
   texts_.clear();

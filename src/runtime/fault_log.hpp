@@ -14,19 +14,25 @@ namespace spanwise::detail {
 
 class fault_log {
  public:
-  /// The next `collect` will read `record`, which is zeroed memory of `device`.
-  fault_sink watch(executor& device, fault_record* record, const std::string& kernel_name);
+  /// The next `collect` will read `record`, which is zeroed memory of `device`. A `recorded` launch
+  /// runs later and repeatedly, so its texts are kept for good.
+  fault_sink watch(executor& device, fault_record* record, const std::string& kernel_name,
+                   bool recorded);
+  /// For a replay of such launches.
+  void resume_watching(fault_record* record) { watched_ = record; }
 
   /// The number by which a kernel refers to `text` until the next `collect`.
-  int keep_text(std::string_view text);
+  int keep_text(std::string_view text, bool recorded);
 
   /// The first failure since the last call, if any. The device must be idle.
   std::optional<error> collect(executor& device);
 
  private:
+  const std::string& text_for(std::uint64_t key) const;
+
   fault_record* watched_ = nullptr;
   std::uint64_t launches_ = 0;
-  std::vector<std::string> texts_;
+  std::vector<std::string> texts_, recorded_texts_;
   std::optional<error> uncollected_;
 };
 

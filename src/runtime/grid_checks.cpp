@@ -1,5 +1,7 @@
 #include <spanwise/detail/prepared_call.hpp>
 
+#include "src/runtime/region_checks.hpp"
+
 namespace spanwise::detail {
 namespace {
 
@@ -7,11 +9,8 @@ namespace {
 constexpr index_t max_items = index_t{1} << (63 - fault_text_bits);
 
 std::string describe(const grid_description& items) {
-  std::string text = items.argument == 0 ? "items(...)" : join({"argument ", items.argument});
-  const char* separator = " has ";
-  for (const index_t extent : items.extents)
-    text += join({std::exchange(separator, " x "), extent});
-  return text + " items";
+  return join({items.argument == 0 ? "items(...)" : join({"argument ", items.argument}), " has ",
+               extents_text(items.extents), " items"});
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "src/runtime/host_memory.hpp"
 
+#include <omp.h>
+
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -30,6 +33,15 @@ void zero_host_memory(void* memory, std::size_t bytes) {
                 static_cast<std::size_t>(end - begin));
   };
   run_on_host_threads(static_cast<index_t>(bytes), zero, static_cast<const void*>(&first));
+}
+
+void copy_host_memory(std::byte* to, const std::byte* from, std::size_t bytes) {
+#pragma omp parallel num_threads(std::min(omp_get_max_threads(), 8)) if (bytes >= bytes_worth_threads)
+  {
+    const range own =
+        block_of(static_cast<index_t>(bytes), omp_get_thread_num(), omp_get_num_threads());
+    std::memcpy(to + own.begin, from + own.begin, static_cast<std::size_t>(own.end - own.begin));
+  }
 }
 
 }  // namespace spanwise::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "src/runtime/packing.hpp"
+#include "src/runtime/profiler_range.hpp"
+#include "src/runtime/recorded_work.hpp"
 #include "src/runtime/region_checks.hpp"
 #include "src/runtime/storage.hpp"
 
@@ -33,26 +35,13 @@ operation::operation(const queue& where, label name, std::span<region> regions)
   lock.release();
   arena_mark_ = state_.arena_used;
   mailbox_mark_ = state_.mailbox_used;
+  begin_profiler_range(name_);
   try {
     // A mirror can overlap plain host memory, and other mirrors.
     for (region& memory : regions_)
       if (memory.owner != nullptr) memory.foreign = memory.owner->lent_memory();
     check_regions(state_, name_, regions_);
-    for (region& memory : regions_) {
-      if (element_count(memory) == 0) {
-        memory.data = nullptr;
-      } else if (memory.kind == memory_kind::array) {
-        // Another part of the same array needs all of it anyway.
-        const bool replaces = memory.purpose == use::overwrite &&
-                              std::ranges::count(regions_, memory.owner, &region::owner) == 1;
-        memory.data = memory.owner->prepare_for(state_, replaces ? &memory : nullptr) +
-                      memory.offset * memory.element_bytes;
-      } else if (memory.kind == memory_kind::device || on_host_) {
-        memory.data = foreign_data(memory);
-      } else {
-        stage(memory);
-      }
-    }
+    for (region& memory : regions_) place(memory);
   } catch (...) {
     release();
     throw;
@@ -62,79 +51,148 @@ operation::operation(const queue& where, label name, std::span<region> regions)
 operation::~operation() { release(); }
 
 void operation::release() noexcept {
-  for (void* memory : temporaries_) state_.device->release(memory);
+  for (void* memory : temporaries_) {
+    if (state_.recording != nullptr) {
+      state_.recording->give_back_temporary(memory);
+    } else {
+      state_.pool.release(*state_.device, memory);
+    }
+  }
   state_.arena_used = arena_mark_;
   state_.mailbox_used = mailbox_mark_;
+  end_profiler_range();
   state_.device->leave();
   state_.mutex.unlock();
+}
+
+bool operation::replaces(const region& memory) const {
+  // Another part of the same array needs all of it anyway.
+  return memory.purpose == use::overwrite && std::ranges::none_of(regions_, [&](const region& other) {
+           return other.owner == memory.owner && &other != &memory && other.twin != &memory;
+         });
+}
+
+void operation::place(region& memory) {
+  if (memory.twin != nullptr) {
+    memory.data = memory.twin->data;
+    std::ranges::copy(memory.twin->strides, memory.strides);
+  } else if (element_count(memory) == 0) {
+    memory.data = nullptr;
+  } else if (memory.kind == memory_kind::array) {
+    std::byte* const first =
+        state_.recording != nullptr
+            ? memory.owner->memory_for(state_, name_)
+            : memory.owner->prepare_for(state_, replaces(memory) ? &memory : nullptr, name_);
+    memory.data = first + memory.offset * memory.element_bytes;
+  } else if (memory.kind == memory_kind::device || on_host_) {
+    memory.data = foreign_data(memory);
+  } else {
+    stage(memory);
+  }
 }
 
 void operation::stage(region& memory) {
   const region on_host = memory;
   const std::size_t bytes = pack_strides(memory);
-  // A kernel that writes a small result straight to the host saves a copy's latency.
-  memory.data = memory.purpose == use::overwrite && bytes <= alignment
-                    ? take(state_.device->mailbox(), mailbox_bytes, state_.mailbox_used, bytes)
-                    : nullptr;
-  staged_.push_back({on_host, &memory, bytes, memory.data != nullptr});
-  if (memory.data == nullptr) memory.data = temporary(bytes);
+  // Copies from and to the mailbox need no wait of their own, and a kernel that writes a few bytes
+  // straight to it needs no copy.
+  auto* const slot = static_cast<std::byte*>(
+      bytes <= mailbox_bytes / 4
+          ? take(state_.device->mailbox(), mailbox_bytes, state_.mailbox_used, bytes)
+          : nullptr);
+  const bool written_there = slot != nullptr && memory.purpose == use::overwrite && bytes <= alignment;
+  memory.data = written_there ? slot : temporary(bytes);
+  staged_.push_back({on_host, &memory, bytes, slot});
   if (memory.purpose == use::overwrite) return;
 
-  std::vector<std::byte> packed(same_strides(on_host, memory) ? 0 : bytes);
-  if (!packed.empty()) copy_elements(packed.data(), memory, foreign_data(on_host), on_host);
-  state_.upload(memory.data, packed.empty() ? foreign_data(on_host) : packed.data(), bytes);
-  state_.device->wait();
+  if (slot == nullptr && same_strides(on_host, memory))
+    return state_.upload(memory.data, foreign_data(on_host), bytes, name_);
+  std::vector<std::byte> own(slot == nullptr ? bytes : 0);
+  std::byte* const packed = slot == nullptr ? own.data() : slot;
+  copy_elements(packed, memory, foreign_data(on_host), on_host);
+  state_.upload(memory.data, packed, bytes, name_);
+  if (slot == nullptr) state_.device->wait();
 }
 
 void operation::finish() {
   bool uses_host_memory = false;
   for (const region& memory : regions_) {
     uses_host_memory = uses_host_memory || memory.kind == memory_kind::host;
-    if (memory.kind == memory_kind::array && memory.purpose != use::read && memory.data != nullptr)
+    if (memory.kind != memory_kind::array || memory.data == nullptr) continue;
+    if (state_.recording != nullptr) {
+      state_.recording->note_use(memory, replaces(memory));
+    } else if (memory.purpose != use::read) {
       memory.owner->mark_written_by(state_);
+    }
   }
   if (!uses_host_memory) return;
 
-  state_.wait();
+  std::erase_if(staged_, [](const auto& staged) { return staged.on_host.purpose == use::read; });
   for (const staged_region& staged : staged_) {
-    const region& on_device = *staged.on_device;
-    if (on_device.purpose == use::read) continue;
-    std::byte* const home = foreign_data(staged.on_host);
-    if (staged.in_mailbox) {
-      copy_elements(home, staged.on_host, static_cast<std::byte*>(on_device.data), on_device);
+    if (staged.in_mailbox == staged.on_device->data) {
       state_.counters.bytes_to_host += static_cast<std::int64_t>(staged.bytes);
-      continue;
+    } else if (staged.in_mailbox != nullptr) {
+      state_.download(staged.in_mailbox, staged.on_device->data, staged.bytes, name_);
     }
-    std::vector<std::byte> packed(same_strides(staged.on_host, on_device) ? 0 : staged.bytes);
-    state_.download(packed.empty() ? home : packed.data(), on_device.data, staged.bytes);
-    state_.device->wait();
-    if (!packed.empty()) copy_elements(home, staged.on_host, packed.data(), on_device);
   }
+  state_.wait();  // If the kernel failed, the caller's memory keeps its values.
+  for (const staged_region& staged : staged_) bring_back(staged);
+}
+
+void operation::bring_back(const staged_region& staged) {
+  const region& on_device = *staged.on_device;
+  std::byte* const home = foreign_data(staged.on_host);
+  if (staged.in_mailbox != nullptr)
+    return copy_elements(home, staged.on_host, staged.in_mailbox, on_device);
+  std::vector<std::byte> packed(same_strides(staged.on_host, on_device) ? 0 : staged.bytes);
+  state_.download(packed.empty() ? home : packed.data(), on_device.data, staged.bytes, name_);
+  state_.device->wait();
+  if (!packed.empty()) copy_elements(home, staged.on_host, packed.data(), on_device);
 }
 
 void* operation::temporary(std::size_t bytes) {
-  if (void* memory =
-          take(state_.control->arena, control_block::arena_bytes, state_.arena_used, bytes))
-    return memory;
+  recorded_work* const recording = state_.recording;
+  if (recording == nullptr)
+    if (void* memory =
+            take(state_.control->arena, control_block::arena_bytes, state_.arena_used, bytes))
+      return memory;
   temporaries_.reserve(temporaries_.size() + 1);
-  return temporaries_.emplace_back(state_.allocate(bytes));
+  return temporaries_.emplace_back(
+      recording != nullptr
+          ? recording->take_temporary(bytes, name_)
+          : state_.pool.allocate(*state_.device, bytes, name_, reuse::by_driver_if_able));
 }
 
 void* operation::zeroed_temporary(std::size_t bytes) {
   void* const memory = temporary(bytes);
-  if (bytes != 0) state_.device->fill_zero(memory, bytes);
+  if (bytes == 0) return memory;
+  const auto zero = [=](operation& now) { now.state().device->fill_zero(memory, bytes); };
+  if (state_.recording != nullptr && !state_.recording->is_graph()) {
+    state_.recording->add_step(name_, zero);
+  } else {
+    zero(*this);
+  }
   return memory;
 }
 
 fault_sink operation::watch_for_faults() {
-  if (sink_.record == nullptr)
-    sink_ = state_.faults.watch(*state_.device, &state_.control->faults, name_.text());
+  if (sink_.record != nullptr) return sink_;
+  const bool recorded = state_.recording != nullptr;
+  if (recorded) state_.recording->note_that_kernels_report_faults();
+  sink_ = state_.faults.watch(*state_.device, &state_.control->faults, name_.text(), recorded);
   return sink_;
 }
 
 int operation::keep_text(std::string_view text) {
   watch_for_faults();
-  return state_.faults.keep_text(text);
+  return state_.faults.keep_text(text, state_.recording != nullptr);
+}
+
+void* operation::lend_stream() {
+  if (state_.recording != nullptr && !state_.recording->is_graph())
+    refuse(errc::invalid_argument, name_.text(), ": the caller's own work cannot be recorded on ",
+           state_.device_name(), ", where recordings are not CUDA graphs");
+  return state_.device->native_stream();
 }
 
 unsigned* operation::arrival_counter() { return &state_.control->arrival_counter; }

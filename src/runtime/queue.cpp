@@ -9,56 +9,13 @@
 
 namespace spanwise {
 namespace detail {
-
-queue_state::queue_state(device_info description, std::unique_ptr<executor> opened)
-    : info(std::move(description)), device(std::move(opened)) {
-  const entered_device entered(*device);
-  control = static_cast<control_block*>(allocate(sizeof(control_block)));
-  device->fill_zero(control, offsetof(control_block, arena));
-}
-
-queue_state::~queue_state() {
-  try {
-    const entered_device entered(*device);
-    device->release(control);
-  } catch (const error&) {  // NOLINT(bugprone-empty-catch): the driver is gone, with its memory.
-  }
-}
-
-std::string queue_state::device_name() const {
-  return on_host() ? "the CPU" : join({to_string(info.kind), " device ", info.number});
-}
-
-void* queue_state::allocate(std::size_t bytes) {
-  void* memory = device->allocate(bytes);
-  if (memory == nullptr)
-    refuse(errc::out_of_memory, "cannot allocate ", bytes, " bytes on ", device_name(),
-           ", which has ", info.memory_bytes, " in all");
-  return memory;
-}
-
-void queue_state::upload(void* to, const void* from, std::size_t bytes) {
-  device->upload(to, from, bytes);
-  counters.bytes_to_device += static_cast<std::int64_t>(bytes);
-}
-
-void queue_state::download(void* to, const void* from, std::size_t bytes) {
-  device->download(to, from, bytes);
-  counters.bytes_to_host += static_cast<std::int64_t>(bytes);
-}
-
-void queue_state::wait() {
-  device->wait();
-  if (const std::optional<error> failure = faults.collect(*device)) throw error(*failure);
-}
-
 namespace {
 
 std::shared_ptr<queue_state> open_host_queue() {
   return std::make_shared<queue_state>(describe_host(), open_host());
 }
 
-std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number) {
+std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number, std::optional<void*> stream) {
   const accelerator_survey& found = accelerators();
   const std::string context = join({"cannot use ", to_string(kind), " device ", number, ": "});
   if (found.kind != backend::cpu && kind != backend::gpu && kind != found.kind)
@@ -69,34 +26,48 @@ std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number) {
   if (found.kind != backend::cpu && policy != nullptr && strcasecmp(policy, "disabled") == 0)
     refuse(errc::no_device, context, "OMP_TARGET_OFFLOAD is set to ", policy);
   if (found.devices.empty()) refuse(errc::no_device, context, found.none_because);
-  if (number >= std::ssize(found.devices))
+  if (number < 0 || number >= std::ssize(found.devices))
     refuse(errc::no_device, context, "the visible devices are numbered 0 to ",
            found.devices.size() - 1);
   const device_info& device = found.devices[static_cast<std::size_t>(number)];
   if (!device.unusable_because.empty()) refuse(errc::no_image, context, device.unusable_because);
-  return std::make_shared<queue_state>(device, open_accelerator(number));
+  auto state = std::make_shared<queue_state>(device, open_accelerator(number, stream));
+  confirm_kernels_leave_host(internals::make<queue>(state));
+  state->counters = {};
+  return state;
+}
+
+std::shared_ptr<queue_state> with_trace(std::shared_ptr<queue_state> state) {
+  const held_queue held(*state);
+  state->trace = trace_lane::open(*state->device, state->device_name());
+  return state;
+}
+
+std::shared_ptr<queue_state> open_queue(backend kind, int number) {
+  if (number < 0 || (kind == backend::cpu && number != 0))
+    refuse(errc::no_device, "there is no ", to_string(kind), " device ", number);
+  if (kind == backend::cpu) return open_host_queue();
+  if (kind != backend::automatic) return open_accelerator_queue(kind, number, std::nullopt);
+  try {
+    return open_accelerator_queue(backend::gpu, number, std::nullopt);
+  } catch (const error& cause) {
+    auto state = open_host_queue();
+    state->fallback_reason = cause.what();
+    return state;
+  }
 }
 
 }  // namespace
 }  // namespace detail
 
-queue::queue(backend kind, int device_number) {
-  if (device_number < 0 || (kind == backend::cpu && device_number != 0))
-    detail::refuse(errc::no_device, "there is no ", to_string(kind), " device ", device_number);
-  if (kind == backend::cpu) {
-    contents_ = detail::open_host_queue();
-    return;
-  }
-  try {
-    contents_ = detail::open_accelerator_queue(kind == backend::automatic ? backend::gpu : kind,
-                                               device_number);
-    detail::confirm_kernels_leave_host(*this);
-    contents_->counters = {};
-  } catch (const error& cause) {
-    if (kind != backend::automatic) throw;
-    contents_ = detail::open_host_queue();
-    contents_->fallback_reason = cause.what();
-  }
+queue::queue(std::shared_ptr<detail::queue_state> state) : contents_(std::move(state)) {}
+
+queue::queue(backend kind, int device_number)
+    : queue(detail::with_trace(detail::open_queue(kind, device_number))) {}
+
+queue queue::adopting(void* cuda_stream, int device_number) {
+  return queue(
+      detail::with_trace(detail::open_accelerator_queue(backend::cuda, device_number, cuda_stream)));
 }
 
 const device_info& queue::device() const { return contents_->info; }
@@ -113,7 +84,28 @@ queue_counters queue::counters() const {
   return contents_->counters;
 }
 
-void* queue::native_stream() const { return contents_->device->native_stream(); }
+memory_statistics queue::memory() const {
+  const detail::entered_device entered(*contents_->device);
+  memory_statistics result = contents_->pool.statistics();
+  result.bytes_kept += contents_->device->idle_bytes();
+  return result;
+}
+
+void queue::limit_memory(std::size_t bytes) const { contents_->pool.set_limit(bytes); }
+
+void queue::trim_memory() const {
+  const detail::held_queue held(*contents_);
+  contents_->pool.release_kept(nullptr);
+  contents_->wait();
+  contents_->device->trim();
+}
+
+std::string queue::memory_report() const { return contents_->pool.report(); }
+
+void* queue::native_stream() const {
+  const std::lock_guard lock(contents_->mutex);
+  return contents_->device->native_stream();
+}
 
 int queue::openmp_device() const { return contents_->device->openmp_device(); }
 

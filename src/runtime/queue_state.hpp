@@ -8,8 +8,12 @@
 
 #include "src/runtime/executor.hpp"
 #include "src/runtime/fault_log.hpp"
+#include "src/runtime/memory_pool.hpp"
+#include "src/runtime/trace.hpp"
 
 namespace spanwise::detail {
+
+class recorded_work;
 
 /// Device memory that a queue keeps, so that small operations allocate nothing.
 struct control_block {
@@ -31,25 +35,31 @@ class queue_state : public std::enable_shared_from_this<queue_state> {
   bool shares_device_with(const queue_state& other) const {
     return info.kind == other.info.kind && info.number == other.info.number;
   }
-  /// Such as "cuda device 0".
-  std::string device_name() const;
+  std::string device_name() const { return name_of(info); }
 
-  // These need the queue held.
+  /// Of a block from `pool`, after this queue's work so far. Any thread may call this.
+  void release(void* memory) noexcept;
 
-  /// Throws `errc::out_of_memory` with the sizes.
-  void* allocate(std::size_t bytes);
-  void upload(void* to, const void* from, std::size_t bytes);
-  void download(void* to, const void* from, std::size_t bytes);
+  // These need the queue held. `cause` is for messages, reports and traces.
+
+  void upload(void* to, const void* from, std::size_t bytes, const label& cause);
+  void upload_rows(std::byte* to, const std::byte* from, const byte_rows& rows, const label& cause);
+  void download(void* to, const void* from, std::size_t bytes, const label& cause);
   /// Throws what the finished work reported.
   void wait();
+  /// For what must happen now, and so makes no sense in a recording.
+  void refuse_while_recording(const char* action) const;
 
   const device_info info;
   const std::unique_ptr<executor> device;
+  memory_pool& pool;
   std::string fallback_reason;
 
   std::recursive_mutex mutex;
   queue_counters counters;
   fault_log faults;
+  std::unique_ptr<trace_lane> trace;  ///< Null unless a trace is being written.
+  recorded_work* recording = nullptr;
   control_block* control = nullptr;
   std::size_t arena_used = 0;
   std::size_t mailbox_used = 0;

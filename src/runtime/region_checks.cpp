@@ -11,12 +11,11 @@ std::string name_of(const region& memory) {
 }
 
 std::string shape_of(const region& memory) {
-  std::string extents, strides;
-  for (int axis = 0; axis < memory.rank; ++axis) {
-    extents += join({axis == 0 ? "" : " x ", memory.extents[axis]});
+  std::string strides;
+  for (int axis = 0; axis < memory.rank; ++axis)
     strides += join({axis == 0 ? "" : ", ", memory.strides[axis]});
-  }
-  return join({"(extents ", extents, "; strides ", strides, ")"});
+  return join({"(extents ", extents_text(std::span(memory.extents).first(memory.rank)),
+               "; strides ", strides, ")"});
 }
 
 template <class... Piece>
@@ -66,22 +65,37 @@ const char* verb_for(sharing found) {
 
 }  // namespace
 
+std::string extents_text(std::span<const index_t> extents) {
+  std::string text;
+  for (const index_t extent : extents) text += join({text.empty() ? "" : " x ", extent});
+  return text;
+}
+
 void check_regions(queue_state& where, const label& name, std::span<const region> regions) {
   for (const region& memory : regions) {
     check_sizes(name, memory);
+    if (memory.kind == memory_kind::host && where.recording != nullptr)
+      refuse_region(errc::invalid_argument, name, memory,
+                    "is host memory, which cannot be recorded; use an array or a mirror");
     if (element_count(memory) != 0) check_place(where, name, memory);
   }
   for (const region& output : regions) {
-    if (output.purpose == use::read || element_count(output) == 0) continue;
+    if (output.purpose == use::read || output.twin != nullptr || element_count(output) == 0)
+      continue;
     if (const sharing found = sharing_within(output); found != sharing::none)
       refuse_region(errc::overlap, name, output, "is written, and ", verb_for(found), "itself");
     for (const region& other : regions) {
-      if (&other == &output || !share_address_space(output, other) || element_count(other) == 0)
+      if (&other == &output || other.twin != nullptr || !share_address_space(output, other) ||
+          element_count(other) == 0)
         continue;
       if (const sharing found = sharing_between(output, other); found != sharing::none)
-        refuse_region(errc::overlap, name, output, "is written, and ", verb_for(found),
-                      name_of(other), " ", shape_of(other), ", which is ",
-                      other.purpose == use::read ? "read" : "written too");
+        refuse_region(
+            errc::overlap, name, output, "is written, and ", verb_for(found), name_of(other), " ",
+            shape_of(other), ", which is ", other.purpose == use::read ? "read" : "written too",
+            other.fused_kernel == output.fused_kernel
+                ? ""
+                : "; fused, one item could use what another writes, so give both the same "
+                  "split of the same part, or launch the kernels apart");
     }
   }
 }

@@ -8,6 +8,9 @@ namespace spanwise::detail {
 /// Throws on a bad size, memory of another device, or an output that overlaps anything.
 void check_regions(queue_state& where, const label& name, std::span<const region> regions);
 
+/// Such as "3 x 4".
+std::string extents_text(std::span<const index_t> extents);
+
 inline index_t element_count(const region& memory) {
   index_t count = 1;
   for (int axis = 0; axis < memory.rank; ++axis) count *= memory.extents[axis];

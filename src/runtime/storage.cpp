@@ -14,31 +14,37 @@ storage::storage(std::shared_ptr<queue_state> home, std::size_t bytes)
     : last_queue_(std::move(home)), bytes_(bytes) {}
 
 storage::~storage() {
-  if (device_ != nullptr) {
-    try {
-      const entered_device entered(*last_queue_->device);
-      last_queue_->device->release(device_);
-    } catch (const error&) {  // NOLINT(bugprone-empty-catch): the driver is gone, with its memory.
-    }
+  if (device_ != nullptr) last_queue_->release(device_);
+  if (!last_queue_->on_host()) {
+    release_host_memory(host_);
+  } else if (host_ != nullptr) {
+    last_queue_->release(host_);
   }
-  release_host_memory(host_);
 }
 
-std::byte* storage::prepare_for(queue_state& user, const region* replaced) {
-  const bool replaces_all =
-      replaced != nullptr &&
-      std::cmp_equal(element_count(*replaced) * replaced->element_bytes, bytes_);
+std::byte* storage::memory_for(queue_state& user, const label& cause) {
   if (last_queue_.get() != &user) {
     user.device->wait_for(*last_queue_->device);
     last_queue_ = user.shared_from_this();
   }
-  if (user.on_host()) return prepare_host(replaces_all);
+  if (user.on_host()) return host_memory(cause);
+  if (device_ == nullptr)
+    device_ =
+        static_cast<std::byte*>(user.pool.allocate(*user.device, bytes_, cause, reuse::by_pool));
+  return device_;
+}
 
-  if (device_ == nullptr) device_ = static_cast<std::byte*>(user.allocate(bytes_));
+std::byte* storage::prepare_for(queue_state& user, const region* replaced, const label& cause) {
+  const bool replaces_all =
+      replaced != nullptr &&
+      std::cmp_equal(element_count(*replaced) * replaced->element_bytes, bytes_);
+  memory_for(user, cause);
+  if (user.on_host()) return prepare_host(replaces_all, cause);
+
   if (device_is_current_ || replaces_all) return device_;
-  if (host_is_current_ && replaced != nullptr && upload_around(*replaced)) return device_;
+  if (host_is_current_ && replaced != nullptr && upload_around(*replaced, cause)) return device_;
   if (host_is_current_) {
-    user.upload(device_, host_, bytes_);
+    user.upload(device_, host_, bytes_, cause);
     user.device->wait();  // The host copy may be freed at any time after this.
   } else {
     user.device->fill_zero(device_, bytes_);
@@ -47,13 +53,10 @@ std::byte* storage::prepare_for(queue_state& user, const region* replaced) {
   return device_;
 }
 
-bool storage::upload_around(const region& replaced) {
+bool storage::upload_around(const region& replaced, const label& cause) {
   const auto gaps = gaps_around(replaced, bytes_);
   if (!gaps) return false;
-  for (const byte_rows& rows : *gaps) {
-    last_queue_->device->upload_rows(device_, host_, rows);
-    last_queue_->counters.bytes_to_device += static_cast<std::int64_t>(rows.count * rows.bytes);
-  }
+  for (const byte_rows& rows : *gaps) last_queue_->upload_rows(device_, host_, rows, cause);
   last_queue_->device->wait();
   return true;
 }
@@ -63,13 +66,22 @@ void storage::mark_written_by(const queue_state& user) {
   device_is_current_ = !user.on_host();
 }
 
-std::byte* storage::prepare_host(bool replaces_all) {
-  if (host_ == nullptr) host_ = static_cast<std::byte*>(allocate_host_memory(bytes_));
+std::byte* storage::host_memory(const label& cause) {
+  if (host_ != nullptr) return host_;
+  queue_state& home = *last_queue_;
+  host_ = static_cast<std::byte*>(
+      home.on_host() ? home.pool.allocate(*home.device, bytes_, cause, reuse::by_pool)
+                     : allocate_host_memory(bytes_));
   if (host_ == nullptr)
-    refuse(errc::out_of_memory, "cannot allocate ", bytes_, " bytes on the host");
+    refuse(errc::out_of_memory, cause.text(), ": cannot allocate ", bytes_, " bytes on the host");
+  return host_;
+}
+
+std::byte* storage::prepare_host(bool replaces_all, const label& cause) {
+  host_memory(cause);
   if (host_is_current_ || replaces_all) return host_;
   if (device_is_current_) {
-    last_queue_->download(host_, device_, bytes_);
+    last_queue_->download(host_, device_, bytes_, cause);
     last_queue_->device->wait();
   } else {
     zero_host_memory(host_, bytes_);
@@ -81,7 +93,9 @@ std::byte* storage::prepare_host(bool replaces_all) {
 std::byte* storage::acquire_on_host(use purpose) {
   const held_queue held(*last_queue_);
   last_queue_->wait();
-  prepare_host(purpose == use::overwrite);
+  prepare_host(purpose == use::overwrite, purpose == use::read     ? "read_on_host"
+                                          : purpose == use::update ? "update_on_host"
+                                                                   : "overwrite_on_host");
   host_is_current_ = true;
   if (purpose != use::read) device_is_current_ = false;
   return host_;
@@ -89,7 +103,8 @@ std::byte* storage::acquire_on_host(use purpose) {
 
 void storage::prefetch() {
   const held_queue held(*last_queue_);
-  prepare_for(*last_queue_, nullptr);
+  last_queue_->refuse_while_recording("prefetch");
+  prepare_for(*last_queue_, nullptr, "prefetch");
 }
 
 void storage::borrow_host_memory(std::byte* memory) {
@@ -97,15 +112,20 @@ void storage::borrow_host_memory(std::byte* memory) {
   host_is_lent_ = host_is_current_ = true;
 }
 
-void storage::return_host_memory(bool outlived) {
+void storage::return_host_memory(bool outlived, bool still_exists) {
+  const label cause("the end of a mirror");
   std::byte* const lent = std::exchange(host_, nullptr);
   const bool was_current = std::exchange(host_is_current_, false);
   host_is_lent_ = false;
   const held_queue held(*last_queue_);
-  if (!was_current) {
-    last_queue_->download(lent, device_, bytes_);
+  if (!still_exists) {
+    if (!was_current)
+      refuse(errc::invalid_argument, "a mirrored member of ", bytes_,
+             " bytes was resized while the device held its latest values");
+  } else if (!was_current) {
+    last_queue_->download(lent, device_, bytes_, cause);
   } else if (outlived && !device_is_current_) {
-    std::memcpy(prepare_host(true), lent, bytes_);
+    std::memcpy(prepare_host(true, cause), lent, bytes_);
     host_is_current_ = true;
   }
   last_queue_->wait();
@@ -133,8 +153,8 @@ void lend_host_memory(storage* memory, void* host, bool is_dense) {
   memory->borrow_host_memory(static_cast<std::byte*>(host));
 }
 
-void return_host_memory(const std::shared_ptr<storage>& memory) {
-  if (memory->bytes() != 0) memory->return_host_memory(memory.use_count() > 1);
+void return_host_memory(const std::shared_ptr<storage>& memory, bool still_exists) {
+  if (memory->bytes() != 0) memory->return_host_memory(memory.use_count() > 1, still_exists);
 }
 
 void prefetch(storage* memory) {

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include <spanwise/add_into.hpp>
+#include <spanwise/fuse.hpp>
 #include <spanwise/launch_teams.hpp>
+#include <spanwise/members.hpp>
 
 namespace sw = spanwise;
 
@@ -48,6 +50,29 @@ void types() {
   sw::value(std::complex<double>());
 #endif
 }
+
+void fusion(const sw::queue& q, sw::array<double>& x, sw::array<double, 2>& grid) {
+  const auto set = [](auto, double& out) { out = 1; };
+  const auto first = sw::kernel(sw::args(sw::overwrite(sw::elements(x))), set);
+#if defined(FUSED_RANKS)  // fused kernels must have items of one rank
+  sw::launch(q, sw::fuse(first, sw::kernel(sw::args(sw::overwrite(sw::elements(grid))), set)));
+#else
+  sw::launch(
+      q,
+      sw::fuse(first, sw::kernel(sw::args(sw::overwrite(sw::elements(grid.whole().flat()))), set)));
+#endif
+}
+
+struct record {
+  double* pointer;
+  double number;
+};
+#if defined(POINTER_MEMBER)  // a member must be memory, a plain value
+SPANWISE_MEMBERS(record, pointer, number);
+#else
+SPANWISE_MEMBERS(record, number);
+#endif
+void object(const record& given) { sw::read(given); }
 
 struct solver {
   void captures(const sw::queue& q, sw::array<double>& x, std::vector<double>& host) const {

@@ -1,5 +1,6 @@
 spanwise_add_tests(runtime KERNELS SOURCES
-  device_test.cpp memory_test.cpp overlap_test.cpp residency_test.cpp view_test.cpp)
+  device_test.cpp memory_test.cpp order_test.cpp overlap_test.cpp pool_test.cpp
+  residency_test.cpp view_test.cpp)
 set_target_properties(spanwise-runtime-tests PROPERTIES UNITY_BUILD ON)
 
 find_path(SPANWISE_MDSPAN_INCLUDE_DIR experimental/mdspan

@@ -3,6 +3,7 @@
 #include <spanwise/box_copies.hpp>
 #include <spanwise/copy.hpp>
 #include <spanwise/mirror.hpp>
+#include <spanwise/recording.hpp>
 
 #include "tests/runtime/counting.hpp"
 
@@ -97,7 +98,7 @@ TEST_CASE("a mirror overlaps its own memory, and its parts outlive it") {
   check_error(sw::errc::invalid_argument, "has gaps", [&] { const sw::mirror refused(q, column); });
 }
 
-TEST_CASE("random host and device work on two queues matches a plain model") {
+TEST_CASE("random host work, launches and replays on two queues matches a plain model") {
   const sw::queue queues[] = {fresh_queue(), fresh_queue()};
   check_property(
       [&] {
@@ -108,35 +109,53 @@ TEST_CASE("random host and device work on two queues matches a plain model") {
         sw::mirror lent(queues[1], sw::view(mirrored.data(), side, side));
         const sw::part_of<int, 2> wholes[] = {owned.whole(), lent.whole()};
 
-        for (index_t steps = arbitrary(1, 25); steps > 0; --steps) {
-          const sw::queue& q = queues[arbitrary(0, 1)];
-          const index_t which = arbitrary(0, 1), action = arbitrary(0, 5);
+        struct action {
+          std::function<void(const sw::queue&)> give;
+          std::function<void()> change_model;
+        };
+        const auto any_launch = [&]() -> action {
+          const index_t which = arbitrary(0, 1), kind = arbitrary(0, 2);
           const sw::range rows{arbitrary(0, 1), arbitrary(4, 5)},
               columns{arbitrary(0, 1), arbitrary(4, 5)};
-          const grid_part part = wholes[which].part(rows, columns);
-          const sw::view model(models[which].data(), side, side),
-              other(models[1 - which].data(), side, side);
           const int number = static_cast<int>(arbitrary(1, 999));
-          const auto for_part = [&](const auto& change) {
-            for (index_t i = rows.begin; i < rows.end; ++i)
-              for (index_t j = columns.begin; j < columns.end; ++j) model(i, j) = change(i, j);
-          };
-          if (action == 0) {
-            sw::fill(q, part, number);
-            for_part([&](index_t, index_t) { return number; });
-          } else if (action == 1) {
-            scale_and_add(q, part, number);
-            for_part([&](index_t i, index_t j) { return model(i, j) / 2 + number; });
-          } else if (action == 2) {
-            sw::copy(q, wholes[1 - which].part(rows, columns), part);
-            for_part(other);
-          } else if (action == 3) {
-            const auto host = which == 0 ? owned.update_on_host() : lent.update_on_host();
-            host(rows.begin, columns.begin) = model(rows.begin, columns.begin) = number;
-          } else if (action == 4) {
+          return {[=, &wholes](const sw::queue& q) {
+                    const grid_part part = wholes[which].part(rows, columns);
+                    if (kind == 0) sw::fill(q, part, number);
+                    if (kind == 1) scale_and_add(q, part, number);
+                    if (kind == 2) sw::copy(q, wholes[1 - which].part(rows, columns), part);
+                  },
+                  [=, &models] {
+                    for (index_t i = rows.begin * side; i < rows.end * side; ++i) {
+                      if (i % side < columns.begin || i % side >= columns.end) continue;
+                      int& value = models[which][i];
+                      value = kind == 0   ? number
+                              : kind == 1 ? value / 2 + number
+                                          : models[1 - which][i];
+                    }
+                  }};
+        };
+        const action recorded[] = {any_launch(), any_launch(), any_launch()};
+        const sw::recording sequence(queues[1], [&] {
+          for (const action& one : recorded) one.give(queues[1]);
+        });
+
+        for (index_t steps = arbitrary(1, 25); steps > 0; --steps) {
+          const index_t which = arbitrary(0, 1), kind = arbitrary(0, 6);
+          if (kind <= 2) {
+            const action next = any_launch();
+            next.give(queues[which]);
+            next.change_model();
+          } else if (kind == 3) {
+            sequence.replay();
+            for (const action& one : recorded) one.change_model();
+          } else if (kind == 4) {
+            const index_t place = arbitrary(0, side * side - 1);
+            (which == 0 ? owned.update_on_host() : lent.update_on_host()).data()[place] =
+                models[which][place] = int(steps);
+          } else if (kind == 5) {
             which == 0 ? owned.prefetch() : lent.prefetch();
           } else if (!std::equal(
-                         model.data(), model.data() + model.size(),
+                         models[which].begin(), models[which].end(),
                          (which == 0 ? owned.read_on_host() : lent.read_on_host()).data())) {
             return false;
           }

@@ -62,3 +62,13 @@ if(SPANWISE_TARGET_NVIDIA)
       PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}")
   endforeach()
 endif()
+
+if(SPANWISE_NVTX_INCLUDE_DIR)
+  add_library(spanwise_fake_profiler MODULE fake_profiler.cpp)
+  spanwise_program_settings(spanwise_fake_profiler)
+  target_include_directories(spanwise_fake_profiler SYSTEM PRIVATE "${SPANWISE_NVTX_INCLUDE_DIR}")
+  add_test(NAME profiler-ranges COMMAND spanwise-whole-program cpu quiet)
+  set_tests_properties(profiler-ranges PROPERTIES
+    ENVIRONMENT "NVTX_INJECTION64_PATH=$<TARGET_FILE:spanwise_fake_profiler>"
+    PASS_REGULAR_EXPRESSION "^begin kernel at whole_program.cpp:[0-9]+. end. ")
+endif()

@@ -33,6 +33,20 @@ run "$program" "$device" print
 run "$program" "$device" assert
 [[ $status -ne 0 && $output == *"i < limit"* ]] || fail "assert should stop the program"
 
+SPANWISE_LEAK_REPORT=1 run "$program" "$device" quiet
+[[ $status -eq 0 && -z $output ]] || fail "a global array is no leak"
+SPANWISE_LEAK_REPORT=1 run "$program" "$device" leak
+[[ $output == *"100 bytes, first used by prefetch"* ]] || fail "a leak should be reported"
+
+SPANWISE_TRACE=/dev/null/trace.json run "$program" "$device" quiet
+[[ $status -eq 1 && $output == *"cannot write '/dev/null/trace.json'"* ]] ||
+  fail "a trace that cannot be written is an error"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+SPANWISE_TRACE=$work/%p.json run "$program" "$device" trace
+run python3 "$(dirname "$0")/check_trace.py" "$work"/[0-9]*.json "$device"
+[ $status -eq 0 ] || fail "the trace should list each launch and transfer"
+
 if [ "$device" != cpu ]; then
   OMP_TARGET_OFFLOAD=disabled run "$program" "$device" quiet
   [[ $status -eq 77 && $output == *OMP_TARGET_OFFLOAD* ]] || fail "E15: no silent run on the host"

@@ -19,5 +19,9 @@ expect 1 '\sst\.global\.' "the store should know that it is to global memory"
 expect '[1-9][0-9]*' 'sqrt\.rn\.f32' "sqrt should be correctly rounded"
 expect 0 'sqrt\.approx|\.ftz' "nothing should be approximate or flush subnormals"
 expect 0 'fma\.|\s(add|mul)\.f32' "nothing should be contracted, or left for ptxas to contract"
+if grep -qE '^\.target sm_(9[0-9]|[0-9]{3})' "$ptx"; then
+  expect 1 'griddepcontrol\.wait' "a kernel should wait for the one before it"
+  expect 0 'ld\.global\.nc' "no load should be free to move above that wait"
+fi
 expect 0 '__kmpc_' "a kernel should not call the OpenMP runtime"
 echo "passed"

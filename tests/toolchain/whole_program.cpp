@@ -27,6 +27,12 @@ int main(int count, char** words) try {
         if (prints && i == 42) std::printf("item %d says %.1f\n", int(i), 0.5);
         out = int(i);
       });
+  if (mode == "leak") (new sw::array<int>(q, 25))->prefetch();
+  if (mode == "trace") {
+    global_array.update_on_host()(0) = 1;
+    sw::launch(q, "say \"é\"\\\n\xff", sw::args(sw::update(sw::elements(global_array))),
+               [](sw::index_t, int& out) { out = 99; });
+  }
   if (mode == "launches")
     std::puts(q.device().launches_asynchronously ? "asynchronous" : "blocking");
   return global_array.read_on_host()(99) == 99 ? 0 : 1;

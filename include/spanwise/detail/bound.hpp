@@ -20,6 +20,10 @@ struct bound_defaults {
   static constexpr bool points_to_local = false;
   /// Whether neighbouring items' chunks are wherever a list says.
   static constexpr bool is_scattered = false;
+  /// Whether the parameter is a reference to one number in the device's memory.
+  static constexpr bool is_number = false;
+  /// Whether items see each other's inputs, so that a GPU gains from teams that are square.
+  static constexpr bool is_shared_input = false;
 
   const void* pointer() const { return nullptr; }
   bool active(const auto& /*item*/) const { return true; }
@@ -37,6 +41,8 @@ SPANWISE_DETAIL_INLINE inline view<T, Rank, Layout> rebased(const view<T, Rank, 
 
 template <class View>
 struct bound_whole : bound_defaults {
+  static constexpr bool is_shared_input = true;
+
   View whole;
 
   auto* pointer() const { return whole.data(); }
@@ -55,10 +61,12 @@ struct bound_split : bound_defaults {
   static constexpr bool repeatable = Purpose != use::update;
   static constexpr bool writes_element = Purpose != use::read && std::is_reference_v<chunk_type>;
   static constexpr bool overwrites = Purpose == use::overwrite;
+  static constexpr bool is_number =
+      std::is_reference_v<chunk_type> && std::is_arithmetic_v<element_type>;
   static constexpr bool is_scattered = requires(const Splitter& given) { given.indices; };
 
   View whole;
-  Splitter splitter;
+  [[no_unique_address]] Splitter splitter;  // Each 64 bytes of parameters is a cache miss on a GPU.
 
   grid_type items() const { return grid_of(whole, splitter); }
   element_type* pointer() const { return whole.data(); }

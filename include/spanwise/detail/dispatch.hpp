@@ -25,8 +25,23 @@ using block_function = void (*)(const void* context, index_t begin, index_t end)
 /// Gives each host thread one block of [0, count), in the contract's floating-point mode.
 SPANWISE_API void run_on_host_threads(index_t count, block_function function, const void* context);
 
-/// Counts the launch, and throws if the device's teams have less scratch than it needs.
-SPANWISE_API void admit_launch(operation& call, std::size_t scratch_bytes);
+/// Throws if the device's teams have less scratch than a launch needs.
+SPANWISE_API void require_scratch(operation& call, std::size_t scratch_bytes);
+
+using work_starter = void (*)(operation& call, const void* work);
+
+/// Counts a launch and starts it, or keeps a copy of the work's bytes if the queue is recording.
+SPANWISE_API void enqueue(operation& call, work_starter start, const void* work, std::size_t bytes);
+
+/// `work(operation)` starts one launch.
+template <class Work>
+void enqueue(operation& call, const Work& work) {
+  static_assert(std::is_trivially_copyable_v<Work> && alignof(Work) <= 256);
+  const work_starter start = [](operation& now, const void* bytes) {
+    (*static_cast<const Work*>(bytes))(now);
+  };
+  enqueue(call, start, &work, sizeof work);
+}
 
 /// While one of these lives, the thread's next target region belongs to the operation's queue.
 class SPANWISE_API region_launch {

@@ -68,8 +68,9 @@ struct item_work;
 template <int Leader, class Body, std::size_t... Index, class... Bound>
 struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>> {
   static constexpr bool is_scattered = (Bound::is_scattered || ...);
+  static constexpr bool shares_inputs = (Bound::is_shared_input || ...);
 
-  Body body;
+  [[no_unique_address]] Body body;
   pack<Bound...> bound;
 
   template <class Item>

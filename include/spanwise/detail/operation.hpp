@@ -23,6 +23,9 @@ struct region {
   int argument;               ///< Counted from 1, for messages.
   const char* name;           ///< Used in messages in place of the number, if not null.
   void* data;                 ///< Set by the operation: the first element, on the queue's device.
+  /// In a fused launch, an earlier region of the same memory, which stands for this one too.
+  const region* twin;
+  int fused_kernel;
 };
 
 /// `use::overwrite` promises that every element of the part will be written.
@@ -95,6 +98,9 @@ class SPANWISE_API operation {
   /// A word in device memory that is zero now, and that kernels must leave zero.
   unsigned* arrival_counter();
 
+  /// The queue's stream, for work that spanwise does not see. Throws if that would be lost.
+  void* lend_stream();
+
   const label& name() const { return name_; }
   bool on_host() const { return on_host_; }
   queue_state& state() const { return state_; }
@@ -104,10 +110,13 @@ class SPANWISE_API operation {
     region on_host;
     const region* on_device;
     std::size_t bytes;
-    bool in_mailbox;
+    std::byte* in_mailbox;  ///< Its place there, or null.
   };
 
+  bool replaces(const region& memory) const;
+  void place(region& memory);
   void stage(region& memory);
+  void bring_back(const staged_region& staged);
   void release() noexcept;
 
   queue_state& state_;

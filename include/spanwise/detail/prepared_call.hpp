@@ -70,11 +70,14 @@ class indexed_call<std::index_sequence<Index...>, Argument...> {
  public:
   using bound_pack = pack<decltype(std::declval<Argument>().bind(std::declval<binding>()))...>;
 
-  indexed_call(const queue& where, label name, const pack<Argument...>& arguments, index_t items)
+  /// `link(regions)` may change the regions before they are checked.
+  template <class Link = nothing>
+  indexed_call(const queue& where, label name, const pack<Argument...>& arguments, index_t items,
+               const Link& link = {})
       : arguments_(arguments),
         items_(items),
         regions_(described()),
-        call_(where, name, regions_),
+        call_(where, name, linked(link)),
         bound_{{member<Index>(arguments).bind(binding_of(Index))}...} {}
 
   operation& call() { return call_; }
@@ -101,6 +104,12 @@ class indexed_call<std::index_sequence<Index...>, Argument...> {
     };
     (describe(member<Index>(arguments_), Index), ...);
     return all;
+  }
+
+  template <class Link>
+  std::span<region> linked([[maybe_unused]] const Link& link) {
+    if constexpr (!std::is_same_v<Link, nothing>) link(std::span<region>(regions_));
+    return regions_;
   }
 
   binding binding_of(std::size_t index) {

@@ -1,36 +1,56 @@
 // A queue on an NVIDIA GPU: one stream, on which target regions start like CUDA kernels.
+#include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "src/runtime/devices/cuda_context.hpp"
+#include "src/runtime/devices/cuda_staging.hpp"
 #include "src/runtime/devices/gpu_common.hpp"
 #include "src/runtime/offload_hooks.hpp"
 
 namespace spanwise::detail {
 namespace {
 
-using cuda::check;
+using cuda::address_of, cuda::check;
 
-// The driver takes device addresses as integers.
-CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
+struct pointer_facts {
+  unsigned type = 0;  ///< 0 if CUDA knows nothing of it, as of pageable memory.
+  unsigned managed = 0;
+  int device_number = 0;
+};
+
+pointer_facts facts_about(const void* pointer) {
+  pointer_facts facts;
+  CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                     CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+  void* answers[] = {&facts.type, &facts.managed, &facts.device_number};
+  check(cuda::driver().cuPointerGetAttributes(3, questions, answers, address_of(pointer)),
+        "cuPointerGetAttributes");
+  return facts;
+}
 
 class cuda_executor final : public executor {
  public:
-  explicit cuda_executor(const device_info& device)
+  cuda_executor(const device_info& device, std::optional<void*> adopted)
       : device_(device),
         gpu_(cuda::gpu_context::of(device.number)),
-        openmp_device_(openmp_device_of(device.number)) {
+        openmp_device_(openmp_device_of(device.number)),
+        overlaps_launches_(cuda::compute_capability(device) >= 90),
+        owns_stream_(!adopted) {
     const entered_device entered(*this);
-    check(api_.cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+    stream_ = kernel_stream_ = adopted ? checked_stream(*adopted) : new_stream();
   }
 
   // Failures are ignored: at exit the driver may have shut down already.
   ~cuda_executor() override {
-    if (api_.cuCtxPushCurrent(gpu_.context) != CUDA_SUCCESS) return;
-    api_.cuStreamSynchronize(stream_);
-    if (mailbox_ != nullptr) api_.cuMemFreeHost(mailbox_);
-    if (event_ != nullptr) api_.cuEventDestroy(event_);
-    api_.cuStreamDestroy(stream_);
-    leave();
+    clean_up_on(*this, [this] {
+      api_.cuStreamSynchronize(stream_);
+      staging_.reset();
+      if (mailbox_ != nullptr) api_.cuMemFreeHost(mailbox_);
+      if (capture_stream_ != nullptr) api_.cuStreamDestroy(capture_stream_);
+      if (owns_stream_) api_.cuStreamDestroy(stream_);
+    });
   }
 
   void enter() override { check(api_.cuCtxPushCurrent(gpu_.context), "cuCtxPushCurrent"); }
@@ -42,19 +62,37 @@ class cuda_executor final : public executor {
   void* allocate(std::size_t bytes) override {
     CUdeviceptr address = 0;
     const CUresult status = api_.cuMemAllocFromPoolAsync(&address, bytes, gpu_.pool, stream_);
-    if (status == CUDA_ERROR_OUT_OF_MEMORY || bytes > device_.memory_bytes) return nullptr;
+    if (status == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
     check(status, "cuMemAllocFromPoolAsync");
     return reinterpret_cast<void*>(address);  // The inverse of address_of.
   }
   void release(void* memory) noexcept override { api_.cuMemFreeAsync(address_of(memory), stream_); }
 
+  bool pools_memory() const override { return true; }
+  std::size_t idle_bytes() override {
+    const auto bytes = [this](CUmemPool_attribute which) {
+      cuuint64_t value = 0;
+      check(api_.cuMemPoolGetAttribute(gpu_.pool, which, &value), "cuMemPoolGetAttribute");
+      return value;
+    };
+    const cuuint64_t used = bytes(CU_MEMPOOL_ATTR_USED_MEM_CURRENT);
+    return std::max(bytes(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT), used) - used;
+  }
+  void trim() override { check(api_.cuMemPoolTrimTo(gpu_.pool, 0), "cuMemPoolTrimTo"); }
+
   void fill_zero(void* memory, std::size_t bytes) override {
-    check(api_.cuMemsetD8Async(address_of(memory), 0, bytes, stream_), "cuMemsetD8Async");
+    check(api_.cuMemsetD8Async(address_of(memory), 0, bytes, kernel_stream_), "cuMemsetD8Async");
   }
   void upload(void* device, const void* host, std::size_t bytes) override {
+    if (cuda::staging* const through = staging_for(host, bytes))
+      return through->upload(static_cast<std::byte*>(device), static_cast<const std::byte*>(host),
+                             bytes);
     check(api_.cuMemcpyHtoDAsync(address_of(device), host, bytes, stream_), "cuMemcpyHtoDAsync");
   }
   void download(void* host, const void* device, std::size_t bytes) override {
+    if (cuda::staging* const through = staging_for(host, bytes))
+      return through->download(static_cast<std::byte*>(host), static_cast<const std::byte*>(device),
+                               bytes);
     check(api_.cuMemcpyDtoHAsync(host, address_of(device), bytes, stream_), "cuMemcpyDtoHAsync");
   }
 
@@ -73,16 +111,10 @@ class cuda_executor final : public executor {
   }
 
   const char* objection_to(const void* pointer) override {
-    unsigned type = 0, managed = 0;
-    int number = 0;
-    CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                       CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                                       CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
-    void* answers[] = {&type, &managed, &number};
-    check(api_.cuPointerGetAttributes(3, questions, answers, address_of(pointer)),
-          "cuPointerGetAttributes");
-    if (type == 0) return "CUDA did not allocate it";
-    if (type == CU_MEMORYTYPE_DEVICE && managed == 0 && number != device_.number)
+    const pointer_facts facts = facts_about(pointer);
+    if (facts.type == 0) return "CUDA did not allocate it";
+    if (facts.type == CU_MEMORYTYPE_DEVICE && facts.managed == 0 &&
+        facts.device_number != device_.number)
       return "it is on another GPU";
     return nullptr;
   }
@@ -104,24 +136,62 @@ class cuda_executor final : public executor {
     void* environment = nullptr;
     parameters_.assign(1, static_cast<void*>(&environment));
     for (void*& value : parameters_of(call)) parameters_.push_back(static_cast<void*>(&value));
-    check(api_.cuLaunchKernel(
-              function_for(call.region_id, scratch_bytes), static_cast<unsigned>(call.teams), 1, 1,
-              static_cast<unsigned>(call.threads), 1, 1, static_cast<unsigned>(scratch_bytes),
-              stream_, parameters_.data(), nullptr),
-          "cuLaunchKernel");
+    // The kernel may then start while the one before it ends; it waits for that one's results.
+    CUlaunchAttribute overlap{};
+    overlap.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    overlap.value.programmaticStreamSerializationAllowed = 1;
+    CUlaunchConfig shape{};
+    shape.gridDimX = static_cast<unsigned>(call.teams);
+    shape.blockDimX = static_cast<unsigned>(call.threads);
+    shape.gridDimY = shape.gridDimZ = shape.blockDimY = shape.blockDimZ = 1;
+    shape.sharedMemBytes = static_cast<unsigned>(scratch_bytes);
+    shape.hStream = kernel_stream_;
+    shape.attrs = &overlap;
+    shape.numAttrs = overlaps_launches_ ? 1 : 0;
+    check(api_.cuLaunchKernelEx(&shape, function_for(call.region_id, scratch_bytes),
+                                parameters_.data(), nullptr),
+          "cuLaunchKernelEx");
   }
 
   void wait() override { check(api_.cuStreamSynchronize(stream_), "work on the GPU"); }
 
   void wait_for(executor& earlier) override {
-    if (event_ == nullptr)
-      check(api_.cuEventCreate(&event_, CU_EVENT_DISABLE_TIMING), "cuEventCreate");
-    check(api_.cuEventRecord(event_, static_cast<CUstream>(earlier.native_stream())),
-          "cuEventRecord");
-    check(api_.cuStreamWaitEvent(stream_, event_, 0), "cuStreamWaitEvent");
+    if (!handover_) handover_.emplace(CU_EVENT_DISABLE_TIMING);
+    handover_->move_to_end_of(static_cast<cuda_executor&>(earlier).stream_);
+    handover_->hold_back(stream_);
   }
 
-  void* native_stream() override { return stream_; }
+  void wait_for(const marker& earlier) override {
+    if (const auto* on_stream = dynamic_cast<const cuda::stream_marker*>(&earlier))
+      return on_stream->hold_back(stream_);
+    earlier.wait();
+  }
+
+  std::unique_ptr<marker> mark() override {
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    check(api_.cuStreamIsCapturing(stream_, &capture), "cuStreamIsCapturing");
+    if (capture != CU_STREAM_CAPTURE_STATUS_NONE) return nullptr;
+    auto point = std::make_unique<cuda::stream_marker>(CU_EVENT_DEFAULT);
+    point->move_to_end_of(stream_);
+    return point;
+  }
+
+  // A stream of its own keeps allocations out of the graph, and spares an adopted stream.
+  bool begin_capture() override {
+    if (!device_.launches_asynchronously) return false;
+    if (capture_stream_ == nullptr) capture_stream_ = new_stream();
+    check(api_.cuStreamBeginCapture(capture_stream_, CU_STREAM_CAPTURE_MODE_RELAXED),
+          "cuStreamBeginCapture");
+    kernel_stream_ = capture_stream_;
+    return true;
+  }
+
+  std::unique_ptr<captured_work> end_capture() override {
+    if (std::exchange(kernel_stream_, stream_) == stream_) return nullptr;
+    return std::make_unique<cuda::graph>(capture_stream_, stream_);
+  }
+
+  void* native_stream() override { return kernel_stream_; }
   int openmp_device() const override { return openmp_device_; }
 
  private:
@@ -129,6 +199,32 @@ class cuda_executor final : public executor {
     CUfunction function = nullptr;
     bool may_use_all_scratch = false;
   };
+
+  CUstream new_stream() const {
+    CUstream stream = nullptr;
+    check(api_.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+    return stream;
+  }
+
+  CUstream checked_stream(void* given) const {
+    const auto stream = static_cast<CUstream>(given);
+    if (stream == CU_STREAM_PER_THREAD)
+      refuse(errc::invalid_argument,
+             "adopting: cudaStreamPerThread is another stream on each thread; create a stream");
+    CUcontext context = nullptr;
+    check(api_.cuStreamGetCtx(stream, &context), "adopting: cuStreamGetCtx");
+    if (context != gpu_.context)
+      refuse(errc::wrong_device, "adopting: the stream is not of the primary context of cuda device ",
+             device_.number);
+    return stream;
+  }
+
+  /// Null where the driver's own copy is as fast.
+  cuda::staging* staging_for(const void* host, std::size_t bytes) {
+    if (bytes < 2 * cuda::staging::buffer_bytes || facts_about(host).type != 0) return nullptr;
+    if (!staging_) staging_.emplace(stream_);
+    return &*staging_;
+  }
 
   CUfunction function_for(void* region_id, std::size_t scratch_bytes) {
     if (const std::uint64_t closed = closed_binaries(); closed != closed_binaries_seen_) {
@@ -151,8 +247,13 @@ class cuda_executor final : public executor {
   const device_info& device_;
   cuda::gpu_context& gpu_;
   int openmp_device_;
+  bool overlaps_launches_;
+  bool owns_stream_;
   CUstream stream_ = nullptr;
-  CUevent event_ = nullptr;
+  CUstream capture_stream_ = nullptr;
+  CUstream kernel_stream_ = nullptr;  ///< One of the two above.
+  std::optional<cuda::stream_marker> handover_;
+  std::optional<cuda::staging> staging_;
   void* mailbox_ = nullptr;
   std::unordered_map<void*, known_kernel> kernels_;
   std::uint64_t closed_binaries_seen_ = 0;
@@ -161,9 +262,9 @@ class cuda_executor final : public executor {
 
 }  // namespace
 
-std::unique_ptr<executor> open_accelerator(int number) {
+std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> stream) {
   return std::make_unique<cuda_executor>(
-      accelerators().devices.at(static_cast<std::size_t>(number)));
+      accelerators().devices.at(static_cast<std::size_t>(number)), stream);
 }
 
 }  // namespace spanwise::detail

@@ -42,7 +42,20 @@ namespace spanwise::detail::cuda {
   X(cuModuleUnload)                  \
   X(cuModuleGetFunction)             \
   X(cuFuncSetAttribute)              \
-  X(cuLaunchKernel)
+  X(cuStreamGetCtx) \
+  X(cuStreamIsCapturing) \
+  X(cuStreamBeginCapture) \
+  X(cuStreamEndCapture) \
+  X(cuGraphDestroy) \
+  X(cuGraphInstantiateWithFlags) \
+  X(cuGraphExecDestroy) \
+  X(cuGraphLaunch) \
+  X(cuEventQuery) \
+  X(cuEventSynchronize) \
+  X(cuEventElapsedTime) \
+  X(cuMemPoolGetAttribute) \
+  X(cuMemPoolTrimTo) \
+  X(cuLaunchKernelEx)
 
 struct driver_api {
 #define SPANWISE_MEMBER(name) \
@@ -57,6 +70,11 @@ struct driver_api {
 const driver_api& driver();
 
 std::string describe(CUresult status);
+
+/// The driver takes device addresses as integers.
+inline CUdeviceptr address_of(const void* pointer) {
+  return reinterpret_cast<CUdeviceptr>(pointer);
+}
 
 /// Throws `errc::device_failure` unless the call named `what` succeeded.
 void check(CUresult status, const char* what);

@@ -1,9 +1,8 @@
 // Finds NVIDIA GPUs, and works out why any of them cannot be used.
-#include <cstdlib>
-
 #include "src/runtime/devices/cubin.hpp"
 #include "src/runtime/devices/cuda_driver.hpp"
 #include "src/runtime/devices/gpu_common.hpp"
+#include "src/runtime/environment.hpp"
 #include "src/runtime/offload_hooks.hpp"
 
 namespace spanwise::detail {
@@ -13,8 +12,7 @@ using cuda::check;
 using cuda::driver;
 
 bool launches_on_streams() {
-  const char* const blocking = std::getenv("SPANWISE_BLOCKING_LAUNCH");
-  return offload_layouts_are_known && (blocking == nullptr || std::string_view(blocking) != "1");
+  return offload_layouts_are_known && !is_switched_on("SPANWISE_BLOCKING_LAUNCH");
 }
 
 std::string objection_to_images(const device_info& device, int capability) {

@@ -18,9 +18,10 @@ class emulated_executor final : public blocking_offload_executor {
   // we promise, and recycle old contents that could hide a missing copy.
   void* allocate(std::size_t bytes) override {
     void* const memory = allocate_host_memory(bytes);
-    if (memory != nullptr) std::memset(memory, 0xdb, bytes);
+    if (memory != nullptr) recycle(memory, bytes);
     return memory;
   }
+  void recycle(void* memory, std::size_t bytes) override { std::memset(memory, 0xdb, bytes); }
   void release(void* memory) noexcept override { release_host_memory(memory); }
 };
 
@@ -44,7 +45,7 @@ const accelerator_survey& accelerators() {
   return *found;
 }
 
-std::unique_ptr<executor> open_accelerator(int number) {
+std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> /*stream*/) {
   return std::make_unique<emulated_executor>(number);
 }
 

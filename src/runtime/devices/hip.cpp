@@ -52,7 +52,7 @@ const accelerator_survey& accelerators() {
   return *found;
 }
 
-std::unique_ptr<executor> open_accelerator(int number) {
+std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> /*stream*/) {
   return std::make_unique<blocking_offload_executor>(openmp_device_of(number));
 }
 

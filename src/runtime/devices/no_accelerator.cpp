@@ -11,7 +11,7 @@ const accelerator_survey& accelerators() {
   return *survey;
 }
 
-std::unique_ptr<executor> open_accelerator(int number) {
+std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> /*stream*/) {
   refuse(errc::internal, "a CPU build was asked to open accelerator ", number);
 }
 

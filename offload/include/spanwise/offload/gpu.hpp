@@ -27,6 +27,18 @@ SPANWISE_DETAIL_INLINE inline void device_fence() { __nvvm_membar_gl(); }
 /// For each turn of a loop that waits for another team.
 SPANWISE_DETAIL_INLINE inline void let_others_run() {}
 
+/// Every kernel starts with this, as the runtime lets it be launched before the last has finished.
+SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"r"(word)); }
+
+/// A bit for each thread of this group, all of which must call.
+SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) { return __nvvm_vote_ballot_sync(~0U, vote); }
+
 SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned members) {
   return __nvvm_shfl_sync_idx_i32(members, word, source, group_size - 1);
 }
@@ -46,6 +58,18 @@ SPANWISE_DETAIL_INLINE inline void device_fence() {
 
 SPANWISE_DETAIL_INLINE inline void let_others_run() { __builtin_amdgcn_s_sleep(1); }
 
+SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {}
+
+SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"v"(word)); }
+
+SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) {
+#if __AMDGCN_WAVEFRONT_SIZE__ == 64
+  return static_cast<unsigned>(__builtin_amdgcn_ballot_w64(vote) >> (thread_number() & group_size));
+#else
+  return __builtin_amdgcn_ballot_w32(vote);
+#endif
+}
+
 // A wavefront of 64 holds two groups. One of 32 ignores the address bit that picks the group.
 SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned /*members*/) {
   return __builtin_amdgcn_ds_bpermute(((thread_number() & group_size) | source) * 4, word);
@@ -61,6 +85,14 @@ SPANWISE_DETAIL_INLINE inline T shuffle(T value, int source, unsigned members = 
   for (int& word : words) word = shuffle_word(word, source & (group_size - 1), members);
   __builtin_memcpy(&value, words, sizeof(T));
   return value;
+}
+
+/// Makes the compiler load `value` here, and so issue it together with the loads around it.
+template <class T>
+SPANWISE_DETAIL_INLINE inline void demand(T value) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  for (const int word : words) demand_word(word);
 }
 
 SPANWISE_DETAIL_INLINE inline void lower_to(int* shared, int value) {

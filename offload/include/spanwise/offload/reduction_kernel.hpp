@@ -10,8 +10,10 @@ inline constexpr int reduction_lanes = 256;
 
 /// Part of the numeric contract: a function of the number of items alone.
 struct reduction_plan {
-  explicit reduction_plan(index_t items)
-      : tile(reduction_lanes * larger(8, divide_rounding_up(items, index_t{1} << 20))),
+  /// Where the order does not matter, `large_states` are worth fewer teams and partial results.
+  explicit reduction_plan(index_t items, bool large_states = false)
+      : tile(reduction_lanes * (large_states ? larger(16, divide_rounding_up(items, 1 << 21) * 4)
+                                             : larger(8, divide_rounding_up(items, 1 << 20)))),
         teams(larger(1, divide_rounding_up(items, tile))) {}
 
   index_t tile;  ///< Items for each team.
@@ -41,10 +43,16 @@ SPANWISE_DETAIL_INLINE inline State fold_team(const Reducer& reducer, State valu
   shared[thread] = value;
   gpu::barrier();
   if (thread < gpu::group_size) {
+    if constexpr (Reducer::ignores_order && sizeof(State) > 16) {
+#pragma unroll 1  // A whole column would set the kernel's count of registers.
+      for (int group = 1; group < groups; ++group)
+        value = reducer.combine(value, shared[group * gpu::group_size + thread]);
+    } else {
     State column[groups];
     for (int group = 0; group < groups; ++group)
       column[group] = shared[group * gpu::group_size + thread];
     value = fold_halves<groups>(reducer, column);
+    }
     for (int half = gpu::group_size / 2; half > 0; half /= 2)
       value = reducer.combine(value, gpu::shuffle(value, thread + half));
   }
@@ -53,6 +61,9 @@ SPANWISE_DETAIL_INLINE inline State fold_team(const Reducer& reducer, State valu
 }
 
 #endif
+
+template <class Bound>
+inline constexpr bool needs_lanes = requires { requires !Bound::reducer_type::ignores_order; };
 
 template <class Bound>
 struct lane_states {};
@@ -68,6 +79,7 @@ struct reduction_kernel<
   using work_type = item_work<Leader, Body, pack<Bound...>>;
   using state_pack = pack<lane_states<Bound>...>;
   static constexpr int threads = reduction_lanes;
+  static constexpr bool ignores_order = !(needs_lanes<Bound> || ...);
 
   Grid items;
   work_type work;
@@ -75,7 +87,7 @@ struct reduction_kernel<
   unsigned* arrivals;
 
   static void start(operation& call, const Grid& items, const work_type& work) {
-    const reduction_plan plan(items.count);
+    const reduction_plan plan(items.count, ignores_order && (requires { requires sizeof(typename Bound::state) > 16; } || ...));
     start_kernel(call, reduction_kernel{items, work, plan, call.arrival_counter()},
                  {plan.teams, plan.teams});
   }
@@ -86,12 +98,7 @@ struct reduction_kernel<
     const work_type own = with_lanes(states);
     const index_t first = team * plan.tile + thread;
     const index_t end = smaller((team + 1) * plan.tile, items.count);
-    const auto rounds = static_cast<int>((end - first + threads - 1) / threads);
-    own.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-#pragma unroll 4
-      for (int round = 0; round < rounds; ++round)
-        run(items.item_of(first + index_t{round} * threads));
-    });
+    run_rounds<4>(own, items, first, threads, static_cast<int>((end - first + threads - 1) / threads));
     for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
       const auto partial = fold_team(bound.reducer, *bound.lanes, thread);
       if (thread == 0) bound.partials[team] = partial;
@@ -124,13 +131,11 @@ struct reduction_kernel<
     for (index_t team = first_team; team < end_team; ++team) {
       const work_type own = with_lanes(states);
       const index_t end = smaller((team + 1) * plan.tile, items.count);
-      own.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-        for (index_t first = team * plan.tile; first < end; first += threads)
-          items.for_each(first, smaller(first + threads, end),
-                         [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
-                           run(item<Grid::rank>{number, at, number - first});
-                         });
-      });
+      if constexpr (ignores_order) {
+        run_on_host(own, items, team * plan.tile, end);
+      } else {
+        run_in_lanes(own, team * plan.tile, end);
+      }
       for_each_reduction(own, [&]<class Reduction>(const Reduction& bound) SPANWISE_DETAIL_INLINE {
         bound.partials[team] = fold_halves<Reduction::own_lanes>(bound.reducer, bound.lanes);
       });
@@ -149,6 +154,28 @@ struct reduction_kernel<
   }
 
  private:
+  SPANWISE_DETAIL_INLINE void run_in_lanes(const work_type& own, index_t begin, index_t end) const {
+    own.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
+      index_t first = begin;
+      // Several rounds at once keep a vector of lanes in a register between them.
+      if constexpr (Grid::rank == 1 && (... && (Bound::is_number || is_reduction<Bound>))) {
+        constexpr index_t rounds = 4;
+        for (; first + rounds * threads <= end; first += rounds * threads) {
+          for (index_t lane = 0; lane < threads; ++lane) {
+            #pragma GCC unroll 4
+            for (index_t round = 0; round < rounds; ++round)
+              run(item<1>{first + round * threads + lane, first + round * threads + lane, lane});
+          }
+        }
+      }
+      for (; first < end; first += threads)
+        items.for_each(first, smaller(first + threads, end),
+                       [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
+                         run(item<Grid::rank>{number, at, number - first});
+                       });
+    });
+  }
+
   /// The work, with its reductions pointing at `states`, which start afresh.
   SPANWISE_DETAIL_INLINE work_type with_lanes(state_pack& states) const {
     work_type own = work;

@@ -2,7 +2,7 @@
 //
 // A kernel is a trivially copyable object with:
 //   threads                   the size of its teams;
-//    on_gpu(team, thread)      one thread's work;
+//   on_gpu(team, thread)      one thread's work;
 //   on_host(begin, end)       a block of its units of work, whatever it takes those to be.
 #pragma once
 
@@ -48,8 +48,8 @@ struct kernel_words {
 template <class Id, class... Word>
 void run_region(int device, index_t units, Word... word) {
 #pragma omp target parallel device(device)
-  if (omp_is_initial_device() ==
-      0) {  // A constant, which spares compiling a host copy that never runs.
+  // The condition is a constant, which spares compiling a host copy that never runs.
+  if (omp_is_initial_device() == 0) {
     const kernel_words<kernel_for<Id>> passed{{{word...}}};
     const range block = block_of(units, omp_get_thread_num(), omp_get_num_threads());
     if (block.begin < block.end) passed.kernel.on_host(block.begin, block.end);
@@ -63,6 +63,7 @@ SPANWISE_DETAIL_INLINE inline void run_thread([[maybe_unused]] index_t first_tea
                                               [[maybe_unused]] Word... word) {
 #if SPANWISE_DETAIL_GPU_PASS
   const kernel_words<kernel_for<Id>> passed{{{word...}}};
+  gpu::wait_for_earlier_kernels();
   const int thread = gpu::thread_number();
   __builtin_assume(thread >= 0 && thread < kernel_for<Id>::threads);
   passed.kernel.on_gpu(first_team + gpu::team_number(), thread);
@@ -105,22 +106,32 @@ void start_on_device(operation& call, const Kernel& kernel, const kernel_size& s
 
 #endif
 
+template <class Kernel>
+struct sized_kernel {
+  Kernel kernel;
+  kernel_size size;
+
+  void operator()([[maybe_unused]] operation& call) const {
+    if (size.teams == 0) return;
+#if !SPANWISE_TARGET_CPU
+    if constexpr (!builds_for_gpu || !requires { Kernel::is_for_cpus_only; })
+      if (!call.on_host())
+        return start_on_device(call, kernel, size,
+                               std::make_index_sequence<kernel_words<Kernel>::count>{});
+#endif
+    const block_function run_block = [](const void* shared, index_t begin, index_t end) noexcept {
+      const Kernel own = *static_cast<const Kernel*>(shared);  // So that no store can alias it.
+      own.on_host(begin, end);
+    };
+    run_on_host_threads(size.host_units, run_block, &kernel);
+  }
+};
+
 /// Enqueues a kernel on the operation's queue.
 template <class Kernel>
 void start_kernel(operation& call, const Kernel& kernel, const kernel_size& size) {
-  admit_launch(call, size.scratch_bytes);
-  if (size.teams == 0) return;
-#if !SPANWISE_TARGET_CPU
-  if constexpr (!builds_for_gpu || !requires { Kernel::is_for_cpus_only; })
-    if (!call.on_host())
-      return start_on_device(call, kernel, size,
-                             std::make_index_sequence<kernel_words<Kernel>::count>{});
-#endif
-  const block_function run_block = [](const void* shared, index_t begin, index_t end) noexcept {
-    const Kernel own = *static_cast<const Kernel*>(shared);  // So that no store can alias it.
-    own.on_host(begin, end);
-  };
-  run_on_host_threads(size.host_units, run_block, &kernel);
+  require_scratch(call, size.scratch_bytes);
+  enqueue(call, sized_kernel<Kernel>{kernel, size});
 }
 
 }  // namespace spanwise::detail

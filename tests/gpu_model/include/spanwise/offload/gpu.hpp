@@ -22,6 +22,16 @@ T shuffle(T value, int source, unsigned members = ~0U) {
   return value;
 }
 
+inline unsigned ballot(bool vote) {
+  unsigned votes = 0;
+  for (int source = 0; source < group_size; ++source)
+    votes |= shuffle(vote ? 1U : 0U, source) << source;
+  return votes;
+}
+
+template <class T>
+void demand(T /*value*/) {}
+
 template <class T>
 T* in_global_memory(T* pointer) {
   return pointer;

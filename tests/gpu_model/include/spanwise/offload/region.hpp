@@ -12,10 +12,12 @@ inline bool runs_on_gpu(const operation&) { return true; }
 
 template <class Kernel>
 void start_kernel(operation& call, const Kernel& kernel, const kernel_size& size) {
-  admit_launch(call, size.scratch_bytes);
+  require_scratch(call, size.scratch_bytes);
   if constexpr (!requires { Kernel::is_for_cpus_only; })
-    gpu_model::run_teams(size.teams, Kernel::threads, size.scratch_bytes,
-                         [&](index_t team, int thread) { kernel.on_gpu(team, thread); });
+    enqueue(call, [kernel, size](operation&) {
+      gpu_model::run_teams(size.teams, Kernel::threads, size.scratch_bytes,
+                           [&](index_t team, int thread) { kernel.on_gpu(team, thread); });
+    });
 }
 
 }  // namespace spanwise::detail

@@ -1,0 +1,24 @@
+// The preprocessor's part of SPANWISE_MEMBERS.
+#pragma once
+
+// Each level rescans four times, which is enough for 256 members.
+#define SPANWISE_DETAIL_RESCAN(...) SPANWISE_DETAIL_RESCAN_3(SPANWISE_DETAIL_RESCAN_3(SPANWISE_DETAIL_RESCAN_3(SPANWISE_DETAIL_RESCAN_3(__VA_ARGS__))))
+#define SPANWISE_DETAIL_RESCAN_3(...) SPANWISE_DETAIL_RESCAN_2(SPANWISE_DETAIL_RESCAN_2(SPANWISE_DETAIL_RESCAN_2(SPANWISE_DETAIL_RESCAN_2(__VA_ARGS__))))
+#define SPANWISE_DETAIL_RESCAN_2(...) SPANWISE_DETAIL_RESCAN_1(SPANWISE_DETAIL_RESCAN_1(SPANWISE_DETAIL_RESCAN_1(SPANWISE_DETAIL_RESCAN_1(__VA_ARGS__))))
+#define SPANWISE_DETAIL_RESCAN_1(...) SPANWISE_DETAIL_RESCAN_0(SPANWISE_DETAIL_RESCAN_0(SPANWISE_DETAIL_RESCAN_0(SPANWISE_DETAIL_RESCAN_0(__VA_ARGS__))))
+#define SPANWISE_DETAIL_RESCAN_0(...) __VA_ARGS__
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these make declarations, not expressions.
+
+/// `apply(name)` for each name.
+#define SPANWISE_DETAIL_FOR_EACH(apply, ...) SPANWISE_DETAIL_RESCAN(SPANWISE_DETAIL_STEP(apply, __VA_ARGS__))
+#define SPANWISE_DETAIL_STEP(apply, name, ...) apply(name) __VA_OPT__(SPANWISE_DETAIL_AGAIN SPANWISE_DETAIL_PARENTHESES(apply, __VA_ARGS__))
+#define SPANWISE_DETAIL_AGAIN() SPANWISE_DETAIL_STEP
+#define SPANWISE_DETAIL_PARENTHESES ()
+
+#define SPANWISE_DETAIL_POINTER_TO(name) &spanwise_object::name,
+#define SPANWISE_DETAIL_PARAMETER(name) auto spanwise_given_##name,
+#define SPANWISE_DETAIL_FIELD(name) decltype(spanwise_given_##name) name;
+#define SPANWISE_DETAIL_VALUE(name) spanwise_given_##name,
+
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,136 @@
+// The kernel of a launch that adds into integers. Atomics on a few elements queue up, so for a small
+// target each team, or each host thread, adds into bins of its own and passes their totals on.
+#pragma once
+
+#include <spanwise/launch.hpp>
+#include <spanwise/offload/atomic.hpp>
+
+namespace spanwise::detail {
+
+template <class T>
+struct private_bins {
+  using bin = std::make_unsigned_t<T>;  // So that sums wrap.
+
+  int count = 0;  ///< 0 if additions go straight to the target.
+  int offset = 0;
+  std::byte* memory = nullptr;  ///< Set by the kernel.
+
+  SPANWISE_DETAIL_INLINE void add(index_t element, T addend) const {
+    const auto value = static_cast<bin>(addend);
+    if constexpr (!gpu_pass) {
+      bins()[element] += value;
+    } else if constexpr (sizeof(T) == 4) {
+      atomic_add(bins()[element], value);
+    } else {
+      // NVIDIA's shared memory adds 32 bits in one instruction, but 64 only in a retry loop.
+      const auto low = static_cast<std::uint32_t>(value);
+      const bool carries = atomic_add(words()[element], low) > ~low;
+      if (const auto high = static_cast<std::uint32_t>((value >> 32) + carries); high != 0)
+        atomic_add(words()[count + element], high);
+    }
+  }
+
+  SPANWISE_DETAIL_INLINE void clear(int first, int step) const {
+    for (int element = first; element < count; element += step) {
+      if constexpr (gpu_pass && sizeof(T) == 8) {
+        words()[element] = words()[count + element] = 0;
+      } else {
+        bins()[element] = 0;
+      }
+    }
+  }
+
+  SPANWISE_DETAIL_INLINE void pass_on(T* target, int first, int step) const {
+    for (int element = first; element < count; element += step)
+      if (const bin sum = total(element); sum != 0) atomic_add(target[element], static_cast<T>(sum));
+  }
+
+ private:
+  SPANWISE_DETAIL_INLINE bin total(int element) const {
+    if constexpr (gpu_pass && sizeof(T) == 8) {
+      return bin{words()[count + element]} << 32 | words()[element];
+    } else {
+      return bins()[element];
+    }
+  }
+
+  bin* bins() const { return static_cast<bin*>(static_cast<void*>(memory + offset)); }
+  std::uint32_t* words() const { return static_cast<std::uint32_t*>(static_cast<void*>(bins())); }
+};
+
+template <class Grid, int Leader, class Body, std::size_t... Index, class... Bound>
+struct binning_kernel<
+    Grid, item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>> {
+  using work_type = item_work<Leader, Body, pack<Bound...>>;
+  static constexpr int threads = 256, batch = 4;
+  static constexpr int most_bytes = 16 << 10;  // Leaves a multiprocessor room for eight teams.
+
+  Grid items;
+  work_type work;
+  int rounds;  ///< Items for each of a GPU's threads.
+
+  static void start(operation& call, const Grid& items, const work_type& work) {
+    binning_kernel kernel{items, work, 1};
+    int bytes = 0, bins = 0;
+    for_each_target(kernel.work, [&](auto& target) {
+      const index_t size = target.sums.size();
+      // A checked build needs every index to pass through the target's view.
+      if (checked_build || !target.sums.is_dense() || size > (most_bytes - bytes) / 8 ||
+          items.count < 16 * size)
+        return;
+      target.bins = {static_cast<int>(size), bytes};
+      bytes += 8 * target.bins.count;
+      bins += target.bins.count;
+    });
+    // Enough rounds to be worth the bins, and to keep the teams that add to them to a few thousand.
+    if (bins != 0)
+      kernel.rounds = batch * static_cast<int>(larger(larger(2, bins / threads), smaller(items.count >> 22, 64)));
+    start_kernel(call, kernel,
+                 {divide_rounding_up(items.count, index_t{threads} * kernel.rounds), items.count,
+                  static_cast<std::size_t>(bytes)});
+  }
+
+#if SPANWISE_DETAIL_GPU_PASS
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
+    const work_type own = with_bins(gpu::scratch(), thread, threads);
+    if (rounds > 1) gpu::barrier();
+    const index_t first = team * threads * rounds + thread;
+    run_rounds<batch>(own, items, first, threads,
+                      static_cast<int>(smaller((items.count - first + threads - 1) / threads, rounds)));
+    if (rounds > 1) gpu::barrier();
+    pass_on(own, thread, threads);
+  }
+#endif
+
+  void on_host(index_t begin, index_t end) const {
+    alignas(8) std::byte memory[most_bytes];
+    const work_type own = with_bins(memory, 0, 1);
+    run_on_host(own, items, begin, end);
+    pass_on(own, 0, 1);
+  }
+
+ private:
+  SPANWISE_DETAIL_INLINE work_type with_bins(std::byte* memory, int first, int step) const {
+    work_type own = work;
+    for_each_target(own, [&](auto& target) SPANWISE_DETAIL_INLINE {
+      target.bins.memory = memory;
+      target.bins.clear(first, step);
+    });
+    return own;
+  }
+
+  SPANWISE_DETAIL_INLINE static void pass_on(const work_type& own, int first, int step) {
+    for_each_target(own, [&](const auto& target) SPANWISE_DETAIL_INLINE {
+      target.bins.pass_on(on_this_device{}(target.sums.data()), first, step);
+    });
+  }
+
+  SPANWISE_DETAIL_INLINE static void for_each_target(auto& own, const auto& visit) {
+    const auto visit_if_binned = [&](auto& bound) SPANWISE_DETAIL_INLINE {
+      if constexpr (can_have_bins<decltype(bound)>) visit(bound.target);
+    };
+    (visit_if_binned(member<Index>(own.bound)), ...);
+  }
+};
+
+}  // namespace spanwise::detail

@@ -1,0 +1,51 @@
+// The launches whose teams are arranged otherwise than one thread for each item in a row.
+#include <spanwise/add_into.hpp>
+
+#include "tests/support/testing.hpp"
+
+using sw::index_t;
+
+TEST_CASE("integer sums into few or many elements match a plain loop, carries and all") {
+  check_property(
+      [] {
+        const index_t items = arbitrary(0, 2) == 0 ? arbitrary(0, 99) : arbitrary(2000, 9000);
+        const index_t rows = arbitrary(1, 9), step = arbitrary(1, 2), size = arbitrary(1, 900);
+        std::vector<std::int64_t> addends(items), wide(rows * 6, 5), expected_wide = wide;
+        std::vector<int> narrow(size, -1), expected_narrow = narrow;
+        for (index_t i = 0; i < items; ++i) {
+          addends[i] = (i % 3 == 0 ? -1 : 1) * i * 1'234'567'891;
+          expected_wide[i % rows * 6 + i % 3 * step] += addends[i];
+          expected_narrow[i * 7 % size] += int(i % 5) - 2;
+        }
+        const auto target = sw::view(wide.data(), rows, 6).every(1, step);
+        sw::launch(
+            test_queue(),
+            sw::args(sw::read(sw::elements(addends)), sw::add_into(target), sw::add_into(narrow)),
+            [](index_t i, std::int64_t addend, auto large, auto small) {
+              large.add({i % large.extent(0), i % 3}, addend);
+              small.add(i * 7 % small.extent(0), int(i % 5) - 2);
+            });
+        return wide == expected_wide && narrow == expected_narrow;
+      },
+      25);
+}
+
+TEST_CASE("every item of a stencil runs once, with its own position, in tiles or not") {
+  const std::vector<index_t> weights{1'000'000, 1'000, 1};
+  for (const sw::point<3> extents :
+       {sw::point<3>{3, 23, 90}, {1, 8, 32}, {5, 47, 31}, {70, 9, 2}}) {
+    std::vector<index_t> out(extents[0] * extents[1] * extents[2], 1), expected = out;
+    for (index_t i = 0; i < std::ssize(out); ++i)
+      expected[i] += i / extents[2] / extents[1] * weights[0] +
+                     i / extents[2] % extents[1] * weights[1] + i % extents[2] + (i << 32);
+    std::vector<index_t> numbers(out.size());
+    for (index_t i = 0; i < std::ssize(out); ++i) numbers[i] = i << 32;
+    sw::launch(test_queue(),
+               sw::args(sw::update(sw::elements(sw::view<index_t, 3>(out.data(), extents))),
+                        sw::read(weights), sw::read(sw::elements(numbers))),
+               [](sw::point<3> at, index_t& value, auto w, index_t number) {
+                 value += at[0] * w(0) + at[1] * w(1) + at[2] * w(2) + number;
+               });
+    CHECK(out == expected);
+  }
+}

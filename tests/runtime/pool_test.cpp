@@ -1,0 +1,74 @@
+#include <numeric>
+
+#include <spanwise/borrow.hpp>
+#include <spanwise/copy.hpp>
+
+#include "tests/runtime/counting.hpp"
+
+TEST_CASE("an array that the host never touches is made on the device, and never copied") {
+  const sw::queue q = fresh_queue();
+  sw::array<int> x(q, 1000);
+  const std::size_t before = q.memory().bytes_in_use;
+  sw::fill(q, x.part({0, 10}), 1);
+  CHECK(q.memory().bytes_in_use == before + 4000);
+  CHECK(q.counters().bytes_to_device == 0);
+  CHECK(q.counters().bytes_to_host == 0);
+}
+
+TEST_CASE("the pool counts, reuses, reports and gives back its blocks") {
+  const sw::queue q = fresh_queue();
+  q.trim_memory();
+  const sw::memory_statistics before = q.memory();
+  const auto address_of = [&](sw::array<int>& values) {
+    return sw::borrow_on_stream(q, sw::args(sw::read(values))).get<0>().data();
+  };
+  const int* first = nullptr;
+  {
+    sw::array<int> x(q, 10'000'001);
+    sw::fill(q, x, 7);
+    first = address_of(x);
+    CHECK(q.memory().bytes_in_use == before.bytes_in_use + 40'000'004);
+    CHECK(q.memory().blocks_in_use == before.blocks_in_use + 1);
+    CHECK(q.memory_report().find("40000004 bytes, first used by fill\n") != std::string::npos);
+  }
+  CHECK(q.memory().bytes_in_use == before.bytes_in_use);
+  CHECK(q.memory().peak_bytes_in_use >= 40'000'004);
+  CHECK(q.memory().bytes_kept >= 40'000'004);
+  CHECK(q.memory_report().find("40000004") == std::string::npos);
+  {
+    sw::array<int> again(q, 10'000'001);
+    CHECK(address_of(again) == first);
+    CHECK(again.read_on_host()(10'000'000) == 0);
+  }
+  const std::size_t kept = q.memory().bytes_kept;
+  q.trim_memory();
+  CHECK(q.memory().bytes_kept < kept);
+}
+
+TEST_CASE("an allocation past the limit is an error with the sizes, and loses nothing") {
+  const sw::queue q = fresh_queue();
+  auto kept = sw::to_array(q, std::vector(100, 3));
+  sw::array<int> large(q, 1000);
+  kept.prefetch();
+  const std::size_t in_use = q.memory().bytes_in_use;
+  q.limit_memory(in_use + 3999);
+  check_error(sw::errc::out_of_memory, "copy: cannot allocate 4000 bytes on",
+              [&] { sw::copy(q, large.part({0, 100}), kept); });
+  check_error(sw::errc::out_of_memory, "the limit is " + std::to_string(in_use + 3999),
+              [&] { large.prefetch(); });
+  CHECK(to_vector(kept) == std::vector(100, 3));
+  q.limit_memory(in_use + 4000);
+  sw::copy(q, kept, large.part({0, 100}));
+  q.limit_memory(SIZE_MAX);
+  CHECK(large.read_on_host()(99) == 3);
+}
+
+TEST_CASE("transfers of several staging buffers arrive whole") {
+  const sw::queue& q = test_queue();
+  std::vector<int> sent(5'300'017), received(sent.size());
+  std::iota(sent.begin(), sent.end(), 1);
+  sw::array<int> x(q, sent.size());
+  sw::copy(q, sent, x);
+  sw::copy(q, x, received);
+  CHECK((received == sent));
+}
