@@ -17,4 +17,4 @@ endif()
 add_subdirectory(interfaces)
 
 add_test(NAME example.quotes
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md)
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md docs/memory.md)

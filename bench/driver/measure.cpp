@@ -92,7 +92,9 @@ class runner {
     const bool own_threads = record_.method->has_own_threads;
     if (own_threads) omp_pause_resource(omp_pause_soft, omp_get_initial_device());
     const auto start = std::chrono::steady_clock::now();
-    for (index i = 0; i < reps; ++i) trial_.run();
+    index left = reps;
+    for (; trial_.run_batch && left >= trial_.batch; left -= trial_.batch) trial_.run_batch();
+    for (; left > 0; --left) trial_.run();
     trial_.data->wait();
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (own_threads) std::this_thread::sleep_for(settling_time);

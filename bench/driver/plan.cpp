@@ -41,7 +41,8 @@ std::vector<const kernel*> select_kernels(const options& settings) {
     const auto named_in = [&](const names& list) {
       return std::find_first_of(own.begin(), own.end(), list.begin(), list.end()) != own.end();
     };
-    if ((wanted.empty() || named_in(wanted)) && !named_in(unwanted)) selected.push_back(&candidate);
+    const bool is_wanted = wanted.empty() ? !candidate.runs_only_if_named : named_in(wanted);
+    if (is_wanted && !named_in(unwanted)) selected.push_back(&candidate);
   }
   return selected;
 }

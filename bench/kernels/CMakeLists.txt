@@ -11,5 +11,6 @@ spanwise_add_bench_part(kernels
           basic/reduce3_int.cpp
           lcals/hydro_1d.cpp
           polybench/gemm.cpp polybench/heat_3d.cpp polybench/jacobi_2d.cpp
+          runtime.cpp
           stream/add.cpp stream/copy.cpp stream/dot.cpp stream/mul.cpp stream/triad.cpp
   LIBRARIES spanwise::spanwise)

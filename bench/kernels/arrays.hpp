@@ -65,4 +65,8 @@ class array_workspace final : public workspace {
 implementation spanwise_variant(const char* kernel, rep (*prepare)(array_workspace&),
                                 std::vector<std::string> features, const char* tuning = "default");
 
+/// The `graph` tuning, for a device: it records a run of reps once, as a time loop would, and
+/// replays.
+implementation graph_variant(const char* kernel, rep (*prepare)(array_workspace&));
+
 }  // namespace bench

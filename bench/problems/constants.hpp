@@ -1,6 +1,8 @@
 // The scalars, fixed extents and meshes that every variant of a kernel shares.
 #pragma once
 
+#include <cstdint>
+
 #include "bench/suite/index.hpp"
 
 namespace bench {
@@ -70,5 +72,11 @@ struct padded_mesh {
 
   index side, row, plane;
 };
+
+/// What Runtime_ALLOCATE verifies.
+inline bool is_usable_allocation(const void* memory) {
+  // Only the address's low bits are read.
+  return memory != nullptr && reinterpret_cast<std::uintptr_t>(memory) % 256 == 0;
+}
 
 }  // namespace bench

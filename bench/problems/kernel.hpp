@@ -24,6 +24,7 @@ struct kernel {
   index default_reps;
   std::function<std::vector<problem>(const sizing&)> problems;
   index default_size = usual_size;
+  bool runs_only_if_named = false;
 };
 
 /// In the order of running and reporting.
@@ -35,7 +36,10 @@ std::vector<kernel> polybench_kernels();
 std::vector<kernel> stream_kernels();
 std::vector<kernel> apps_kernels();
 std::vector<kernel> algorithm_kernels();
+std::vector<kernel> runtime_kernels();
 std::vector<kernel> gemm_kernels();
+
+problem stream_triad(index n);
 
 /// For a kernel that has one problem of each size.
 std::function<std::vector<problem>(const sizing&)> by_size(problem (*define)(index size));

@@ -45,6 +45,8 @@ problem stream_mul(index n) {
           .flops = real(n)};
 }
 
+}  // namespace
+
 problem stream_triad(index n) {
   return {.size = n,
           .buffers = {output("a", n, constant(0.0)), input("b", n, ramp(0.1)),
@@ -54,8 +56,6 @@ problem stream_triad(index n) {
           .flops = 2 * real(n),
           .checksum_scale = per_size(0.001, n)};
 }
-
-}  // namespace
 
 std::vector<kernel> stream_kernels() {
   return {{"Stream_ADD", 1000, by_size(stream_add)},

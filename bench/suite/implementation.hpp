@@ -26,6 +26,8 @@ struct trial {
   std::unique_ptr<workspace> data;
   rep run;
   std::string path{};  ///< Which of a library's kernels runs, where it can tell.
+  rep run_batch{};     ///< If set, starts `batch` reps at once.
+  index batch = 0;
 };
 
 enum class site { host, device, either };

@@ -129,6 +129,12 @@ TEST_CASE("Spanwise gives the same bits on the device and on any number of threa
   }
 }
 
+TEST_CASE("every Runtime variant is right, in batches of reps too") {
+  const program_run run({"-k", "Runtime", "--checkrun", "43", "--size", "1001"});
+  INFO(run.log);
+  CHECK(run.status == success);
+}
+
 TEST_CASE("every GEMM variant is right on odd, long, transposed and batched shapes") {
   const program_run run({"-k", "Gemm", "--checkrun", "--shapes", "3x4099x5:nt", "17x9x33:tn:3"});
   INFO(run.log);

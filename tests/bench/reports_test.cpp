@@ -40,6 +40,17 @@ TEST_CASE("the summary has medians, rates, ratios and their geometric mean") {
         row{"RAJAPerf", "Base_OpenMP", "default", "Base_Seq", "2", "0.250", "0.500", "Stream_ADD"});
 }
 
+TEST_CASE("the best tuning of each kernel has a mean too") {
+  plan run = make_plan(
+      parse_options({"-k", "PRESSURE", "-v", "Base_Seq", "Spanwise", "-t", "default", "fused"}),
+      test_machine());
+  double seconds = 8;
+  for (contender& one : run.jobs.at(0).contenders) one.samples = one.pass_seconds = {seconds /= 2};
+  const table means = means_table(run);
+  CHECK(means.back().at(2) == "best of each");
+  CHECK(means.back().at(5) == "0.250");
+}
+
 TEST_CASE("a wrong result has no ratio and stays out of the mean") {
   plan run = run_with_known_times();
   run.jobs[1].contenders[1].failure = "wrong";

@@ -10,7 +10,8 @@ rep prepare(array_workspace& data) {
       [q = data.queue(), x = data.part("x"), y = data.part("y")] { sw::exclusive_scan(q, x, y); };
 }
 
-const registration added({spanwise_variant("Algorithm_SCAN", prepare, {"scan"})});
+const registration added({spanwise_variant("Algorithm_SCAN", prepare, {"scan"}),
+                          graph_variant("Algorithm_SCAN", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::scan

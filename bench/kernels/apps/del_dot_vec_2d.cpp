@@ -40,7 +40,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Apps_DEL_DOT_VEC_2D", prepare,
-                                           {"overwrite", "read", "picked"})});
+                                           {"overwrite", "read", "picked"}),
+                          graph_variant("Apps_DEL_DOT_VEC_2D", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::del_dot_vec_2d

@@ -16,8 +16,8 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Apps_FIR", prepare,
-                                           {"overwrite", "read", "elements"})});
+const registration added({spanwise_variant("Apps_FIR", prepare, {"overwrite", "read", "elements"}),
+                          graph_variant("Apps_FIR", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::fir

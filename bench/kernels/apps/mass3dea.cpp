@@ -12,6 +12,7 @@ double entry(index row, index column, auto basis, auto weights) {
   const index a = row % dofs, b = row / dofs % dofs, c = row / dofs / dofs;
   const index a2 = column % dofs, b2 = column / dofs % dofs, c2 = column / dofs / dofs;
   double sum = 0;
+#pragma GCC unroll 1  // Unrolled, it would keep all the weights in registers.
   for (int p = 0; p < points; ++p) {
     for (int q = 0; q < points; ++q) {
       const double in_plane = basis(a, p) * basis(a2, p) * (basis(b, q) * basis(b2, q));

@@ -82,7 +82,8 @@ rep prepare(array_workspace& data) {
 
 const registration added({spanwise_variant("Apps_MASS3DPA", prepare,
                                            {"update", "overwrite", "read", "chunks", "slices",
-                                            "elements", "teams", "scratch"})});
+                                            "elements", "teams", "scratch"}),
+                          graph_variant("Apps_MASS3DPA", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::mass3dpa

@@ -35,7 +35,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Apps_MATVEC_3D_STENCIL", prepare,
-                                           {"overwrite", "read", "picked"})});
+                                           {"overwrite", "read", "picked"}),
+                          graph_variant("Apps_MATVEC_3D_STENCIL", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::matvec_3d_stencil

@@ -44,7 +44,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Apps_VOL3D", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Apps_VOL3D", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::vol3d

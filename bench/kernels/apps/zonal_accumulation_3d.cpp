@@ -22,7 +22,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Apps_ZONAL_ACCUMULATION_3D", prepare,
-                                           {"overwrite", "read", "picked"})});
+                                           {"overwrite", "read", "picked"}),
+                          graph_variant("Apps_ZONAL_ACCUMULATION_3D", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::zonal_accumulation_3d

@@ -12,8 +12,8 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Basic_DAXPY", prepare,
-                                           {"update", "read", "elements"})});
+const registration added({spanwise_variant("Basic_DAXPY", prepare, {"update", "read", "elements"}),
+                          graph_variant("Basic_DAXPY", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::daxpy

@@ -18,7 +18,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Lcals_HYDRO_1D", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Lcals_HYDRO_1D", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::hydro_1d

@@ -35,7 +35,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Polybench_HEAT_3D", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Polybench_HEAT_3D", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::heat_3d

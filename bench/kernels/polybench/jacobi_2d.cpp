@@ -28,7 +28,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Polybench_JACOBI_2D", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Polybench_JACOBI_2D", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::jacobi_2d

@@ -15,7 +15,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Stream_ADD", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Stream_ADD", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::add

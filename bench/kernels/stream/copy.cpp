@@ -13,7 +13,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Stream_COPY", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Stream_COPY", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::copy

@@ -13,7 +13,8 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Stream_MUL", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Stream_MUL", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::mul

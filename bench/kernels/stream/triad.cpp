@@ -15,7 +15,10 @@ rep prepare(array_workspace& data) {
 }
 
 const registration added({spanwise_variant("Stream_TRIAD", prepare,
-                                           {"overwrite", "read", "elements"})});
+                                           {"overwrite", "read", "elements"}),
+                          graph_variant("Stream_TRIAD", prepare),
+                          spanwise_variant("Runtime_LAUNCH", prepare, {"elements"}),
+                          graph_variant("Runtime_LAUNCH", prepare)});
 
 }  // namespace
 }  // namespace bench::kernels::triad
