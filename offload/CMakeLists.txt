@@ -1,4 +1,5 @@
-add_library(spanwise_portable_kernels OBJECT gemm.cpp list_checks.cpp probe.cpp scatter_routes.cpp)
+add_library(spanwise_portable_kernels OBJECT
+  gemm.cpp list_checks.cpp probe.cpp scatter_routes.cpp sort.cpp)
 spanwise_library_settings(spanwise_portable_kernels)
 target_link_libraries(spanwise_portable_kernels PRIVATE spanwise_kernel_flags)
 

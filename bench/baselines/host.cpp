@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "bench/baselines/all.hpp"
+#include "bench/baselines/particles.hpp"
 #include "bench/baselines/phased_teams.hpp"
 
 namespace bench::baseline {
@@ -199,6 +201,20 @@ struct openmp_loops : host_loops<openmp_loops> {
 
 const registration base_seq(all<serial_loops>("Base_Seq", site::host, host_space));
 const registration base_openmp(all<openmp_loops>("Base_OpenMP", site::host, host_space));
+
+void stable_sort_pairs(index n, const std::uint32_t* keys, const std::uint32_t* values,
+                       std::uint32_t* sorted_keys, std::uint32_t* sorted_values) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs(n);
+  for (index i = 0; i < n; ++i) pairs[i] = {keys[i], values[i]};
+  std::stable_sort(pairs.begin(), pairs.end(), [](auto a, auto b) { return a.first < b.first; });
+  for (index i = 0; i < n; ++i) std::tie(sorted_keys[i], sorted_values[i]) = pairs[i];
+}
+
+const registration particles_seq(particles_and_math<serial_loops>("Base_Seq", site::host,
+                                                                  host_space,
+                                                                  sort_pairs<stable_sort_pairs>));
+const registration particles_openmp(particles_and_math<openmp_loops>("Base_OpenMP", site::host,
+                                                                     host_space, nullptr));
 
 }  // namespace
 }  // namespace bench::baseline

@@ -14,3 +14,7 @@ spanwise_add_bench_part(kernels
           runtime.cpp
           stream/add.cpp stream/copy.cpp stream/dot.cpp stream/mul.cpp stream/triad.cpp
   LIBRARIES spanwise::spanwise)
+
+spanwise_add_bench_part(particles
+  SOURCES particles/deposit.cpp particles/math.cpp particles/sort.cpp
+  LIBRARIES spanwise::spanwise)

@@ -25,6 +25,14 @@ filler<T> constant(T value) {
   return tabulate([value](index) { return value; });
 }
 
+/// SplitMix64's i-th value, which threads can compute in any order.
+constexpr std::uint64_t random_bits(std::uint64_t seed, index i) {
+  std::uint64_t bits = seed + (static_cast<std::uint64_t>(i) + 1) * 0x9e3779b97f4a7c15;
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return bits ^ bits >> 31;
+}
+
 /// The values of glibc's `rand()` after `srand(4793)`, scaled to [0, 1]. RAJAPerf's checksums rest
 /// on them, so they are computed here and do not depend on the C library.
 class uniform_sequence {

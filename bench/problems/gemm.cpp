@@ -23,15 +23,11 @@ constexpr double epsilon_of<spanwise::bf16> = 0x1p-7;
 template <>
 constexpr double epsilon_of<spanwise::f16> = 0x1p-10;
 
-// Uniform in [-1, 1), because zeros draw less power and so run faster. Element i is SplitMix64's
-// i-th value, which threads can compute in any order.
+// Uniform in [-1, 1), because zeros draw less power and so run faster.
 template <class T>
 filler<T> random_values(std::uint64_t seed) {
   return tabulate([seed](index i) {
-    std::uint64_t bits = seed + (static_cast<std::uint64_t>(i) + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    bits ^= bits >> 31;
+    const std::uint64_t bits = random_bits(seed, i);
     return T(static_cast<arithmetic_of<T>>(static_cast<double>(bits >> 11) * 0x1p-52 - 1));
   });
 }

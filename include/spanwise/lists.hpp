@@ -37,6 +37,12 @@ class index_list {
   const part_of<const index_t>& indices() const { return indices_; }
 
  private:
+  friend struct detail::internals;
+
+  /// For a list that is valid by construction.
+  index_list(part_of<const index_t> trusted, index_t limit)
+      : indices_(std::move(trusted)), limit_(limit) {}
+
   part_of<const index_t> indices_;
   index_t limit_;
 };
@@ -58,6 +64,12 @@ class offset_list {
   const part_of<const index_t>& offsets() const { return offsets_; }
 
  private:
+  friend struct detail::internals;
+
+  /// For a list that is valid by construction.
+  offset_list(part_of<const index_t> trusted, range spanned)
+      : spanned_(spanned), offsets_(std::move(trusted)) {}
+
   range spanned_{0, 0};
   part_of<const index_t> offsets_;
 };

@@ -39,6 +39,12 @@ std::string describe(const fault& what) {
     case fault_kind::fixed_point_overflow:
       return join({"the fixed-point sum for element ", what.value,
                    " is not finite or does not fit in 64 bits; declare a coarser resolution"});
+    case fault_kind::key_out_of_range:
+      return join({"the key is ", what.value, "; it must be at least 0 and below ", what.limit});
+    case fault_kind::too_many_appended:
+      return join({what.value, " values were appended, but the stated most is ", what.limit});
+    case fault_kind::no_room_to_append:
+      return join({"append needs room for ", what.value, " values, but has room for ", what.limit});
   }
   return "unknown fault";
 }

@@ -131,6 +131,19 @@ void barrier() { meet(running_team->everyone, static_cast<int>(running_team->fib
 
 void yield() { swapcontext(&self().context, &scheduler); }
 
+void group_barrier() { meet(running_team->groups[running_thread / group_size], group_size); }
+
+unsigned holding_same(std::uint8_t byte) {
+  self().offered[0] = byte;
+  group_barrier();
+  unsigned same = 0;
+  for (int lane = 0; lane < group_size; ++lane)
+    if (running_team->fibres.at(running_thread / group_size * group_size + lane).offered[0] == byte)
+      same |= 1U << lane;
+  group_barrier();
+  return same;
+}
+
 void shuffle(void* value, std::size_t bytes, int source, unsigned members) {
   const int group = running_thread / group_size;
   std::memcpy(self().offered, value, bytes);

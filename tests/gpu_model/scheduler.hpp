@@ -14,7 +14,10 @@ void run_teams(std::int64_t teams, int threads, std::size_t scratch_bytes,
 // For the running thread.
 
 void barrier();
+void group_barrier();
 void yield();
+/// A bit for each thread of this thread's group of 32 that passed the same byte.
+unsigned holding_same(std::uint8_t byte);
 /// Exchanges values among the `members` of this thread's group of 32.
 void shuffle(void* value, std::size_t bytes, int source, unsigned members);
 /// This team's memory for `key`, which starts as garbage. A null key gives its scratch.

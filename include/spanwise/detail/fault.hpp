@@ -16,6 +16,9 @@ enum class fault_kind : int {
   incomplete_overwrite,
   unwritten_scratch,
   fixed_point_overflow,
+  key_out_of_range,
+  too_many_appended,
+  no_room_to_append,
 };
 
 /// A broken rule. What `value` and `limit` mean depends on the kind.

@@ -43,6 +43,14 @@ SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned me
   return __nvvm_shfl_sync_idx_i32(members, word, source, group_size - 1);
 }
 
+/// Orders the memory accesses of this group's threads, all of which must call it.
+SPANWISE_DETAIL_INLINE inline void group_barrier() { __nvvm_bar_warp_sync(~0U); }
+
+/// A bit for each thread of this group, all of which must call it, that passed the same as this.
+SPANWISE_DETAIL_INLINE inline unsigned voting_alike(bool vote) {
+  return __nvvm_vote_ballot_sync(~0U, vote) ^ (vote ? 0 : ~0U);
+}
+
 #else
 
 SPANWISE_DETAIL_INLINE inline int team_number() { return __builtin_amdgcn_workgroup_id_x(); }
@@ -75,7 +83,28 @@ SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned /*
   return __builtin_amdgcn_ds_bpermute(((thread_number() & group_size) | source) * 4, word);
 }
 
+SPANWISE_DETAIL_INLINE inline void group_barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+SPANWISE_DETAIL_INLINE inline unsigned voting_alike(bool vote) {
+  constexpr int not_equal = 33;  // LLVM's number for the comparison.
+  const std::uint64_t ayes = __builtin_amdgcn_uicmp(vote, 0, not_equal);
+  const unsigned lane = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
+  return static_cast<unsigned>(ayes >> (lane & group_size)) ^ (vote ? 0 : ~0U);
+}
+
 #endif
+
+/// A bit for each thread of this group that passed the same byte. All of them must call it.
+SPANWISE_DETAIL_INLINE inline unsigned holding_same(std::uint8_t byte) {
+  unsigned same = ~0U;
+#pragma unroll
+  for (int bit = 0; bit < 8; ++bit) same &= voting_alike((byte & 1 << bit) != 0);
+  return same;
+}
 
 /// The value that thread `source` of this group passed. `members` marks the threads that call.
 template <class T>

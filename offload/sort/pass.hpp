@@ -1,0 +1,227 @@
+// One pass of a radix sort: count each tile's digits, scan the counts by digit and then by tile,
+// and move each tile's keys to where its counts now point. No team waits for another, and since the
+// pass is stable, the size of a tile does not change the result.
+#pragma once
+
+#include <spanwise/detail/counts_to_offsets.hpp>
+#include <spanwise/offload/atomic.hpp>
+#include <spanwise/offload/item_kernel.hpp>
+#include <spanwise/offload/team_scan.hpp>
+
+#include "offload/sort/digits.hpp"
+#include "offload/sort/tuning.hpp"
+
+namespace spanwise::detail::radix {
+
+/// What the two kernels of a pass share.
+template <class Bits, tile_shape Shape>
+struct tiled_keys {
+  static constexpr int threads = Shape.threads;
+  static constexpr int rows = Shape.rows;
+  static_assert(threads >= digits && threads % gpu::group_size == 0);
+
+  const Bits* keys;
+  index_t size;
+  digit_reader<Bits> digit_of;
+  index_t tiles;
+  index_t* counts;
+
+  SPANWISE_DETAIL_INLINE index_t& count_of(int digit, index_t tile) const {
+    return on_this_device{}(counts)[digit * tiles + tile];
+  }
+  SPANWISE_DETAIL_INLINE int length_on_gpu(index_t tile) const {
+    return static_cast<int>(smaller(size - tile * Shape.size(), Shape.size()));
+  }
+};
+
+template <class Bits, tile_shape Shape>
+struct count_kernel : tiled_keys<Bits, Shape> {
+  using base = tiled_keys<Bits, Shape>;
+  using base::keys, base::size, base::digit_of, base::count_of, base::threads, base::rows;
+
+#if SPANWISE_DETAIL_GPU_PASS
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t tile, int thread) const {
+    int* const seen = gpu::team_storage<int, digits>();
+    const Bits* const own = gpu::in_global_memory(keys) + tile * Shape.size() + thread;
+    const int left = this->length_on_gpu(tile) - thread;
+    Bits loaded[rows];
+#pragma unroll
+    for (int row = 0; row < rows; ++row)
+      loaded[row] = row * threads < left ? own[row * threads] : 0;
+    if (thread < digits) seen[thread] = 0;
+    gpu::barrier();
+#pragma unroll
+    for (int row = 0; row < rows; ++row)
+      if (row * threads < left) atomic_add(seen[digit_of(loaded[row])], 1);
+    gpu::barrier();
+    if (thread < digits) count_of(thread, tile) = seen[thread];
+  }
+#endif
+
+  void on_host(index_t first_tile, index_t end_tile) const {
+    for (index_t tile = first_tile; tile < end_tile; ++tile) {
+      int seen[digits] = {};
+      const index_t end = smaller((tile + 1) * host_tile, size);
+      for (index_t i = tile * host_tile; i < end; ++i) ++seen[digit_of(keys[i])];
+      for (int digit = 0; digit < digits; ++digit) count_of(digit, tile) = seen[digit];
+    }
+  }
+};
+
+/// `Value` is an unsigned integer, or `nothing`.
+template <class Bits, class Value, tile_shape Shape>
+struct move_kernel : tiled_keys<Bits, Shape> {
+  using base = tiled_keys<Bits, Shape>;
+  using base::keys, base::size, base::digit_of, base::count_of, base::threads, base::rows;
+  static constexpr bool has_values = !std::is_empty_v<Value>;
+  static constexpr int groups = threads / gpu::group_size;
+
+  const Value* values;  ///< Null stands for the keys' positions.
+  Bits* moved_keys;
+  Value* moved_values;
+
+  /// A GPU sorts the tile here first, so that neighbouring threads store to neighbouring places.
+  struct scratch {
+    Bits keys[Shape.size()];
+    Value values[has_values ? Shape.size() : 1];
+    index_t shift[digits];  ///< From a place in the sorted tile to one in the output.
+    std::uint16_t by_group[groups][digits];
+    int group_totals[groups];
+  };
+
+#if SPANWISE_DETAIL_GPU_PASS
+  // Each group of threads takes consecutive rows of 32 keys. A short tile is padded with the
+  // highest digit, which stays at the end.
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t tile, int thread) const {
+    scratch& shared = *reinterpret_cast<scratch*>(gpu::scratch());
+    const int group = thread / gpu::group_size, lane = thread % gpu::group_size;
+    const int start = group * rows * gpu::group_size + lane, length = this->length_on_gpu(tile);
+    const index_t first = tile * Shape.size() + start;
+    const auto has = [=](int row) { return row * gpu::group_size < length - start; };
+
+    Bits key[rows];
+#pragma unroll
+    for (int row = 0; row < rows; ++row)
+      key[row] = has(row) ? gpu::in_global_memory(keys)[first + row * gpu::group_size] : 0;
+    const index_t run_start = thread < digits ? count_of(thread, tile) : 0;
+
+    std::uint16_t* const seen = shared.by_group[group];
+#pragma unroll
+    for (int digit = 0; digit < digits; digit += gpu::group_size) seen[digit + lane] = 0;
+    unsigned ranked[rows];  // The digit below its rank, which saves a register for each row.
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      const std::uint8_t digit = has(row) ? digit_of(key[row]) : digits - 1;
+      ranked[row] = rank_in_group(digit, lane, seen) << digit_bits | digit;
+    }
+
+    [[maybe_unused]] Value value[rows];
+    if constexpr (has_values) {
+#pragma unroll
+      for (int row = 0; row < rows; ++row)
+        value[row] = has(row) ? value_at(first + row * gpu::group_size) : 0;
+    }
+    gpu::barrier();
+    place_groups(shared, run_start, thread);
+    gpu::barrier();
+
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      const unsigned place = seen[ranked[row] % digits] + ranked[row] / digits;
+      shared.keys[place] = key[row];
+      if constexpr (has_values) shared.values[place] = value[row];
+    }
+    gpu::barrier();
+
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      const int place = row * threads + thread;
+      const Bits moved = shared.keys[place];
+      const index_t to = shared.shift[digit_of(moved)] + place;
+      if (place >= length) continue;
+      gpu::in_global_memory(moved_keys)[to] = moved;
+      if constexpr (has_values) gpu::in_global_memory(moved_values)[to] = shared.values[place];
+    }
+  }
+
+  /// How often the group has met this digit, in earlier rows and lower lanes. Adds the row to
+  /// `seen`.
+  SPANWISE_DETAIL_INLINE static unsigned rank_in_group(std::uint8_t digit, int lane,
+                                                       std::uint16_t* seen) {
+    const unsigned same = gpu::holding_same(digit);
+    gpu::group_barrier();
+    const unsigned rank = seen[digit] + std::popcount(same & ~(~0U << lane));
+    gpu::group_barrier();
+    if (same >> lane == 1) seen[digit] = static_cast<std::uint16_t>(rank + 1);
+    return rank;
+  }
+
+  /// Turns each group's count of each digit into where those keys start in the sorted tile.
+  SPANWISE_DETAIL_INLINE static void place_groups(scratch& shared, index_t run_start, int digit) {
+    int total = 0;
+    if (digit < digits)
+      for (int group = 0; group < groups; ++group) total += shared.by_group[group][digit];
+    const auto add = [](int left, int right) { return left + right; };
+    int place = scan_team_on_gpu<threads>(total, 0, add, digit, shared.group_totals).before;
+    if (digit >= digits) return;
+    shared.shift[digit] = run_start - place;
+    for (int group = 0; group < groups; ++group)
+      place += std::exchange(shared.by_group[group][digit], static_cast<std::uint16_t>(place));
+  }
+#endif
+
+  // A thread's tiles are consecutive, so each digit's run goes on from where the first one's
+  // starts.
+  void on_host(index_t first_tile, index_t end_tile) const {
+    index_t next[digits];
+    for (int digit = 0; digit < digits; ++digit) next[digit] = count_of(digit, first_tile);
+    const index_t end = smaller(end_tile * host_tile, size);
+    for (index_t i = first_tile * host_tile; i < end; ++i) {
+      const Bits key = keys[i];
+      const index_t to = next[digit_of(key)]++;
+      moved_keys[to] = key;
+      if constexpr (has_values) moved_values[to] = value_at(i);
+    }
+  }
+
+  SPANWISE_DETAIL_INLINE Value value_at(index_t i) const {
+    if constexpr (sizeof(Value) == sizeof(index_t))
+      if (values == nullptr) return i;
+    return on_this_device{}(values)[i];
+  }
+};
+
+/// Dense elements in device memory, before and after sorting.
+template <class T>
+struct route {
+  const T* given;
+  T* sorted;
+};
+
+/// Enqueues a sort by the lowest `places` digits. To sort in place, that must be an even number.
+template <class Bits, class Value, tile_shape Shape = gpu_tile_for(sizeof(Bits) + sizeof(Value))>
+void start_passes(operation& call, key_kind kind, int places, index_t size, route<Bits> keys,
+                  route<Value> values) {
+  using mover = move_kernel<Bits, Value, Shape>;
+  if (size == 0) return;
+  const bool on_gpu = runs_on_gpu(call);
+  const index_t tiles = divide_rounding_up(size, on_gpu ? Shape.size() : host_tile);
+  auto* const counts = temporary_for<index_t>(call, digits * tiles + 1);
+  auto* const spare_keys = temporary_for<Bits>(call, places > 1 ? size : 0);
+  auto* const spare_values = temporary_for<Value>(call, places > 1 && mover::has_values ? size : 0);
+
+  for (int place = 0; place < places; ++place) {
+    const bool to_spare = (places - place) % 2 == 0;
+    const mover move{{keys.given, size, {kind, place}, tiles, counts},
+                     values.given,
+                     to_spare ? spare_keys : keys.sorted,
+                     to_spare ? spare_values : values.sorted};
+    start_kernel(call, count_kernel<Bits, Shape>{move}, {tiles, tiles});
+    start_counts_to_offsets(call, counts, digits * tiles);
+    start_kernel(call, move, {tiles, tiles, on_gpu ? sizeof(typename mover::scratch) : 0});
+    keys.given = move.moved_keys;
+    values.given = move.moved_values;
+  }
+}
+
+}  // namespace spanwise::detail::radix

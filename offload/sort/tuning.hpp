@@ -1,0 +1,22 @@
+// The sizes of a radix sort's tiles. They change its speed and never its result.
+#pragma once
+
+#include <spanwise/point.hpp>
+
+namespace spanwise::detail::radix {
+
+struct tile_shape {
+  int threads;
+  int rows;  ///< Keys for each thread.
+
+  constexpr int size() const { return threads * rows; }
+};
+
+/// Each fits the 47 KiB of scratch that every GPU launch can have. Unmeasured.
+constexpr tile_shape gpu_tile_for(std::size_t pair_bytes) {
+  return {.threads = 256, .rows = pair_bytes <= 9 ? 16 : 10};
+}
+
+inline constexpr index_t host_tile = 1 << 13;
+
+}  // namespace spanwise::detail::radix
