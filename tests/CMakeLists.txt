@@ -35,6 +35,7 @@ endfunction()
 
 add_subdirectory(runtime)
 add_subdirectory(core)
+add_subdirectory(particles)
 add_subdirectory(checked)
 add_subdirectory(toolchain)
 if(SPANWISE_TARGET_CPU)  # These are the same for every target.

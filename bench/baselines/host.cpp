@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 #include <vector>
 
 #include "bench/baselines/all.hpp"
@@ -204,10 +203,13 @@ const registration base_openmp(all<openmp_loops>("Base_OpenMP", site::host, host
 
 void stable_sort_pairs(index n, const std::uint32_t* keys, const std::uint32_t* values,
                        std::uint32_t* sorted_keys, std::uint32_t* sorted_values) {
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs(n);
-  for (index i = 0; i < n; ++i) pairs[i] = {keys[i], values[i]};
-  std::stable_sort(pairs.begin(), pairs.end(), [](auto a, auto b) { return a.first < b.first; });
-  for (index i = 0; i < n; ++i) std::tie(sorted_keys[i], sorted_values[i]) = pairs[i];
+  std::vector<std::pair<std::uint32_t, index>> placed(n);  // Positions break the ties.
+  for (index i = 0; i < n; ++i) placed[i] = {keys[i], i};
+  std::sort(placed.begin(), placed.end());
+  for (index i = 0; i < n; ++i) {
+    sorted_keys[i] = placed[i].first;
+    sorted_values[i] = values[placed[i].second];
+  }
 }
 
 const registration particles_seq(particles_and_math<serial_loops>("Base_Seq", site::host,

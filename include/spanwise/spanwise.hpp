@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanwise/add_into.hpp>
+#include <spanwise/append.hpp>
 #include <spanwise/borrow.hpp>
 #include <spanwise/box_copies.hpp>
 #include <spanwise/coloured.hpp>
@@ -11,11 +12,14 @@
 #include <spanwise/launch.hpp>
 #include <spanwise/launch_teams.hpp>
 #include <spanwise/lists.hpp>
+#include <spanwise/math.hpp>
 #include <spanwise/mirror.hpp>
 #include <spanwise/object_mirror.hpp>
+#include <spanwise/random.hpp>
 #include <spanwise/recording.hpp>
 #include <spanwise/reduce.hpp>
 #include <spanwise/reproducible_sum.hpp>
 #include <spanwise/scan.hpp>
 #include <spanwise/scatter_plan.hpp>
+#include <spanwise/sort.hpp>
 #include <spanwise/unsafe_split.hpp>

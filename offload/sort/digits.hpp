@@ -15,13 +15,27 @@ inline constexpr int digits = 1 << digit_bits;
 template <class Bits>
 class digit_reader {
  public:
-  digit_reader(key_kind kind, int place)
-      : flipped_(kind == key_kind::signed_integer ? sign : 0),
-        shift_(place * digit_bits),
-        is_floating_(kind == key_kind::floating) {}
+  digit_reader(key_kind kind, int place) : kind_(kind), shift_(place * digit_bits) {}
 
-  SPANWISE_DETAIL_INLINE std::uint8_t operator()(Bits key) const {
-    return static_cast<std::uint8_t>((is_floating_ ? ordinal(key) : key ^ flipped_) >> shift_);
+  /// Calls `work(digit_of)`, with a function that is compiled for floating keys or for integers.
+  template <class Work>
+  SPANWISE_DETAIL_INLINE void apply(const Work& work) const {
+    if (kind_ == key_kind::floating) {
+      work([shift = shift_](Bits key) {
+        return static_cast<unsigned>(ordinal(key) >> shift) % digits;
+      });
+    } else {
+      const auto flipped =
+          static_cast<unsigned>((kind_ == key_kind::signed_integer ? sign : 0) >> shift_);
+      work([flipped, shift = shift_](Bits key) {
+        return (static_cast<unsigned>(key >> shift) ^ flipped) % digits;
+      });
+    }
+  }
+
+  /// A key whose every digit is the highest.
+  SPANWISE_DETAIL_INLINE Bits highest_key() const {
+    return kind_ == key_kind::unsigned_integer ? ~Bits{0} : ~sign;
   }
 
  private:
@@ -35,9 +49,8 @@ class digit_reader {
     return key == magnitude ? sign + magnitude : sign - magnitude;
   }
 
-  Bits flipped_;
+  key_kind kind_;
   int shift_;
-  bool is_floating_;
 };
 
 }  // namespace spanwise::detail::radix

@@ -22,37 +22,69 @@ struct tiled_keys {
 
   const Bits* keys;
   index_t size;
-  digit_reader<Bits> digit_of;
+  digit_reader<Bits> reader;
   index_t tiles;
   index_t* counts;
 
   SPANWISE_DETAIL_INLINE index_t& count_of(int digit, index_t tile) const {
     return on_this_device{}(counts)[digit * tiles + tile];
   }
-  SPANWISE_DETAIL_INLINE int length_on_gpu(index_t tile) const {
+
+#if SPANWISE_DETAIL_GPU_PASS
+  SPANWISE_DETAIL_INLINE int length_of(index_t tile) const {
     return static_cast<int>(smaller(size - tile * Shape.size(), Shape.size()));
   }
+
+  /// Calls `visit(row, place)` for this thread's places in a tile, `first`, `first + Step` and so
+  /// on. Only the last tile can be short, and the others need no test.
+  template <int Step>
+  SPANWISE_DETAIL_INLINE void for_each_row(index_t tile, int first, const auto& visit) const {
+    if (const int length = length_of(tile); length == Shape.size()) {
+#pragma unroll
+      for (int row = 0; row < rows; ++row) visit(row, first + row * Step);
+    } else {
+#pragma unroll
+      for (int row = 0; row < rows; ++row)
+        if (first + row * Step < length) visit(row, first + row * Step);
+    }
+  }
+
+  /// Pads a short tile with keys that stay at its end.
+  template <int Step>
+  SPANWISE_DETAIL_INLINE void load(index_t tile, int first, Bits (&key)[rows]) const {
+    const Bits* const own = gpu::in_global_memory(keys) + tile * Shape.size() + first;
+#pragma unroll
+    for (Bits& padding : key) padding = reader.highest_key();
+    for_each_row<Step>(tile, first, [&](int row, int) { key[row] = own[row * Step]; });
+  }
+
+  SPANWISE_DETAIL_INLINE void read_digits(const Bits (&key)[rows], unsigned (&digit)[rows]) const {
+    reader.apply([&](auto digit_of) SPANWISE_DETAIL_INLINE {
+#pragma unroll
+      for (int row = 0; row < rows; ++row) digit[row] = digit_of(key[row]);
+    });
+  }
+#endif
 };
 
 template <class Bits, tile_shape Shape>
 struct count_kernel : tiled_keys<Bits, Shape> {
   using base = tiled_keys<Bits, Shape>;
-  using base::keys, base::size, base::digit_of, base::count_of, base::threads, base::rows;
+  using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
 
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t tile, int thread) const {
     int* const seen = gpu::team_storage<int, digits>();
-    const Bits* const own = gpu::in_global_memory(keys) + tile * Shape.size() + thread;
-    const int left = this->length_on_gpu(tile) - thread;
-    Bits loaded[rows];
-#pragma unroll
-    for (int row = 0; row < rows; ++row)
-      loaded[row] = row * threads < left ? own[row * threads] : 0;
-    if (thread < digits) seen[thread] = 0;
+    Bits key[rows];
+    unsigned digit[rows];
+    this->template load<threads>(tile, thread, key);
+    // The highest digit starts below zero by the amount of padding.
+    if (thread < digits)
+      seen[thread] = thread == digits - 1 ? this->length_of(tile) - Shape.size() : 0;
     gpu::barrier();
+    this->read_digits(key, digit);
 #pragma unroll
-    for (int row = 0; row < rows; ++row)
-      if (row * threads < left) atomic_add(seen[digit_of(loaded[row])], 1);
+    for (const unsigned found : digit) atomic_add(seen[found], 1);
     gpu::barrier();
     if (thread < digits) count_of(thread, tile) = seen[thread];
   }
@@ -62,7 +94,9 @@ struct count_kernel : tiled_keys<Bits, Shape> {
     for (index_t tile = first_tile; tile < end_tile; ++tile) {
       int seen[digits] = {};
       const index_t end = smaller((tile + 1) * host_tile, size);
-      for (index_t i = tile * host_tile; i < end; ++i) ++seen[digit_of(keys[i])];
+      reader.apply([&](auto digit_of) {
+        for (index_t i = tile * host_tile; i < end; ++i) ++seen[digit_of(keys[i])];
+      });
       for (int digit = 0; digit < digits; ++digit) count_of(digit, tile) = seen[digit];
     }
   }
@@ -72,7 +106,7 @@ struct count_kernel : tiled_keys<Bits, Shape> {
 template <class Bits, class Value, tile_shape Shape>
 struct move_kernel : tiled_keys<Bits, Shape> {
   using base = tiled_keys<Bits, Shape>;
-  using base::keys, base::size, base::digit_of, base::count_of, base::threads, base::rows;
+  using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
   static constexpr bool has_values = !std::is_empty_v<Value>;
   static constexpr int groups = threads / gpu::group_size;
 
@@ -90,36 +124,44 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   };
 
 #if SPANWISE_DETAIL_GPU_PASS
-  // Each group of threads takes consecutive rows of 32 keys. A short tile is padded with the
-  // highest digit, which stays at the end.
   SPANWISE_DETAIL_INLINE void on_gpu(index_t tile, int thread) const {
     scratch& shared = *reinterpret_cast<scratch*>(gpu::scratch());
-    const int group = thread / gpu::group_size, lane = thread % gpu::group_size;
-    const int start = group * rows * gpu::group_size + lane, length = this->length_on_gpu(tile);
-    const index_t first = tile * Shape.size() + start;
-    const auto has = [=](int row) { return row * gpu::group_size < length - start; };
+    sort_into_scratch(shared, tile, thread);
+    gpu::barrier();
 
     Bits key[rows];
+    unsigned digit[rows];
 #pragma unroll
-    for (int row = 0; row < rows; ++row)
-      key[row] = has(row) ? gpu::in_global_memory(keys)[first + row * gpu::group_size] : 0;
+    for (int row = 0; row < rows; ++row) key[row] = shared.keys[row * threads + thread];
+    this->read_digits(key, digit);
+    this->template for_each_row<threads>(tile, thread, [&](int row, int place) {
+      const index_t to = shared.shift[digit[row]] + place;
+      gpu::in_global_memory(moved_keys)[to] = key[row];
+      if constexpr (has_values) gpu::in_global_memory(moved_values)[to] = shared.values[place];
+    });
+  }
+
+  /// Each group of threads ranks consecutive rows of 32 keys, on its own.
+  SPANWISE_DETAIL_INLINE void sort_into_scratch(scratch& shared, index_t tile, int thread) const {
+    constexpr int step = gpu::group_size;
+    const int group = thread / step, lane = thread % step, first = group * rows * step + lane;
+    Bits key[rows];
+    this->template load<step>(tile, first, key);
     const index_t run_start = thread < digits ? count_of(thread, tile) : 0;
 
     std::uint16_t* const seen = shared.by_group[group];
 #pragma unroll
-    for (int digit = 0; digit < digits; digit += gpu::group_size) seen[digit + lane] = 0;
-    unsigned ranked[rows];  // The digit below its rank, which saves a register for each row.
+    for (int digit = 0; digit < digits; digit += step) seen[digit + lane] = 0;
+    unsigned ranked[rows];  // A digit, and then its rank above it: registers limit the occupancy.
+    this->read_digits(key, ranked);
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      const std::uint8_t digit = has(row) ? digit_of(key[row]) : digits - 1;
-      ranked[row] = rank_in_group(digit, lane, seen) << digit_bits | digit;
-    }
+    for (unsigned& digit : ranked) digit += rank_in_group(digit, lane, seen) * digits;
 
-    [[maybe_unused]] Value value[rows];
+    [[maybe_unused]] Value value[rows] = {};
     if constexpr (has_values) {
-#pragma unroll
-      for (int row = 0; row < rows; ++row)
-        value[row] = has(row) ? value_at(first + row * gpu::group_size) : 0;
+      const index_t own = tile * Shape.size() + first;
+      this->template for_each_row<step>(
+          tile, first, [&](int row, int) { value[row] = value_at(own + row * step); });
     }
     gpu::barrier();
     place_groups(shared, run_start, thread);
@@ -131,24 +173,13 @@ struct move_kernel : tiled_keys<Bits, Shape> {
       shared.keys[place] = key[row];
       if constexpr (has_values) shared.values[place] = value[row];
     }
-    gpu::barrier();
-
-#pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      const int place = row * threads + thread;
-      const Bits moved = shared.keys[place];
-      const index_t to = shared.shift[digit_of(moved)] + place;
-      if (place >= length) continue;
-      gpu::in_global_memory(moved_keys)[to] = moved;
-      if constexpr (has_values) gpu::in_global_memory(moved_values)[to] = shared.values[place];
-    }
   }
 
   /// How often the group has met this digit, in earlier rows and lower lanes. Adds the row to
   /// `seen`.
-  SPANWISE_DETAIL_INLINE static unsigned rank_in_group(std::uint8_t digit, int lane,
+  SPANWISE_DETAIL_INLINE static unsigned rank_in_group(unsigned digit, int lane,
                                                        std::uint16_t* seen) {
-    const unsigned same = gpu::holding_same(digit);
+    const unsigned same = gpu::holding_same_byte(digit);
     gpu::group_barrier();
     const unsigned rank = seen[digit] + std::popcount(same & ~(~0U << lane));
     gpu::group_barrier();
@@ -176,12 +207,14 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     index_t next[digits];
     for (int digit = 0; digit < digits; ++digit) next[digit] = count_of(digit, first_tile);
     const index_t end = smaller(end_tile * host_tile, size);
-    for (index_t i = first_tile * host_tile; i < end; ++i) {
-      const Bits key = keys[i];
-      const index_t to = next[digit_of(key)]++;
-      moved_keys[to] = key;
-      if constexpr (has_values) moved_values[to] = value_at(i);
-    }
+    reader.apply([&](auto digit_of) SPANWISE_DETAIL_INLINE {
+      for (index_t i = first_tile * host_tile; i < end; ++i) {
+        const Bits key = keys[i];
+        const index_t to = next[digit_of(key)]++;
+        moved_keys[to] = key;
+        if constexpr (has_values) moved_values[to] = value_at(i);
+      }
+    });
   }
 
   SPANWISE_DETAIL_INLINE Value value_at(index_t i) const {

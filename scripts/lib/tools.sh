@@ -119,6 +119,7 @@ provide_tests() {
   need doctest-dev has_header doctest/doctest.h
   need librapidcheck-dev has_header rapidcheck.h
   need python3 has python3
+  need libmpfr-dev has_header mpfr.h
   install_missing || return
 
   # The tests that use these skip without them.

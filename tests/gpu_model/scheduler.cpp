@@ -133,7 +133,7 @@ void yield() { swapcontext(&self().context, &scheduler); }
 
 void group_barrier() { meet(running_team->groups[running_thread / group_size], group_size); }
 
-unsigned holding_same(std::uint8_t byte) {
+unsigned holding_same_byte(std::uint8_t byte) {
   self().offered[0] = byte;
   group_barrier();
   unsigned same = 0;

@@ -17,7 +17,7 @@ void barrier();
 void group_barrier();
 void yield();
 /// A bit for each thread of this thread's group of 32 that passed the same byte.
-unsigned holding_same(std::uint8_t byte);
+unsigned holding_same_byte(std::uint8_t byte);
 /// Exchanges values among the `members` of this thread's group of 32.
 void shuffle(void* value, std::size_t bytes, int source, unsigned members);
 /// This team's memory for `key`, which starts as garbage. A null key gives its scratch.

@@ -46,9 +46,16 @@ SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned me
 /// Orders the memory accesses of this group's threads, all of which must call it.
 SPANWISE_DETAIL_INLINE inline void group_barrier() { __nvvm_bar_warp_sync(~0U); }
 
-/// A bit for each thread of this group, all of which must call it, that passed the same as this.
-SPANWISE_DETAIL_INLINE inline unsigned voting_alike(bool vote) {
-  return __nvvm_vote_ballot_sync(~0U, vote) ^ (vote ? 0 : ~0U);
+/// A bit for each thread of this group, all of which must call it, whose word agrees with this one
+/// in `bit`. From C++, LLVM 19 makes twice the instructions, and they are most of a sort's work.
+SPANWISE_DETAIL_INLINE inline unsigned agreeing_in(unsigned word, unsigned bit) {
+  unsigned agreeing = 0;
+  asm volatile(
+      "{ .reg .pred is_set; and.b32 %0, %1, %2; setp.ne.u32 is_set, %0, 0;"
+      " vote.sync.ballot.b32 %0, is_set, 0xffffffff; @!is_set not.b32 %0, %0; }"
+      : "=r"(agreeing)
+      : "r"(word), "r"(bit));
+  return agreeing;
 }
 
 #else
@@ -89,7 +96,8 @@ SPANWISE_DETAIL_INLINE inline void group_barrier() {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-SPANWISE_DETAIL_INLINE inline unsigned voting_alike(bool vote) {
+SPANWISE_DETAIL_INLINE inline unsigned agreeing_in(unsigned word, unsigned bit) {
+  const bool vote = (word & bit) != 0;
   constexpr int not_equal = 33;  // LLVM's number for the comparison.
   const std::uint64_t ayes = __builtin_amdgcn_uicmp(vote, 0, not_equal);
   const unsigned lane = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
@@ -98,11 +106,11 @@ SPANWISE_DETAIL_INLINE inline unsigned voting_alike(bool vote) {
 
 #endif
 
-/// A bit for each thread of this group that passed the same byte. All of them must call it.
-SPANWISE_DETAIL_INLINE inline unsigned holding_same(std::uint8_t byte) {
+/// A bit for each thread of this group whose word has the same low byte. All of them must call it.
+SPANWISE_DETAIL_INLINE inline unsigned holding_same_byte(unsigned word) {
   unsigned same = ~0U;
 #pragma unroll
-  for (int bit = 0; bit < 8; ++bit) same &= voting_alike((byte & 1 << bit) != 0);
+  for (int bit = 0; bit < 8; ++bit) same &= agreeing_in(word, 1U << bit);
   return same;
 }
 
