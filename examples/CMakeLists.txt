@@ -15,6 +15,7 @@ if(TARGET CUDA::cublas)
 endif()
 
 add_subdirectory(interfaces)
+add_subdirectory(pic)
 
 add_test(NAME example.quotes
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md docs/memory.md)

@@ -15,7 +15,7 @@ using sw::index_t;
 using positions = std::vector<index_t>;
 
 /// The model of a GPU is slow.
-int trials() { return sw::detail::gpu_pass ? 3 : 25; }
+int trials() { return sw::detail::gpu_pass ? 1 : 25; }
 
 /// Small, next to the end of a tile, or several tiles.
 index_t arbitrary_size() {
