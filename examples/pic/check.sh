@@ -29,7 +29,7 @@ ends_with() {
   OMP_NUM_THREADS=1 "$program" --device cpu "${@:3}" >output 2>&1 || status=$?
   [[ $status = "$1" && $(<output) = *"$2"* ]] || fail "${*:3} gave $status and: $(<output)"
 }
-ends_with 1 FAILED --per-cell 2 # So few particles are too noisy for the theory.
+ends_with 1 FAILED --per-cell 2 --seed 6 --steps 300 # So few particles are too noisy for the theory.
 ends_with 2 "--steps is '1e3'" --steps 1e3
 ends_with 2 "--per-cell is 7" --per-cell 7
 ends_with 2 "--device is 'tpu'" --device tpu

@@ -78,7 +78,7 @@ void plasma::load(std::uint64_t seed) {
                const double x = static_cast<double>(i) + random.uniform();
                const double y = static_cast<double>(j) + random.uniform();
                const auto [along, across] = random.normal_pair();
-               p = {wrapped(x + first_displacement * sw::sin(phase_at(x)), cells_x),
+               p = {wrapped(x - first_displacement * sw::sin(phase_at(x)), cells_x),
                     wrapped(y, cells_y), (number % 2 == 0 ? 1 : -1) + thermal_speed * along,
                     thermal_speed * across};
              });

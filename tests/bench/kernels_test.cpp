@@ -135,6 +135,14 @@ TEST_CASE("every Runtime variant is right, in batches of reps too") {
   CHECK(run.status == success);
 }
 
+TEST_CASE("every variant of the groups Particles and Math is right at small and odd sizes") {
+  for (const char* size : {"1", "4099"}) {
+    const program_run run({"-k", "Particles", "Math", "--checkrun", "2", "--size", size});
+    INFO(run.log);
+    CHECK(run.status == success);
+  }
+}
+
 TEST_CASE("every GEMM variant is right on odd, long, transposed and batched shapes") {
   const program_run run({"-k", "Gemm", "--checkrun", "--shapes", "3x4099x5:nt", "17x9x33:tn:3"});
   INFO(run.log);

@@ -41,8 +41,10 @@ double distance_from(double (*distribution)(double), std::vector<double> samples
   std::sort(samples.begin(), samples.end());
   const auto n = static_cast<double>(samples.size());
   double rank = 0.5, furthest = 0;
-  for (const double sample : samples)
-    furthest = std::max(furthest, std::abs(distribution(sample) - rank++ / n));
+  for (const double sample : samples) {
+    furthest = std::max(furthest, std::abs(distribution(sample) - rank / n));
+    rank += 1;
+  }
   return furthest * std::sqrt(n);
 }
 
