@@ -56,8 +56,8 @@ TEST_CASE("sizes and reps follow RAJAPerf's rules") {
 TEST_CASE("a run with no flags is a quick look that still times every usual kernel") {
   const plan quick = cpu_plan({});
   CHECK(quick.quick_look);
-  CHECK(quick.jobs.size() ==
-        all_kernels().size() - particles_kernels().size() - math_kernels().size());
+  CHECK(std::ssize(quick.jobs) ==
+        std::ranges::count(all_kernels(), false, &kernel::runs_only_if_named));
   CHECK(std::all_of(quick.jobs.begin(), quick.jobs.end(),
                     [](const job& work) { return work.reps > 0; }));
   CHECK_FALSE(cpu_plan({"--repfact", "1"}).quick_look);
