@@ -14,6 +14,7 @@ if(TARGET CUDA::cublas)
   set_tests_properties(example.cublas PROPERTIES SKIP_REGULAR_EXPRESSION "cannot use cuda device")
 endif()
 
+add_subdirectory(apps)
 add_subdirectory(interfaces)
 add_subdirectory(pic)
 

@@ -1,0 +1,20 @@
+foreach(name IN ITEMS heat nbody)
+  add_executable(spanwise-${name} ${name}.cpp)
+  spanwise_program_settings(spanwise-${name})
+  target_link_libraries(spanwise-${name} PRIVATE spanwise::spanwise)
+endforeach()
+
+if(TARGET MPI::MPI_CXX)
+  # These have no kernel, so they are spared the device's pass.
+  add_library(spanwise_cg_host OBJECT cg/main.cpp cg/matrix_market.cpp cg/poisson.cpp)
+  spanwise_common_settings(spanwise_cg_host)
+  target_compile_options(spanwise_cg_host PRIVATE -O1)
+  target_link_libraries(spanwise_cg_host PRIVATE spanwise::core MPI::MPI_CXX)
+  set_target_properties(spanwise_cg_host PROPERTIES UNITY_BUILD ON)
+
+  add_executable(spanwise-cg cg/solver.cpp)
+  spanwise_program_settings(spanwise-cg)
+  target_link_libraries(spanwise-cg PRIVATE spanwise_cg_host spanwise::mpi)
+else()
+  message(STATUS "No MPI: spanwise-cg is left out")
+endif()

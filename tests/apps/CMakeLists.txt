@@ -1,0 +1,15 @@
+# Each mini-app checks its own answer.
+add_test(NAME app.heat COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/heat_test.sh" $<TARGET_FILE:spanwise-heat>)
+add_test(NAME app.nbody COMMAND spanwise-nbody 333 40)
+
+if(TARGET MPI::MPI_CXX)
+  set(parts bits)
+  if(SPANWISE_TARGET_CPU)
+    list(APPEND parts files)
+  endif()
+  foreach(part IN LISTS parts)
+    add_test(NAME app.cg_${part} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cg_${part}_test.sh"
+      "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:spanwise-cg> ${SPANWISE_TARGET})
+    set_tests_properties(app.cg_${part} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  endforeach()
+endif()

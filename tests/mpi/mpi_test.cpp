@@ -1,0 +1,175 @@
+// Every rank runs every case. The references know the global data, and use no MPI.
+#include <spanwise/lists.hpp>
+#include <spanwise/mpi.hpp>
+
+#include "tests/support/testing.hpp"
+
+namespace {
+
+struct mpi_session {
+  mpi_session() {
+    check_error(sw::errc::invalid_argument, "between MPI_Init and MPI_Finalize",
+                [] { sw::mpi::node_rank(MPI_COMM_WORLD); });
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+  }
+  ~mpi_session() { MPI_Finalize(); }
+
+  int rank = 0, size = 0;
+};
+
+const mpi_session& world() {
+  static const mpi_session session;
+  return session;
+}
+
+/// Any MPI can reach the memory of the CPU and of an emulated device.
+std::vector<sw::mpi::route> routes() {
+  const sw::backend kind = test_queue().device().kind;
+  if (kind == sw::backend::cpu || kind == sw::backend::emulated ||
+      sw::mpi::is_gpu_aware(test_queue()))
+    return {sw::mpi::route::through_host, sw::mpi::route::direct};
+  return {sw::mpi::route::automatic};
+}
+
+using grid = sw::array<double, 2>;
+
+sw::mpi::exchange<double> ghost_columns(const sw::queue& q, grid& u, int left, int right,
+                                        sw::mpi::route route) {
+  const sw::index_t n = u.extent(1);
+  sw::mpi::exchange<double> halo(q, MPI_COMM_WORLD, route);
+  halo.send(u.part(sw::all, {2, 4}), left, /*tag=*/0);
+  halo.receive(u.part(sw::all, {n - 2, n}), right, /*tag=*/0);
+  halo.send(u.part(sw::all, {n - 4, n - 2}), right, /*tag=*/1);
+  halo.receive(u.part(sw::all, {0, 2}), left, /*tag=*/1);
+  return halo;
+}
+
+}  // namespace
+
+TEST_CASE("a node's ranks take its devices in turn") {
+  const int rank = world().rank;
+  CHECK(sw::mpi::node_rank(MPI_COMM_WORLD) == rank);
+  const sw::backend kind = test_queue().device().kind;
+  int available = 0;
+  for (const sw::device_info& device : sw::devices()) available += device.kind == kind ? 1 : 0;
+  const sw::queue q = sw::mpi::queue_for_rank(MPI_COMM_WORLD, kind);
+  CHECK(q.device().kind == kind);
+  CHECK(q.device().number == rank % available);
+  check_error(sw::errc::invalid_argument, "MPI_COMM_NULL",
+              [] { sw::mpi::queue_for_rank(MPI_COMM_NULL); });
+}
+
+TEST_CASE("global sums have the bits of one rank's, however the terms are dealt") {
+  const sw::index_t rank = world().rank, ranks = world().size;
+  for (const sw::index_t count : {0, 1, 2, 10'007}) {
+    std::vector<double> x = varied_values(count, 1);
+    const std::vector<double> y = varied_values(count, 2);
+    if (count > 2) x[5] = 0x1p20, x[count - 1] = -0x1p20;  // So that the ranks' bins differ.
+    sw::reproducible_accumulator sum, dot;
+    for (sw::index_t i = 0; i < count; ++i) sum.add(x[i]), dot.add(x[i] * y[i]);
+
+    for (const bool in_turn : {false, true}) {
+      std::vector<double> own_x, own_y;
+      for (sw::index_t i = 0; i < count; ++i)
+        if ((in_turn ? i % ranks : i * ranks / count) == rank)
+          own_x.push_back(x[i]), own_y.push_back(y[i]);
+      CHECK(sw::mpi::sum(test_queue(), MPI_COMM_WORLD, own_x) == sum.value());
+      CHECK(sw::mpi::dot(test_queue(), MPI_COMM_WORLD, own_x, own_y) == dot.value());
+    }
+  }
+}
+
+TEST_CASE("one all_reduce merges many sums, and keeps an infinity") {
+  const int rank = world().rank, ranks = world().size;
+  std::vector<sw::reproducible_accumulator> sums(1001);
+  for (int i = 0; i < 1000; ++i) sums[i].add(i * (rank + 1));
+  sums[1000].add(rank == ranks - 1 ? __builtin_inf() : 1);
+  sw::mpi::all_reduce(MPI_COMM_WORLD, sums);
+  int wrong = 0;
+  for (int i = 0; i < 1000; ++i) wrong += 2 * sums[i].value() != i * ranks * (ranks + 1) ? 1 : 0;
+  CHECK(wrong == 0);
+  CHECK(sums[1000].value() == __builtin_inf());
+}
+
+TEST_CASE("ghost columns get their neighbours' values, and nothing else moves") {
+  const int rank = world().rank, ranks = world().size;
+  const sw::queue& q = test_queue();
+  constexpr sw::index_t rows = 1031, columns = 9;  // Too long a message for MPI to buffer.
+  const auto value = [](int owner, int round, sw::index_t i, sw::index_t j) {
+    return static_cast<double>(((i * 10 + j) * 10 + owner) * 10 + round);
+  };
+  for (const sw::mpi::route route : routes())
+    for (const bool periodic : {true, false}) {
+      const int left = periodic || rank > 0 ? (rank + ranks - 1) % ranks : MPI_PROC_NULL;
+      const int right = periodic || rank < ranks - 1 ? (rank + 1) % ranks : MPI_PROC_NULL;
+      grid u(q, rows, columns);
+      auto halo = ghost_columns(q, u, left, right, route);
+      for (int round = 0; round < 3; ++round) {
+        const auto before = u.overwrite_on_host();
+        for (sw::index_t i = 0; i < rows; ++i)
+          for (sw::index_t j = 0; j < columns; ++j) before(i, j) = value(rank, round, i, j);
+        u.prefetch();
+        const sw::queue_counters start = q.counters();
+        halo.run();
+
+        const bool is_staged = q.device().kind != sw::backend::cpu && !halo.is_direct();
+        const int neighbours = (left != MPI_PROC_NULL ? 1 : 0) + (right != MPI_PROC_NULL ? 1 : 0);
+        const sw::index_t bytes = is_staged ? rows * neighbours * 16 : 0;
+        CHECK(q.counters().bytes_to_host - start.bytes_to_host == bytes);
+        CHECK(q.counters().bytes_to_device - start.bytes_to_device == bytes);
+
+        const auto after = u.read_on_host();
+        int wrong = 0;
+        for (sw::index_t i = 0; i < rows; ++i)
+          for (sw::index_t j = 0; j < columns; ++j) {
+            double expected = value(rank, round, i, j);
+            if (j < 2 && left != MPI_PROC_NULL) expected = value(left, round, i, j + 5);
+            if (j >= 7 && right != MPI_PROC_NULL) expected = value(right, round, i, j - 5);
+            wrong += after(i, j) != expected ? 1 : 0;
+          }
+        CHECK(wrong == 0);
+      }
+    }
+}
+
+TEST_CASE("picked elements travel in the list's order, as they were at the start") {
+  const int rank = world().rank, ranks = world().size, left = (rank + ranks - 1) % ranks;
+  const sw::queue& q = test_queue();
+  for (const sw::mpi::route route : routes()) {
+    auto values = sw::to_array(q, std::vector{10.0 + rank, 20.0 + rank, 30.0 + rank, 0.0, 0.0});
+    sw::mpi::exchange<double> halo(q, MPI_COMM_WORLD, route);
+    halo.send(sw::picked(values, sw::index_list(q, std::vector{2, 0}, 5)), (rank + 1) % ranks);
+    halo.receive(values.part({3, 5}), left);
+    halo.start();
+    values.update_on_host()(0) = -1;
+    CHECK(values.read_on_host()(3) == 0);
+    halo.finish();
+    CHECK(to_vector(values) ==
+          std::vector{-1.0, 20.0 + rank, 30.0 + rank, 30.0 + left, 10.0 + left});
+  }
+}
+
+TEST_CASE("a misused exchange says so, and writes nothing") {
+  const int rank = world().rank;
+  grid u(test_queue(), 3, 3);
+  u.update_on_host()(0, 0) = 7;
+  sw::mpi::exchange<double> halo(test_queue(), MPI_COMM_WORLD);
+  halo.run();  // With no messages.
+  const auto invalid = sw::errc::invalid_argument;
+  check_error(invalid, "no rank 99", [&] { halo.send(u, 99); });
+  check_error(invalid, "tag -5", [&] { halo.receive(u, rank, -5); });
+  check_error(invalid, "finish needs a start", [&] { halo.finish(); });
+  check_error(sw::errc::overflow, "268435456 elements",
+              [&] { halo.send(grid(test_queue(), 1 << 14, 1 << 14), rank); });
+
+  halo.send(u.part({0, 1}, {0, 2}), rank);
+  halo.receive(u.part({1, 2}, sw::all), rank);
+  halo.start();
+  check_error(invalid, "start must wait for finish", [&] { halo.start(); });
+  check_error(invalid, "a new message must wait", [&] { halo.send(u, rank); });
+  check_error(invalid, "sent 16 bytes with tag 0, but the receiver takes 24",
+              [&] { halo.finish(); });
+  CHECK(u.read_on_host()(1, 0) == 0);
+}
