@@ -1,5 +1,5 @@
 # Each example checks its own answer, so each is also a test.
-foreach(name IN ITEMS jacobi neighbours packed_triangle porting time_step transpose)
+foreach(name IN ITEMS idioms jacobi neighbours packed_triangle porting time_step transpose)
   add_executable(example-${name} ${name}.cpp)
   spanwise_program_settings(example-${name})
   target_link_libraries(example-${name} PRIVATE spanwise::spanwise)
@@ -20,4 +20,4 @@ add_subdirectory(pic)
 
 add_test(NAME example.quotes
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md docs/memory.md
-          docs/particles.md)
+          docs/particles.md docs/idioms.md docs/mpi.md)

@@ -3,7 +3,7 @@
 # Usage: check_quotes.sh PAGE...
 set -euo pipefail
 cd "$(dirname "$0")/.."
-compiled=$(cat examples/*.cpp | tr -d '[:space:]')
+compiled=$(cat examples/*.cpp examples/apps/cg/*.cpp tests/mpi/*.cpp | tr -d '[:space:]')
 blocks=0
 for page in "$@"; do
   while read -r block; do

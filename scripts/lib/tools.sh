@@ -125,6 +125,8 @@ provide_tests() {
   # The tests that use these skip without them.
   need libeigen3-dev has_header eigen3/Eigen/Core
   need gfortran has gfortran
+  need make has make
+  need "libopenmpi-dev openmpi-bin" has mpicxx
   need python3-numpy /usr/bin/python3 -c 'import numpy'
   need qemu-user has qemu-aarch64
   need libstdc++-12-dev-arm64-cross test -d /usr/aarch64-linux-gnu/include/c++

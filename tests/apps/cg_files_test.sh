@@ -61,6 +61,6 @@ refused "line 6: the diagonal changes sign" "${general}2 2 2\n1 1 1\n2 2 -1\n"
 refused "not definite" "$start real symmetric\n2 2 3\n1 1 1\n2 1 -3\n2 2 1\n"
 
 ranks=3
-! run "$work/absent.mtx" && [ "$(grep -c 'absent.mtx: No such file' <<<"$said")" = 1 ] ||
+{ ! run "$work/absent.mtx" && [ "$(grep -c 'absent.mtx: No such file' <<<"$said")" = 1 ]; } ||
   complain "one rank should tell of a missing file"
 exit $status

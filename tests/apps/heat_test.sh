@@ -14,7 +14,7 @@ header=$'P6\n99 99\n255'
 [ "$(head -n 3 "$work/heat.ppm")" = "$header" ] || fail "the picture's header is wrong"
 [ "$(wc -c <"$work/heat.ppm")" -eq $((${#header} + 1 + 3 * 99 * 99)) ] || fail "its size is wrong"
 
-! said=$("$1" 16 "$work/no/folder.ppm" 2>&1) && [[ $said == *"cannot write"* ]] ||
+{ ! said=$("$1" 16 "$work/no/folder.ppm" 2>&1) && [[ $said == *"cannot write"* ]]; } ||
   fail "a picture that cannot be written is an error"
-! said=$("$1" 12x 2>&1) && [[ $said == *"CELLS is '12x'"* ]] || fail "a bad size is an error"
+{ ! said=$("$1" 12x 2>&1) && [[ $said == *"CELLS is '12x'"* ]]; } || fail "a bad size is an error"
 echo "errors $coarse and $fine"
