@@ -106,6 +106,8 @@ void declare(flag_table& flags, options& to) {
   flags.text("--html", nullptr, to.html_file, "FILE",
              "Write a page with a ratio chart and a roofline");
 
+  flags.choice("--self-test", nullptr, to.self_test, true,
+               "Compare the device's bits with the CPU's; time nothing");
   flags.choice("--dryrun", nullptr, to.dry_run, true,
                "Print the settings and the kernels; run nothing");
   flags.choice("--disable-warmup", nullptr, to.skip_warmup, true,

@@ -29,7 +29,7 @@ struct options {
 
   std::string directory = ".", file_prefix = "RAJAPerf", json_file, html_file;
 
-  bool dry_run = false, skip_warmup = false, show_progress = false;
+  bool self_test = false, dry_run = false, skip_warmup = false, show_progress = false;
   listing list = listing::none;
   std::string help;  ///< The usage, if it was asked for.
 };

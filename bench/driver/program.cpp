@@ -12,6 +12,7 @@
 
 #include "bench/driver/measure.hpp"
 #include "bench/report/reports.hpp"
+#include "bench/self_test/self_test.hpp"
 
 namespace bench {
 namespace {
@@ -81,6 +82,8 @@ exit_status run_or_throw(const options& settings, std::ostream& out, std::ostrea
     out << (settings.help.empty() ? listed(settings.list) : settings.help);
     return success;
   }
+  if (settings.self_test)
+    return self_test::run_all_checks(find_machine(settings.device), out) ? success : wrong_result;
   plan run = make_plan(settings, find_machine(settings.device));
   if (settings.dry_run) {
     out << settings_text(run) << '\n' << kernel_table(run);

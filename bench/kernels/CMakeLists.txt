@@ -1,5 +1,6 @@
 # These call only compiled routines, and so need no offload flags.
-spanwise_add_bench_part(operations SOURCES arrays.cpp gemm.cpp OPTIONS -O2)
+spanwise_add_bench_part(operations SOURCES arrays.cpp gemm.cpp ../self_test/gemm_checks.cpp
+  OPTIONS -O2)
 
 spanwise_add_bench_part(kernels
   SOURCES algorithm/histogram.cpp algorithm/reduce_sum.cpp algorithm/scan.cpp
@@ -13,6 +14,7 @@ spanwise_add_bench_part(kernels
           polybench/gemm.cpp polybench/heat_3d.cpp polybench/jacobi_2d.cpp
           runtime.cpp
           stream/add.cpp stream/copy.cpp stream/dot.cpp stream/mul.cpp stream/triad.cpp
+          ../self_test/kernel_checks.cpp
   LIBRARIES spanwise::spanwise)
 
 spanwise_add_bench_part(particles

@@ -1,0 +1,133 @@
+// The contract for users' kernels and for the collectives.
+#include <cmath>
+
+#include <spanwise/float16.hpp>
+#include <spanwise/launch_teams.hpp>
+#include <spanwise/reduce.hpp>
+#include <spanwise/reproducible_sum.hpp>
+#include <spanwise/scan.hpp>
+#include <spanwise/scatter_plan.hpp>
+
+#include "bench/self_test/check.hpp"
+
+namespace bench::self_test {
+namespace {
+
+namespace sw = spanwise;
+using sw::index_t;
+
+/// More than one tile of tiles, and a multiple of nothing.
+constexpr index_t long_count = 1'200'011;
+
+/// The operands' exponents reach from `lowest` to `highest`.
+template <class Real>
+results arithmetic(const sw::queue& q, int lowest, int highest) {
+  constexpr index_t count = 20'011, operations = 9;
+  const std::vector<double> operands = varied(3 * count, 1, lowest, highest);
+  results out(count * operations);
+  sw::launch(
+      q, sw::args(sw::overwrite(sw::chunks(out, operations)), sw::read(sw::chunks(operands, 3))),
+      [](index_t, auto to, auto from) {
+        const auto x = Real(from(0)), y = Real(from(1)), z = Real(from(2));
+        to(0) = x + y;
+        to(1) = x * y;
+        to(2) = x / y;
+        to(3) = std::sqrt(x);
+        to(4) = std::fma(x, y, z);
+        to(5) = x * z + y;  // Two roundings.
+        to(6) = float(x);
+        to(7) = float(sw::f16(float(std::fma(y, z, x))));
+        to(8) = float(sw::bf16(float(x)));
+      });
+  return out;
+}
+
+results reductions(const sw::queue& q) {
+  const std::vector<double> values = varied(long_count, 2, -20, 20);
+  double sum = 0, reproducible = 0;
+  float narrow_sum = 0;
+  sw::located<double> lowest{};
+  sw::launch(q,
+             sw::args(sw::read(sw::elements(values)), sw::reduce(sw::sum, sum),
+                      sw::reduce(sw::sum, narrow_sum), sw::reduce(sw::argmin, lowest),
+                      sw::reduce(sw::reproducible_sum, reproducible)),
+             [](index_t, double x, auto wide, auto narrow, auto least, auto any_order) {
+               wide += x;
+               narrow += float(x);
+               least.add(x);
+               any_order += x;
+             });
+  return {sum, narrow_sum, lowest.value, double(lowest.index), reproducible};
+}
+
+results scan(const sw::queue& q) {
+  results values = varied(long_count, 3, -20, 20);
+  sw::inclusive_scan(q, values, values);
+  return values;
+}
+
+results compaction(const sw::queue& q) {
+  const std::vector<double> values = varied(long_count, 4, 0, 0);
+  results kept(values.size());
+  index_t count = 0;
+  sw::copy_if(q, values, kept, count, [](double x) { return x < 0.25; });
+  kept.push_back(double(count));
+  return kept;
+}
+
+results scatter_add(const sw::queue& q) {
+  constexpr index_t items = 100'003, bins = 37;
+  const std::vector<double> values = varied(items, 5, -8, 8);
+  results planned(items + 9), fixed(bins);
+  const sw::scatter_plan<2> plan(q, items, {0, 9}, items + 9);
+  sw::launch(q,
+             sw::args(sw::read(sw::elements(values)), sw::add_into(planned, plan),
+                      sw::add_into(fixed, sw::fixed_point{30})),
+             [](index_t i, double x, auto& by_plan, auto by_index) {
+               by_plan.add(0, x);
+               by_plan.add(1, x / 3);
+               by_index.add(i * i % bins, x);
+             });
+  planned.insert(planned.end(), fixed.begin(), fixed.end());
+  return planned;
+}
+
+/// A team of 160 ends in the middle of a wavefront of 64.
+results teams(const sw::queue& q) {
+  constexpr int size = 160;
+  results values = varied(index_t{size} * 301, 6, -20, 20);
+  sw::launch_teams(
+      q, sw::threads<size>,
+      sw::args(sw::update(sw::chunks(values, size)), sw::scratch<double, size>(),
+               sw::per_thread<double>()),
+      [](auto& team, auto, auto chunk, auto shared, auto own) {
+        team.phase(sw::args(sw::overwrite(sw::elements(shared)), sw::read(sw::elements(chunk))),
+                   [](index_t, double& to, double from) { to = from; });
+        team.phase(sw::args(sw::overwrite(own), sw::read(shared)),
+                   [](index_t i, double& to, auto all) { to = all(size - 1 - i); });
+        const double total = team.sum(own);
+        team.exclusive_scan(own);
+        team.phase(sw::args(sw::overwrite(sw::elements(chunk)), sw::read(own)),
+                   [total](index_t, double& to, double before) { to = total - before; });
+      });
+  return values;
+}
+
+}  // namespace
+
+std::vector<check> kernel_checks() {
+  using sw::queue;
+  return {{"f32 arithmetic", [](const queue& q) { return arithmetic<float>(q, -12, 12); }},
+          {"f32 subnormals and overflow",
+           [](const queue& q) { return arithmetic<float>(q, -150, 127); }},
+          {"f64 arithmetic", [](const queue& q) { return arithmetic<double>(q, -12, 12); }},
+          {"f64 subnormals and overflow",
+           [](const queue& q) { return arithmetic<double>(q, -1075, 1023); }},
+          {"reductions", reductions},
+          {"scan", scan},
+          {"compaction", compaction},
+          {"scatter-add", scatter_add},
+          {"teams", teams}};
+}
+
+}  // namespace bench::self_test
