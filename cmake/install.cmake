@@ -33,7 +33,7 @@ install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/spanwise")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/spanwise")
 if(NOT SPANWISE_TARGET_CPU)
   install(FILES $<TARGET_OBJECTS:spanwise_anchor> DESTINATION "${support_dir}" RENAME anchor.o)
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/hooks" DESTINATION "${support_dir}"
+  install(DIRECTORY "${spanwise_hooks_dir}" DESTINATION "${support_dir}"
           USE_SOURCE_PERMISSIONS)
 endif()
 

@@ -17,10 +17,11 @@ if(NOT SPANWISE_TARGET_CPU)
   set_target_properties(spanwise_anchor PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
 
+set(spanwise_hooks_dir "${PROJECT_BINARY_DIR}/CMakeFiles/hooks")
 add_library(spanwise_openmp INTERFACE)
 add_library(spanwise_offload_flags INTERFACE)
 add_library(spanwise_kernel_flags INTERFACE)
-spanwise_fill_flag_targets(spanwise_ "${PROJECT_BINARY_DIR}/hooks"
+spanwise_fill_flag_targets(spanwise_ "${spanwise_hooks_dir}"
   "spanwise_anchor;$<TARGET_OBJECTS:spanwise_anchor>" "${PROJECT_SOURCE_DIR}/offload/compat")
 
 if(SPANWISE_TARGET_NVIDIA)

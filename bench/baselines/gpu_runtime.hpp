@@ -27,6 +27,10 @@ inline void check(status code, const char* action) {
 
 inline BENCH_GPU(Stream_t) stream() {
   static const auto created = [] {
+#ifndef __HIP__
+    // libomptarget has made waits sleep, which a CUDA program's do not.
+    check(cudaSetDeviceFlags(cudaDeviceScheduleAuto), "restore the default way to wait");
+#endif
     BENCH_GPU(Stream_t) handle = nullptr;
     check(BENCH_GPU(StreamCreateWithFlags)(&handle, BENCH_GPU(StreamNonBlocking)),
           "create a stream");

@@ -18,7 +18,8 @@ class fault_log {
   /// runs later and repeatedly, so its texts are kept for good.
   fault_sink watch(executor& device, fault_record* record, const std::string& kernel_name,
                    bool recorded);
-  /// For a replay of such launches.
+  bool is_watching() const { return watched_ != nullptr || uncollected_; }
+  /// For a replay of recorded launches.
   void resume_watching(fault_record* record) { watched_ = record; }
 
   /// The number by which a kernel refers to `text` until the next `collect`.

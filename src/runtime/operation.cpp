@@ -67,7 +67,8 @@ void operation::release() noexcept {
 
 bool operation::replaces(const region& memory) const {
   // Another part of the same array needs all of it anyway.
-  return memory.purpose == use::overwrite && std::ranges::none_of(regions_, [&](const region& other) {
+  return memory.purpose == use::overwrite &&
+         std::ranges::none_of(regions_, [&](const region& other) {
            return other.owner == memory.owner && &other != &memory && other.twin != &memory;
          });
 }
@@ -100,7 +101,8 @@ void operation::stage(region& memory) {
       bytes <= mailbox_bytes / 4
           ? take(state_.device->mailbox(), mailbox_bytes, state_.mailbox_used, bytes)
           : nullptr);
-  const bool written_there = slot != nullptr && memory.purpose == use::overwrite && bytes <= alignment;
+  const bool written_there =
+      slot != nullptr && memory.purpose == use::overwrite && bytes <= alignment;
   memory.data = written_there ? slot : temporary(bytes);
   staged_.push_back({on_host, &memory, bytes, slot});
   if (memory.purpose == use::overwrite) return;
@@ -135,8 +137,32 @@ void operation::finish() {
       state_.download(staged.in_mailbox, staged.on_device->data, staged.bytes, name_);
     }
   }
-  state_.wait();  // If the kernel failed, the caller's memory keeps its values.
+  wait_for_results();  // If the kernel failed, the caller's memory keeps its values.
   for (const staged_region& staged : staged_) bring_back(staged);
+}
+
+unsigned* operation::completion_flag() {
+  const bool needs_no_copy = std::ranges::all_of(staged_, [](const staged_region& staged) {
+    return staged.on_host.purpose == use::read || staged.in_mailbox == staged.on_device->data;
+  });
+  if (staged_.empty() || !needs_no_copy) return nullptr;
+  completion_flag_ = static_cast<unsigned*>(
+      take(state_.device->mailbox(), mailbox_bytes, state_.mailbox_used, sizeof(unsigned)));
+  if (completion_flag_ != nullptr) *completion_flag_ = 0;
+  launches_at_completion_ = state_.counters.launches + 1;
+  return completion_flag_;
+}
+
+void operation::wait_for_results() {
+  // A long or failed kernel is left to the ordinary wait.
+  if (completion_flag_ != nullptr && state_.counters.launches == launches_at_completion_ &&
+      !state_.faults.is_watching() && !state_.trace) {
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
+    do {
+      if (__atomic_load_n(completion_flag_, __ATOMIC_ACQUIRE) != 0) return;
+    } while (std::chrono::steady_clock::now() < patience);
+  }
+  state_.wait();
 }
 
 void operation::bring_back(const staged_region& staged) {

@@ -13,7 +13,7 @@ TEST_CASE("integer sums into few or many elements match a plain loop, carries an
         std::vector<std::int64_t> addends(items), wide(rows * 6, 5), expected_wide = wide;
         std::vector<int> narrow(size, -1), expected_narrow = narrow;
         for (index_t i = 0; i < items; ++i) {
-          addends[i] = (i % 3 == 0 ? -1 : 1) * i * 1'234'567'891;
+          addends[i] = i % 4 == 1 ? 1 : (i % 3 == 0 ? -1 : 1) * i * 1'234'567'891;
           expected_wide[i % rows * 6 + i % 3 * step] += addends[i];
           expected_narrow[i * 7 % size] += int(i % 5) - 2;
         }

@@ -153,6 +153,16 @@ void shuffle(void* value, std::size_t bytes, int source, unsigned members) {
   meet(running_team->groups[group], std::popcount(members));
 }
 
+unsigned ballot(bool vote) {
+  unsigned votes = (vote ? 1U : 0U) << running_thread % group_size;
+  for (int distance = 1; distance < group_size; distance *= 2) {
+    unsigned others = votes;
+    shuffle(&others, sizeof others, running_thread ^ distance, ~0U);
+    votes |= others;
+  }
+  return votes;
+}
+
 void* team_memory(const void* key, std::size_t bytes) {
   std::vector<line>& memory = running_team->memory[key];
   if (memory.empty()) {

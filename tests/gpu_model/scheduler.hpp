@@ -20,6 +20,8 @@ void yield();
 unsigned holding_same_byte(std::uint8_t byte);
 /// Exchanges values among the `members` of this thread's group of 32.
 void shuffle(void* value, std::size_t bytes, int source, unsigned members);
+/// A bit for each thread of this thread's group.
+unsigned ballot(bool vote);
 /// This team's memory for `key`, which starts as garbage. A null key gives its scratch.
 void* team_memory(const void* key, std::size_t bytes);
 

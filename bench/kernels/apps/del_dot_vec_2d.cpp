@@ -33,8 +33,8 @@ rep prepare(array_workspace& data) {
                [row](sw::pick zone, double& divergence, auto xs, auto ys, auto us, auto vs) {
                  const index p = zone.index;
                  const across_zone x(xs, p, row), y(ys, p, row), u(us, p, row), v(vs, p, row);
-                 const double per_area = 1 / (jacobian(x, y) + 1e-20);
-                 divergence = std::fma(per_area, jacobian(u, y) + jacobian(x, v), v.sum / y.sum);
+                 const double flux = jacobian(u, y) + jacobian(x, v), area = jacobian(x, y) + 1e-20;
+                 divergence = flux / area + v.sum / y.sum;
                });
   };
 }

@@ -8,16 +8,16 @@ namespace {
 using namespace mass_constants;
 
 // The entry for the unknowns (a, b, c) and (a2, b2, c2), each given as one number.
-double entry(index row, index column, auto basis, auto weights) {
-  const index a = row % dofs, b = row / dofs % dofs, c = row / dofs / dofs;
-  const index a2 = column % dofs, b2 = column / dofs % dofs, c2 = column / dofs / dofs;
+double entry(int row, int column, auto basis, auto weights) {
+  const int a = row % dofs, b = row / dofs % dofs, c = row / dofs / dofs;
+  const int a2 = column % dofs, b2 = column / dofs % dofs, c2 = column / dofs / dofs;
   double sum = 0;
 #pragma GCC unroll 1  // Unrolled, it would keep all the weights in registers.
-  for (int p = 0; p < points; ++p) {
+  for (int r = 0; r < points; ++r) {
     for (int q = 0; q < points; ++q) {
-      const double in_plane = basis(a, p) * basis(a2, p) * (basis(b, q) * basis(b2, q));
-      for (int r = 0; r < points; ++r)
-        sum = std::fma(in_plane * (basis(c, r) * basis(c2, r)), weights(r, q, p), sum);
+      const double in_plane = basis(c, r) * basis(c2, r) * (basis(b, q) * basis(b2, q));
+      for (int p = 0; p < points; ++p)
+        sum = std::fma(in_plane * (basis(a, p) * basis(a2, p)), weights(r, q, p), sum);
     }
   }
   return sum;
@@ -35,8 +35,8 @@ rep prepare(array_workspace& data) {
     team.phase(sw::args(sw::overwrite(sw::slices<1>(matrix.reshaped(element_dofs, element_dofs))),
                         sw::read(basis), sw::read(weights)),
                [](index row, auto entries, auto b, auto w) {
-                 for (index column = 0; column < element_dofs; ++column)
-                   entries(column) = entry(row, column, b, w);
+                 for (int column = 0; column < element_dofs; ++column)
+                   entries(column) = entry(static_cast<int>(row), column, b, w);
                });
   };
   return [body, q = data.queue(), mass = data.part("mass"), basis = data.part("basis"),

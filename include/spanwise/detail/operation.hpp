@@ -98,6 +98,10 @@ class SPANWISE_API operation {
   /// A word in device memory that is zero now, and that kernels must leave zero.
   unsigned* arrival_counter();
 
+  /// For the kernel about to start, if it can tell when all its teams have finished: a word in
+  /// which it should then store 1, so that `finish` need not wait for the driver. May be null.
+  unsigned* completion_flag();
+
   /// The queue's stream, for work that spanwise does not see. Throws if that would be lost.
   void* lend_stream();
 
@@ -116,6 +120,7 @@ class SPANWISE_API operation {
   bool replaces(const region& memory) const;
   void place(region& memory);
   void stage(region& memory);
+  void wait_for_results();
   void bring_back(const staged_region& staged);
   void release() noexcept;
 
@@ -125,6 +130,8 @@ class SPANWISE_API operation {
   bool on_host_;
   std::size_t arena_mark_, mailbox_mark_;
   fault_sink sink_;
+  unsigned* completion_flag_ = nullptr;
+  std::int64_t launches_at_completion_ = 0;
   std::vector<void*> temporaries_;
   std::vector<staged_region> staged_;
 };

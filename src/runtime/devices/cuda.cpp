@@ -153,7 +153,16 @@ class cuda_executor final : public executor {
           "cuLaunchKernelEx");
   }
 
-  void wait() override { check(api_.cuStreamSynchronize(stream_), "work on the GPU"); }
+  // libomptarget tells the driver to sleep in every wait, and waking takes some 45 microseconds. So
+  // this polls for as long as that delay would matter.
+  void wait() override {
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds(10);
+    CUresult status = CUDA_ERROR_NOT_READY;
+    while (status == CUDA_ERROR_NOT_READY)
+      status = std::chrono::steady_clock::now() < patience ? api_.cuStreamQuery(stream_)
+                                                           : api_.cuStreamSynchronize(stream_);
+    check(status, "work on the GPU");
+  }
 
   void wait_for(executor& earlier) override {
     if (!handover_) handover_.emplace(CU_EVENT_DISABLE_TIMING);
@@ -214,8 +223,8 @@ class cuda_executor final : public executor {
     CUcontext context = nullptr;
     check(api_.cuStreamGetCtx(stream, &context), "adopting: cuStreamGetCtx");
     if (context != gpu_.context)
-      refuse(errc::wrong_device, "adopting: the stream is not of the primary context of cuda device ",
-             device_.number);
+      refuse(errc::wrong_device,
+             "adopting: the stream is not of the primary context of cuda device ", device_.number);
     return stream;
   }
 

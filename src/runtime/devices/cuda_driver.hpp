@@ -23,6 +23,7 @@ namespace spanwise::detail::cuda {
   X(cuStreamCreate)                  \
   X(cuStreamDestroy)                 \
   X(cuStreamSynchronize)             \
+  X(cuStreamQuery)                   \
   X(cuStreamWaitEvent)               \
   X(cuEventCreate)                   \
   X(cuEventDestroy)                  \
@@ -42,19 +43,19 @@ namespace spanwise::detail::cuda {
   X(cuModuleUnload)                  \
   X(cuModuleGetFunction)             \
   X(cuFuncSetAttribute)              \
-  X(cuStreamGetCtx) \
-  X(cuStreamIsCapturing) \
-  X(cuStreamBeginCapture) \
-  X(cuStreamEndCapture) \
-  X(cuGraphDestroy) \
-  X(cuGraphInstantiateWithFlags) \
-  X(cuGraphExecDestroy) \
-  X(cuGraphLaunch) \
-  X(cuEventQuery) \
-  X(cuEventSynchronize) \
-  X(cuEventElapsedTime) \
-  X(cuMemPoolGetAttribute) \
-  X(cuMemPoolTrimTo) \
+  X(cuStreamGetCtx)                  \
+  X(cuStreamIsCapturing)             \
+  X(cuStreamBeginCapture)            \
+  X(cuStreamEndCapture)              \
+  X(cuGraphDestroy)                  \
+  X(cuGraphInstantiateWithFlags)     \
+  X(cuGraphExecDestroy)              \
+  X(cuGraphLaunch)                   \
+  X(cuEventQuery)                    \
+  X(cuEventSynchronize)              \
+  X(cuEventElapsedTime)              \
+  X(cuMemPoolGetAttribute)           \
+  X(cuMemPoolTrimTo)                 \
   X(cuLaunchKernelEx)
 
 struct driver_api {

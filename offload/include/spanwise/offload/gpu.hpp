@@ -27,6 +27,8 @@ SPANWISE_DETAIL_INLINE inline void device_fence() { __nvvm_membar_gl(); }
 /// For each turn of a loop that waits for another team.
 SPANWISE_DETAIL_INLINE inline void let_others_run() {}
 
+SPANWISE_DETAIL_INLINE inline void system_fence() { __nvvm_membar_sys(); }
+
 /// Every kernel starts with this, as the runtime lets it be launched before the last has finished.
 SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
@@ -37,7 +39,9 @@ SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {
 SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"r"(word)); }
 
 /// A bit for each thread of this group, all of which must call.
-SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) { return __nvvm_vote_ballot_sync(~0U, vote); }
+SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) {
+  return __nvvm_vote_ballot_sync(~0U, vote);
+}
 
 SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned members) {
   return __nvvm_shfl_sync_idx_i32(members, word, source, group_size - 1);
@@ -72,6 +76,8 @@ SPANWISE_DETAIL_INLINE inline void device_fence() {
 }
 
 SPANWISE_DETAIL_INLINE inline void let_others_run() { __builtin_amdgcn_s_sleep(1); }
+
+SPANWISE_DETAIL_INLINE inline void system_fence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
 
 SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {}
 
@@ -130,6 +136,12 @@ SPANWISE_DETAIL_INLINE inline void demand(T value) {
   int words[(sizeof(T) + 3) / 4] = {};
   __builtin_memcpy(words, &value, sizeof(T));
   for (const int word : words) demand_word(word);
+}
+
+/// A host that sees `flag` set also sees what this thread has stored.
+SPANWISE_DETAIL_INLINE inline void tell_host(unsigned* flag) {
+  system_fence();
+  __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
 }
 
 SPANWISE_DETAIL_INLINE inline void lower_to(int* shared, int value) {

@@ -48,10 +48,10 @@ SPANWISE_DETAIL_INLINE inline State fold_team(const Reducer& reducer, State valu
       for (int group = 1; group < groups; ++group)
         value = reducer.combine(value, shared[group * gpu::group_size + thread]);
     } else {
-    State column[groups];
-    for (int group = 0; group < groups; ++group)
-      column[group] = shared[group * gpu::group_size + thread];
-    value = fold_halves<groups>(reducer, column);
+      State column[groups];
+      for (int group = 0; group < groups; ++group)
+        column[group] = shared[group * gpu::group_size + thread];
+      value = fold_halves<groups>(reducer, column);
     }
     for (int half = gpu::group_size / 2; half > 0; half /= 2)
       value = reducer.combine(value, gpu::shuffle(value, thread + half));
@@ -85,11 +85,15 @@ struct reduction_kernel<
   work_type work;
   reduction_plan plan;
   unsigned* arrivals;
+  unsigned* completion;
 
   static void start(operation& call, const Grid& items, const work_type& work) {
-    const reduction_plan plan(items.count, ignores_order && (requires { requires sizeof(typename Bound::state) > 16; } || ...));
-    start_kernel(call, reduction_kernel{items, work, plan, call.arrival_counter()},
-                 {plan.teams, plan.teams});
+    const reduction_plan plan(items.count, ignores_order && (requires {
+                                             requires sizeof(typename Bound::state) > 16;
+                                           } || ...));
+    start_kernel(
+        call, reduction_kernel{items, work, plan, call.arrival_counter(), call.completion_flag()},
+        {plan.teams, plan.teams});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
@@ -98,7 +102,8 @@ struct reduction_kernel<
     const work_type own = with_lanes(states);
     const index_t first = team * plan.tile + thread;
     const index_t end = smaller((team + 1) * plan.tile, items.count);
-    run_rounds<4>(own, items, first, threads, static_cast<int>((end - first + threads - 1) / threads));
+    run_rounds<4>(own, items, first, threads,
+                  static_cast<int>((end - first + threads - 1) / threads));
     for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
       const auto partial = fold_team(bound.reducer, *bound.lanes, thread);
       if (thread == 0) bound.partials[team] = partial;
@@ -123,6 +128,7 @@ struct reduction_kernel<
       total = fold_team(bound.reducer, total, thread);
       if (thread == 0) bound.store(total);
     });
+    if (thread == 0 && completion != nullptr) gpu::tell_host(completion);
   }
 #endif
 
@@ -162,7 +168,7 @@ struct reduction_kernel<
         constexpr index_t rounds = 4;
         for (; first + rounds * threads <= end; first += rounds * threads) {
           for (index_t lane = 0; lane < threads; ++lane) {
-            #pragma GCC unroll 4
+#pragma GCC unroll 4
             for (index_t round = 0; round < rounds; ++round)
               run(item<1>{first + round * threads + lane, first + round * threads + lane, lane});
           }

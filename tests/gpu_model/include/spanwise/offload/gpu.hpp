@@ -14,19 +14,13 @@ using gpu_model::barrier, gpu_model::group_barrier, gpu_model::holding_same_byte
 
 inline void device_fence() { gpu_model::yield(); }
 inline void let_others_run() { gpu_model::yield(); }
+inline void tell_host(unsigned* flag) { *flag = 1; }
 inline void lower_to(int* shared, int value) { *shared = value < *shared ? value : *shared; }
 
 template <class T>
 T shuffle(T value, int source, unsigned members = ~0U) {
   gpu_model::shuffle(&value, sizeof value, source, members);
   return value;
-}
-
-inline unsigned ballot(bool vote) {
-  unsigned votes = 0;
-  for (int source = 0; source < group_size; ++source)
-    votes |= shuffle(vote ? 1U : 0U, source) << source;
-  return votes;
 }
 
 template <class T>
