@@ -52,6 +52,9 @@ struct compacted_values {
   /// Fills the output from `place` to `end` with what is kept from `i` on. Writing every element,
   /// for the next kept one to replace, spares a CPU a branch that it cannot predict.
   void store_kept(index_t i, index_t place, index_t end) const {
+    constexpr int unchecked = 8;
+    while (end - place >= unchecked)
+      for (int step = 0; step < unchecked; ++step, place += load(i++)) put(i, place);
     for (; place < end; place += load(i++)) put(i, place);
   }
   SPANWISE_DETAIL_INLINE void put(index_t i, index_t place) const {

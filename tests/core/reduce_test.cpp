@@ -24,9 +24,9 @@ Result reduced(const Operator& op, const std::vector<T>& values,
 /// The order in docs/numerics.md, as a plain loop.
 template <class T>
 T documented_sum(const std::vector<T>& values) {
-  const auto sum_of_lanes = [](const T* first, index_t count) {
+  const auto sum_of_lanes = [](const T* first, index_t count, index_t run) {
     std::vector<T> lanes(256);
-    for (index_t i = 0; i < count; ++i) lanes[i % 256] += first[i];
+    for (index_t i = 0; i < count; ++i) lanes[i / run % 8 * 32 + i % 32] += first[i];
     for (int half = 128; half > 0; half /= 2)
       for (int lane = 0; lane < half; ++lane) lanes[lane] += lanes[lane + half];
     return lanes[0];
@@ -34,9 +34,11 @@ T documented_sum(const std::vector<T>& values) {
   const index_t n = std::ssize(values);
   const index_t tile = 256 * std::max<index_t>(8, (n + (1 << 20) - 1) >> 20);
   std::vector<T> partials;
-  for (index_t first = 0; first < n; first += tile)
-    partials.push_back(sum_of_lanes(&values[first], std::min(tile, n - first)));
-  return sum_of_lanes(partials.data(), std::ssize(partials));
+  for (index_t first = 0; first < n; first += tile) {
+    const index_t count = std::min(tile, n - first);
+    partials.push_back(sum_of_lanes(&values[first], count, (count + 255) / 256 * 32));
+  }
+  return sum_of_lanes(partials.data(), std::ssize(partials), 32);
 }
 
 double reproducible(const std::vector<double>& values) {

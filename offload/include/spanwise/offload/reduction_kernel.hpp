@@ -20,6 +20,15 @@ struct reduction_plan {
   index_t teams;
 };
 
+/// The items of a tile that a group of 32 lanes takes in turn. A run of them suits a CPU's
+/// registers and prefetcher as well as it does a GPU's warp.
+SPANWISE_DETAIL_INLINE inline range share_of_group(range tile, index_t group) {
+  const index_t length =
+      divide_rounding_up(tile.end - tile.begin, reduction_lanes) * gpu::group_size;
+  return {smaller(tile.begin + group * length, tile.end),
+          smaller(tile.begin + (group + 1) * length, tile.end)};
+}
+
 /// Combines lane l with lane l + 128, then with l + 64, and so on down to lane 0.
 template <int Count, class Reducer, class State>
 SPANWISE_DETAIL_INLINE inline State fold_halves(const Reducer& reducer, State* lanes) {
@@ -100,10 +109,12 @@ struct reduction_kernel<
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     state_pack states;
     const work_type own = with_lanes(states);
-    const index_t first = team * plan.tile + thread;
-    const index_t end = smaller((team + 1) * plan.tile, items.count);
-    run_rounds<4>(own, items, first, threads,
-                  static_cast<int>((end - first + threads - 1) / threads));
+    constexpr int width = gpu::group_size;
+    const range share = share_of_group(
+        {team * plan.tile, smaller((team + 1) * plan.tile, items.count)}, thread / width);
+    const index_t first = share.begin + thread % width;
+    run_rounds<4>(own, items, first, width,
+                  static_cast<int>((share.end - first + width - 1) / width));
     for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
       const auto partial = fold_team(bound.reducer, *bound.lanes, thread);
       if (thread == 0) bound.partials[team] = partial;
@@ -133,7 +144,7 @@ struct reduction_kernel<
 #endif
 
   void on_host(index_t first_team, index_t end_team) const {
-    state_pack states;
+    alignas(64) state_pack states;  // So that no vector of lanes spans two cache lines.
     for (index_t team = first_team; team < end_team; ++team) {
       const work_type own = with_lanes(states);
       const index_t end = smaller((team + 1) * plan.tile, items.count);
@@ -162,23 +173,21 @@ struct reduction_kernel<
  private:
   SPANWISE_DETAIL_INLINE void run_in_lanes(const work_type& own, index_t begin, index_t end) const {
     own.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-      index_t first = begin;
-      // Several rounds at once keep a vector of lanes in a register between them.
-      if constexpr (Grid::rank == 1 && (... && (Bound::is_number || is_reduction<Bound>))) {
-        constexpr index_t rounds = 4;
-        for (; first + rounds * threads <= end; first += rounds * threads) {
-          for (index_t lane = 0; lane < threads; ++lane) {
-#pragma GCC unroll 4
-            for (index_t round = 0; round < rounds; ++round)
-              run(item<1>{first + round * threads + lane, first + round * threads + lane, lane});
-          }
-        }
+      constexpr index_t width = gpu::group_size;
+      for (index_t group = 0; group < threads / width; ++group) {
+        const range share = share_of_group({begin, end}, group);
+        index_t first = share.begin;
+        // A fixed length lets the compiler keep the group's lanes in vector registers.
+        if constexpr (Grid::rank == 1)
+          for (; first + width <= share.end; first += width)
+            for (index_t lane = 0; lane < width; ++lane)
+              run(item<1>{first + lane, first + lane, group * width + lane});
+        for (; first < share.end; first += width)
+          items.for_each(first, smaller(first + width, share.end),
+                         [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
+                           run(item<Grid::rank>{number, at, group * width + number - first});
+                         });
       }
-      for (; first < end; first += threads)
-        items.for_each(first, smaller(first + threads, end),
-                       [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
-                         run(item<Grid::rank>{number, at, number - first});
-                       });
     });
   }
 
