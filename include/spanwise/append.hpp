@@ -91,7 +91,7 @@ struct append_argument : argument_defaults {
 
   part_of<T, 1, layout_stride> out;
   index_t most;
-  part_of<index_t> count;
+  part_of<index_t> count{};
   part_of<index_t, 1, layout_stride> offsets{};
   bool has_offsets = false;
 
@@ -142,13 +142,15 @@ auto append(Memory&& out, index_t most, Count&& count) {
   static_assert(part::rank == 1, "spanwise: append needs one axis; use flat() or slice()");
   static_assert(!std::is_const_v<typename part::element_type>,
                 "spanwise: const or read-only memory cannot be written; use read");
-  static_assert(std::is_same_v<detail::single_value_type<Count>, index_t>,
-                "spanwise: append's count is a writable sw::index_t");
+  constexpr bool is_count = std::is_same_v<detail::single_value_type<Count>, index_t>;
+  static_assert(is_count, "spanwise: append's count is a writable sw::index_t");
   if (most < 0)
     detail::refuse(errc::invalid_argument, "append: the most for each item is ", most,
                    "; it cannot be negative");
-  return detail::append_argument<typename part::value_type>{
-      {}, as_part(out), most, detail::single_value("append", std::forward<Count>(count))};
+  detail::append_argument<typename part::value_type> argument{{}, as_part(out), most};
+  if constexpr (is_count)
+    argument.count = detail::single_value("append", std::forward<Count>(count));
+  return argument;
 }
 
 /// The same, and item i's values lie from `offsets[i]` to `offsets[i + 1]`, as in a CSR matrix.

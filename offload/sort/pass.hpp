@@ -55,7 +55,7 @@ struct tiled_keys {
     const Bits* const own = gpu::in_global_memory(keys) + tile * Shape.size() + first;
 #pragma unroll
     for (Bits& padding : key) padding = reader.highest_key();
-    for_each_row<Step>(tile, first, [&](int row, int) { key[row] = own[row * Step]; });
+    for_each_row<Step>(tile, first, [&](int row, int) { key[row] = own[index_t{row} * Step]; });
   }
 
   SPANWISE_DETAIL_INLINE void read_digits(const Bits (&key)[rows], unsigned (&digit)[rows]) const {
@@ -161,7 +161,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     if constexpr (has_values) {
       const index_t own = tile * Shape.size() + first;
       this->template for_each_row<step>(
-          tile, first, [&](int row, int) { value[row] = value_at(own + row * step); });
+          tile, first, [&](int row, int) { value[row] = value_at(own + index_t{row} * step); });
     }
     gpu::barrier();
     place_groups(shared, run_start, thread);

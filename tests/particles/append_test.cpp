@@ -1,5 +1,7 @@
 #include <spanwise/append.hpp>
+#include <spanwise/recording.hpp>
 #include <spanwise/reduce.hpp>
+#include <spanwise/sort.hpp>
 
 #include "tests/core/thread_counts.hpp"
 
@@ -64,6 +66,29 @@ TEST_CASE("appends share a launch with a reduction, over two axes") {
   CHECK(to_vector(out) == std::vector<index_t>{0, 1, 11, 2, 22, 12, 0, 0});
   CHECK(to_vector(counts) == std::vector<index_t>{3, 3});
   CHECK(total == 9);
+}
+
+TEST_CASE("a recording appends and sorts anew on each replay") {
+  const sw::queue& q = test_queue();
+  constexpr index_t side = 70;  // Enough for a GPU's teams to be tiles.
+  sw::array<int, 2> marks(q, side, side);
+  sw::array<int> found(q, 3), sorted(q, 3);
+  sw::array<index_t> count(q, 1);
+  const sw::recording step(q, [&] {
+    sw::launch(q, sw::args(sw::items(side, side), sw::read(marks), sw::append(found, 1, count)),
+               [](auto at, auto all, auto out) {
+                 if (all[at] != 0) out.push(all[at]);
+               });
+    sw::sort(q, found, sorted);
+  });
+  marks.update_on_host()(1, 0) = 5;
+  step.replay();
+  CHECK(to_vector(count)[0] == 1);
+  marks.update_on_host()(0, 69) = 9;
+  marks.update_on_host()(69, 69) = -2;
+  step.replay();
+  CHECK(to_vector(found) == std::vector{9, 5, -2});
+  CHECK(to_vector(sorted) == std::vector{-2, 5, 9});
 }
 
 TEST_CASE("append says how much room it needed, and leaves its output alone") {

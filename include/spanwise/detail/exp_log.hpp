@@ -1,4 +1,4 @@
-// exp, log and pow. They use no table and no division, so a CPU's loops over them vectorise.
+// exp, log and pow. They use no table and no division, so Clang vectorises loops over them.
 #pragma once
 
 #include <spanwise/detail/math_constants.hpp>
