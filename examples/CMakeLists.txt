@@ -16,7 +16,6 @@ endif()
 
 add_subdirectory(apps)
 add_subdirectory(interfaces)
-add_subdirectory(pic)
 
 add_test(NAME example.quotes
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md docs/memory.md

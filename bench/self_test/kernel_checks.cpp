@@ -3,10 +3,12 @@
 
 #include <spanwise/float16.hpp>
 #include <spanwise/launch_teams.hpp>
+#include <spanwise/random.hpp>
 #include <spanwise/reduce.hpp>
 #include <spanwise/reproducible_sum.hpp>
 #include <spanwise/scan.hpp>
 #include <spanwise/scatter_plan.hpp>
+#include <spanwise/sort.hpp>
 
 #include "bench/self_test/check.hpp"
 
@@ -113,6 +115,33 @@ results teams(const sw::queue& q) {
   return values;
 }
 
+results functions(const sw::queue& q) {
+  constexpr index_t count = 20'011, operations = 7;
+  const std::vector<double> operands = varied(count, 7, -10, 40);
+  results out(count * operations);
+  sw::launch(q,
+             sw::args(sw::overwrite(sw::chunks(out, operations)), sw::read(sw::elements(operands))),
+             [](index_t item, auto to, double x) {
+               const double normal = sw::random_stream(1, item).normal();
+               to(0) = normal;
+               to(1) = sw::exp(x);
+               to(2) = sw::sin(x);
+               to(3) = sw::pow(x, normal);
+               to(4) = sw::log(static_cast<float>(x));
+               to(5) = sw::cos(static_cast<float>(x));
+               to(6) = sw::exp(static_cast<float>(x));
+             });
+  return out;
+}
+
+/// Rounding the keys makes ties, whose order the values show.
+results sorted(const sw::queue& q) {
+  results values = varied(100'003, 8, -3, 12);
+  std::vector<int> keys(values.begin(), values.end());
+  sw::sort_by_key(q, keys, values);
+  return values;
+}
+
 }  // namespace
 
 std::vector<check> kernel_checks() {
@@ -127,6 +156,8 @@ std::vector<check> kernel_checks() {
           {"scan", scan},
           {"compaction", compaction},
           {"scatter-add", scatter_add},
+          {"sort", sorted},
+          {"math and random numbers", functions},
           {"teams", teams}};
 }
 

@@ -4,6 +4,11 @@ foreach(name IN ITEMS heat nbody)
   target_link_libraries(spanwise-${name} PRIVATE spanwise::spanwise)
 endforeach()
 
+add_executable(spanwise-pic pic/main.cpp pic/plasma.cpp pic/report.cpp)
+spanwise_program_settings(spanwise-pic)
+target_link_libraries(spanwise-pic PRIVATE spanwise::spanwise)
+set_target_properties(spanwise-pic PROPERTIES UNITY_BUILD ON)
+
 if(TARGET MPI::MPI_CXX)
   # These have no kernel, so they are spared the device's pass.
   add_library(spanwise_cg_host OBJECT cg/main.cpp cg/matrix_market.cpp cg/poisson.cpp)

@@ -12,9 +12,14 @@ struct tile_shape {
   constexpr int size() const { return threads * rows; }
 };
 
-/// Each fits the 47 KiB of scratch that every GPU launch can have. Unmeasured.
+/// Each fits the 47 KiB of scratch that every GPU launch can have.
+/// Longer tiles store longer runs, which is what counts: see docs/particles.md.
 constexpr tile_shape gpu_tile_for(std::size_t pair_bytes) {
-  return {.threads = 256, .rows = pair_bytes <= 9 ? 16 : 10};
+  return {.threads = 256,
+          .rows = pair_bytes <= 5    ? 16
+                  : pair_bytes <= 9  ? 20
+                  : pair_bytes <= 12 ? 13
+                                     : 10};
 }
 
 inline constexpr index_t host_tile = 1 << 13;

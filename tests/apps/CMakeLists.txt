@@ -1,6 +1,7 @@
 # Each mini-app checks its own answer.
 add_test(NAME app.heat COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/heat_test.sh" $<TARGET_FILE:spanwise-heat>)
 add_test(NAME app.nbody COMMAND spanwise-nbody 333 40)
+add_test(NAME app.pic COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/pic_test.sh" $<TARGET_FILE:spanwise-pic>)
 
 if(TARGET MPI::MPI_CXX)
   set(parts bits)

@@ -2,14 +2,14 @@
 #include <getopt.h>
 
 #include <cerrno>
-#include <charconv>
 #include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <limits>
 
-#include "examples/pic/report.hpp"
+#include "examples/apps/command_line.hpp"
+#include "examples/apps/pic/report.hpp"
 
 namespace pic {
 namespace {
@@ -33,16 +33,6 @@ struct settings {
   bool wants_help = false;
 };
 
-sw::index_t number_in(const std::string& text, const std::string& flag, sw::index_t lowest,
-                      sw::index_t highest) {
-  sw::index_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error == std::errc{} && stop == end && number >= lowest && number <= highest) return number;
-  throw std::invalid_argument(flag + " is '" + text + "'; it must be a whole number from " +
-                              std::to_string(lowest) + " to " + std::to_string(highest));
-}
-
 sw::backend device_in(const std::string& text) {
   for (const sw::backend kind : {sw::backend::automatic, sw::backend::cpu, sw::backend::gpu})
     if (text == to_string(kind)) return kind;
@@ -61,10 +51,10 @@ settings parse(int count, char** words) {
   for (int flag = 0; (flag = getopt_long(count, words, "h", flags, nullptr)) != -1;) {
     if (flag == '?') throw std::invalid_argument("--help lists the flags");
     if (flag == 'd') chosen.device = device_in(optarg);
-    if (flag == 'n') chosen.steps = number_in(optarg, "--steps", 1, 10'000'000);
-    if (flag == 'c') chosen.per_cell = number_in(optarg, "--per-cell", 2, 100'000);
+    if (flag == 'n') chosen.steps = whole_number("--steps", optarg, 1, 10'000'000);
+    if (flag == 'c') chosen.per_cell = whole_number("--per-cell", optarg, 2, 100'000);
     if (flag == 's')
-      chosen.seed = number_in(optarg, "--seed", 0, std::numeric_limits<sw::index_t>::max());
+      chosen.seed = whole_number("--seed", optarg, 0, std::numeric_limits<sw::index_t>::max());
     if (flag == 'p') chosen.picture = optarg;
     if (flag == 'h') chosen.wants_help = true;
   }

@@ -1,4 +1,4 @@
-#include "examples/pic/report.hpp"
+#include "examples/apps/pic/report.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "examples/pic/plasma.hpp"
+#include "examples/apps/pic/plasma.hpp"
 
 namespace pic {
 

@@ -1,4 +1,4 @@
-#include "examples/pic/plasma.hpp"
+#include "examples/apps/pic/plasma.hpp"
 
 #include <spanwise/spanwise.hpp>
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: check.sh SPANWISE_PIC
+# Usage: pic_test.sh SPANWISE_PIC
 # Every build must end with the line that docs/pic.md quotes, on its device and on any thread count.
 set -euo pipefail
 program=$1
