@@ -79,6 +79,7 @@ struct registry {
   std::mutex mutex;
   std::vector<item> binaries;
   std::list<lasting_copy> copies;
+  offload_binary* deferred = nullptr;  ///< libspanwise's own; see `register_own_kernels`.
   std::uint64_t registered = 0;
   std::atomic<std::uint64_t> closed = 0;
 };
@@ -103,6 +104,7 @@ thread_local region_launch* pending_launch = nullptr;
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 extern "C" {
 
+void __tgt_rtl_init();
 void __real___tgt_register_lib(void* binary);
 void __real___tgt_unregister_lib(void* binary);
 int __real___tgt_target_kernel(void* location, std::int64_t device, int teams, int threads,
@@ -115,11 +117,16 @@ SPANWISE_API void __wrap___tgt_register_lib(void* binary) {
   {
     registry& known = the_registry();
     const std::lock_guard lock(known.mutex);
-    // The first is libspanwise, which is never closed.
-    if (offload_layouts_are_known && is_in_library && known.registered > 0)
+    if (offload_layouts_are_known && known.registered == 0) {  // This is libspanwise.
+      known.deferred = std::exchange(given, nullptr);
+    } else if (offload_layouts_are_known && is_in_library) {
       given = &known.copies.emplace_back(*original).binary;
+    }
     known.binaries.push_back({original, ++known.registered, given});
   }
+  // Even omp_get_num_devices needs the runtime's own state, which this makes without any driver.
+  if (given == nullptr) return __tgt_rtl_init();
+  register_own_kernels();
   __real___tgt_register_lib(given);
 }
 
@@ -132,7 +139,8 @@ SPANWISE_API void __wrap___tgt_unregister_lib(void* binary) {
     known.binaries.erase(found);
     ++known.closed;
   }
-  __real___tgt_unregister_lib(binary);
+  // libspanwise stays registered: it is never closed, and at exit the driver may have gone first.
+  if (binary != nullptr) __real___tgt_unregister_lib(binary);
 }
 
 SPANWISE_API int __wrap___tgt_target_kernel(void* location, std::int64_t device, int teams,
@@ -152,6 +160,13 @@ SPANWISE_API int __wrap___tgt_target_kernel(void* location, std::int64_t device,
 
 }  // extern "C"
 // NOLINTEND(bugprone-reserved-identifier)
+
+void register_own_kernels() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    if (offload_binary* const own = the_registry().deferred) __real___tgt_register_lib(own);
+  });
+}
 
 void launch_through_libomptarget(const region_call& call) {
   if (__real___tgt_target_kernel(call.location, call.openmp_device, call.teams, call.threads,

@@ -9,13 +9,18 @@
 
 namespace spanwise::detail {
 
-/// Whether the layouts of this LLVM's registration records are known. If not, nothing below but
+/// Whether the layouts of this LLVM's registration records are known. If not, nothing after
 /// `launch_through_libomptarget` may be used.
 #ifdef __clang__
 inline constexpr bool offload_layouts_are_known = __clang_major__ == 19;
 #else
 inline constexpr bool offload_layouts_are_known = false;
 #endif
+
+/// Until this is called, libomptarget may count no device. It starts the GPU's driver, which must
+/// not happen while libspanwise loads: a CPU program should not pay for it, and compute-sanitizer
+/// is not ready then.
+void register_own_kernels();
 
 /// Runs the region and waits for it. Throws where the compiler's code would fall back to the host.
 void launch_through_libomptarget(const region_call& call);

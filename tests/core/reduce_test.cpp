@@ -32,7 +32,7 @@ T documented_sum(const std::vector<T>& values) {
     return lanes[0];
   };
   const index_t n = std::ssize(values);
-  const index_t tile = 256 * std::max<index_t>(8, (n + (1 << 20) - 1) >> 20);
+  const index_t tile = 2048 * ((n + (1 << 23) - 1) >> 23);
   std::vector<T> partials;
   for (index_t first = 0; first < n; first += tile) {
     const index_t count = std::min(tile, n - first);

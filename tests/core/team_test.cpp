@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tests/support/testing.hpp"
+#include "tests/runtime/counting.hpp"
 
 namespace {
 
@@ -86,8 +86,9 @@ TEST_CASE("a staged tile has its halo, and a given value beyond the edges") {
   const std::vector<double> in = varied_values(100);
   std::vector<double> out(100), expected(100);
   for (int i = 0; i < 100; ++i) expected[i] = (i < 2 ? 9 : in[i - 2]) - (i == 99 ? 9 : in[i + 1]);
+  const sw::queue q = fresh_queue();
   sw::launch_teams(
-      test_queue(), sw::threads<8>,
+      q, sw::threads<8>,
       sw::args(sw::overwrite(sw::chunks(out, 16)), sw::read(in), sw::scratch<double, 19>()),
       [](auto& team, index_t number, auto chunk, auto all, auto tile) {
         team.stage(tile, all, 16 * number - 2, 9);
@@ -95,6 +96,8 @@ TEST_CASE("a staged tile has its halo, and a given value beyond the edges") {
                    [](index_t i, double& to, auto near) { to = near(i) - near(i + 3); });
       });
   CHECK(out == expected);
+  CHECK(q.counters().launches == 1);
+  CHECK(q.counters().bytes_to_device == if_offloaded(800));
 }
 
 TEST_CASE("a team of three axes wraps round a larger box, and scratch can be reshaped") {

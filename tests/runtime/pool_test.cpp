@@ -1,3 +1,5 @@
+#include <atomic>
+#include <cstdlib>
 #include <numeric>
 
 #include <spanwise/borrow.hpp>
@@ -5,14 +7,32 @@
 
 #include "tests/runtime/counting.hpp"
 
-TEST_CASE("an array that the host never touches is made on the device, and never copied") {
+namespace {
+std::atomic<std::size_t> aligned_host_bytes = 0;
+}
+
+// The library gets an array's host memory from this form.
+void* operator new(std::size_t bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+  aligned_host_bytes += bytes;
+  const auto step = static_cast<std::size_t>(alignment);
+  return std::aligned_alloc(step, (bytes / step + 1) * step);
+}
+
+TEST_CASE("an array that the host never touches has no host memory") {
   const sw::queue q = fresh_queue();
+  const std::size_t host_before = aligned_host_bytes;
+  // On these back ends the device's memory is the host's too.
+  const std::size_t device_share =
+      q.device().kind == sw::backend::cpu || q.device().kind == sw::backend::emulated ? 4000 : 0;
   sw::array<int> x(q, 1000);
   const std::size_t before = q.memory().bytes_in_use;
   sw::fill(q, x.part({0, 10}), 1);
   CHECK(q.memory().bytes_in_use == before + 4000);
   CHECK(q.counters().bytes_to_device == 0);
   CHECK(q.counters().bytes_to_host == 0);
+  CHECK(aligned_host_bytes - host_before == device_share);
+  x.read_on_host();
+  CHECK(aligned_host_bytes - host_before == device_share + if_offloaded(4000));
 }
 
 TEST_CASE("the pool counts, reuses, reports and gives back its blocks") {
@@ -24,21 +44,21 @@ TEST_CASE("the pool counts, reuses, reports and gives back its blocks") {
   };
   const int* first = nullptr;
   {
-    sw::array<int> x(q, 10'000'001);
+    sw::array<int> x(q, 33'000'001);
     sw::fill(q, x, 7);
     first = address_of(x);
-    CHECK(q.memory().bytes_in_use == before.bytes_in_use + 40'000'004);
+    CHECK(q.memory().bytes_in_use == before.bytes_in_use + 132'000'004);
     CHECK(q.memory().blocks_in_use == before.blocks_in_use + 1);
-    CHECK(q.memory_report().find("40000004 bytes, first used by fill\n") != std::string::npos);
+    CHECK(q.memory_report().find("132000004 bytes, first used by fill\n") != std::string::npos);
   }
   CHECK(q.memory().bytes_in_use == before.bytes_in_use);
-  CHECK(q.memory().peak_bytes_in_use >= 40'000'004);
-  CHECK(q.memory().bytes_kept >= 40'000'004);
-  CHECK(q.memory_report().find("40000004") == std::string::npos);
+  CHECK(q.memory().peak_bytes_in_use >= 132'000'004);
+  CHECK(q.memory().bytes_kept >= 132'000'004);
+  CHECK(q.memory_report().find("132000004") == std::string::npos);
   {
-    sw::array<int> again(q, 10'000'001);
+    sw::array<int> again(q, 33'000'001);
     CHECK(address_of(again) == first);
-    CHECK(again.read_on_host()(10'000'000) == 0);
+    CHECK(again.read_on_host()(33'000'000) == 0);
   }
   const std::size_t kept = q.memory().bytes_kept;
   q.trim_memory();

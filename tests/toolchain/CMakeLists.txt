@@ -47,6 +47,11 @@ if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)
 endif()
 
 if(SPANWISE_TARGET_NVIDIA)
+  # Loading the library must not even look for the driver.
+  add_test(NAME idle-driver COMMAND env LD_DEBUG=libs LD_PRELOAD=$<TARGET_FILE:spanwise_core> true)
+  set_tests_properties(idle-driver PROPERTIES
+    PASS_REGULAR_EXPRESSION "calling init: [^\n]*libspanwise" FAIL_REGULAR_EXPRESSION "libcuda\\.so")
+
   add_library(spanwise_fake_driver MODULE fake_driver.cpp fake_driver_rest.cpp)
   spanwise_program_settings(spanwise_fake_driver)
   target_include_directories(spanwise_fake_driver SYSTEM PRIVATE "${SPANWISE_OFFLOAD_CUDA}/include")

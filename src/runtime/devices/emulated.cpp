@@ -6,6 +6,7 @@
 
 #include "src/runtime/devices/blocking_offload.hpp"
 #include "src/runtime/host_memory.hpp"
+#include "src/runtime/offload_hooks.hpp"
 
 namespace spanwise::detail {
 namespace {
@@ -27,6 +28,7 @@ class emulated_executor final : public blocking_offload_executor {
 
 accelerator_survey survey() {
   accelerator_survey found{backend::emulated, {}, {}};
+  register_own_kernels();
   for (int number = 0; number < omp_get_num_devices(); ++number) {
     device_info& device = found.devices.emplace_back(describe_host());
     device.kind = backend::emulated;

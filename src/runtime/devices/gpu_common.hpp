@@ -7,7 +7,7 @@
 
 #include <spanwise/error.hpp>
 
-#include "src/runtime/executor.hpp"
+#include "src/runtime/offload_hooks.hpp"
 
 namespace spanwise::detail {
 
@@ -30,6 +30,7 @@ inline int openmp_device_of(int number) {
 /// libomptarget says nothing when it rejects a device, and runs regions on the host instead.
 inline void check_against_libomptarget(std::vector<device_info>& found) {
   const auto usable = std::ranges::count_if(found, is_usable);
+  register_own_kernels();
   const int offered = omp_get_num_devices();
   if (offered == usable) return;
   for (device_info& device : found)

@@ -8,12 +8,11 @@ namespace spanwise::detail {
 
 inline constexpr int reduction_lanes = 256;
 
-/// Part of the numeric contract: a function of the number of items alone.
 struct reduction_plan {
-  /// Where the order does not matter, `large_states` are worth fewer teams and partial results.
-  explicit reduction_plan(index_t items, bool large_states = false)
-      : tile(reduction_lanes * (large_states ? larger(16, divide_rounding_up(items, 1 << 21) * 4)
-                                             : larger(8, divide_rounding_up(items, 1 << 20)))),
+  /// The defaults are part of the numeric contract. Other values may only make fewer teams.
+  explicit reduction_plan(index_t items, index_t most_teams = 4096, index_t least_rounds = 8)
+      : tile(reduction_lanes *
+             larger(least_rounds, 8 * divide_rounding_up(items, most_teams * reduction_lanes * 8))),
         teams(larger(1, divide_rounding_up(items, tile))) {}
 
   index_t tile;  ///< Items for each team.
@@ -75,6 +74,12 @@ template <class Bound>
 inline constexpr bool needs_lanes = requires { requires !Bound::reducer_type::ignores_order; };
 
 template <class Bound>
+inline constexpr std::size_t number_bytes = 0;
+template <class Bound>
+  requires Bound::is_number
+inline constexpr std::size_t number_bytes<Bound> = sizeof(typename Bound::element_type);
+
+template <class Bound>
 struct lane_states {};
 
 template <is_reduction Bound>
@@ -89,6 +94,8 @@ struct reduction_kernel<
   using state_pack = pack<lane_states<Bound>...>;
   static constexpr int threads = reduction_lanes;
   static constexpr bool ignores_order = !(needs_lanes<Bound> || ...);
+  /// Enough items for 32 bytes of loads in flight, where that means a small body.
+  static constexpr int batch = (0 + ... + number_bytes<Bound>) == 4 ? 8 : 4;
 
   Grid items;
   work_type work;
@@ -97,9 +104,12 @@ struct reduction_kernel<
   unsigned* completion;
 
   static void start(operation& call, const Grid& items, const work_type& work) {
-    const reduction_plan plan(items.count, ignores_order && (requires {
-                                             requires sizeof(typename Bound::state) > 16;
-                                           } || ...));
+    // Where the order is free, fewer teams mean fewer partial results, above all large ones.
+    constexpr bool has_large_state =
+        (requires { requires sizeof(typename Bound::state) > 16; } || ...);
+    const reduction_plan plan = ignores_order
+                                    ? reduction_plan(items.count, 2048, has_large_state ? 16 : 8)
+                                    : reduction_plan(items.count);
     start_kernel(
         call, reduction_kernel{items, work, plan, call.arrival_counter(), call.completion_flag()},
         {plan.teams, plan.teams});
@@ -113,8 +123,8 @@ struct reduction_kernel<
     const range share = share_of_group(
         {team * plan.tile, smaller((team + 1) * plan.tile, items.count)}, thread / width);
     const index_t first = share.begin + thread % width;
-    run_rounds<4>(own, items, first, width,
-                  static_cast<int>((share.end - first + width - 1) / width));
+    run_rounds<batch>(own, items, first, width,
+                      static_cast<int>((share.end - first + width - 1) / width));
     for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
       const auto partial = fold_team(bound.reducer, *bound.lanes, thread);
       if (thread == 0) bound.partials[team] = partial;
