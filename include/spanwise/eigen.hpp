@@ -36,10 +36,12 @@ struct eigen_dense_members {
 }  // namespace detail
 
 template <class T, int... Option>
-struct members<Eigen::Matrix<T, Option...>> : detail::eigen_dense_members<Eigen::Matrix<T, Option...>> {};
+struct members<Eigen::Matrix<T, Option...>>
+    : detail::eigen_dense_members<Eigen::Matrix<T, Option...>> {};
 
 template <class T, int... Option>
-struct members<Eigen::Array<T, Option...>> : detail::eigen_dense_members<Eigen::Array<T, Option...>> {};
+struct members<Eigen::Array<T, Option...>>
+    : detail::eigen_dense_members<Eigen::Array<T, Option...>> {};
 
 /// Throws unless the matrix is compressed.
 template <class T, int Options, class Index>
@@ -57,8 +59,10 @@ struct members<Eigen::SparseMatrix<T, Options, Index>> {
       [](auto& matrix) { return view(matrix.valuePtr(), matrix.nonZeros()); }};
 
   template <class Indices, class Values>
-  static compressed_matrix<Indices, Values> assemble(index_t rows, index_t columns, Indices offsets,
-                                                     Indices inner_indices, Values values) {
+  static compressed_matrix<Indices, Values> assemble(index_t rows, index_t columns,
+                                                     const Indices& offsets,
+                                                     const Indices& inner_indices,
+                                                     const Values& values) {
     return {rows, columns, offsets, inner_indices, values};
   }
 };

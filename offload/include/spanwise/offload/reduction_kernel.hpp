@@ -74,6 +74,9 @@ template <class Bound>
 inline constexpr bool needs_lanes = requires { requires !Bound::reducer_type::ignores_order; };
 
 template <class Bound>
+inline constexpr bool has_large_state = requires { requires sizeof(typename Bound::state) > 16; };
+
+template <class Bound>
 inline constexpr std::size_t number_bytes = 0;
 template <class Bound>
   requires Bound::is_number
@@ -105,11 +108,9 @@ struct reduction_kernel<
 
   static void start(operation& call, const Grid& items, const work_type& work) {
     // Where the order is free, fewer teams mean fewer partial results, above all large ones.
-    constexpr bool has_large_state =
-        (requires { requires sizeof(typename Bound::state) > 16; } || ...);
-    const reduction_plan plan = ignores_order
-                                    ? reduction_plan(items.count, 2048, has_large_state ? 16 : 8)
-                                    : reduction_plan(items.count);
+    constexpr bool is_heavy = (has_large_state<Bound> || ...);
+    const reduction_plan plan = ignores_order ? reduction_plan(items.count, 2048, is_heavy ? 16 : 8)
+                                              : reduction_plan(items.count);
     start_kernel(
         call, reduction_kernel{items, work, plan, call.arrival_counter(), call.completion_flag()},
         {plan.teams, plan.teams});
