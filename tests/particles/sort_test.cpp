@@ -14,14 +14,14 @@ namespace sort_test {
 using sw::index_t;
 using positions = std::vector<index_t>;
 
-/// The model of a GPU is slow.
-int trials() { return sw::detail::gpu_pass ? 1 : 25; }
+constexpr bool is_model = sw::detail::gpu_pass;
+constexpr int trials = is_model ? 1 : 25;
 
 /// Small, next to the end of a tile, or several tiles.
 index_t arbitrary_size() {
   const index_t kind = arbitrary(0, 2);
   if (kind == 1) return 512 * arbitrary(1, 20) + arbitrary(-1, 1);
-  return arbitrary(0, kind == 0 ? 70 : sw::detail::gpu_pass ? 9'000 : 40'000);
+  return arbitrary(0, kind == 0 ? 70 : is_model ? 9'000 : 40'000);
 }
 
 /// Drawn from `distinct` values: the type's awkward ones first, and then any bits.
@@ -110,21 +110,31 @@ bool sorts_pairs(const sw::queue& q, const std::vector<Key>& keys, const positio
   return is_in_order(sorted_keys, keys, order) && is_in_order(sorted_values, values, order);
 }
 
+template <class Key>
+bool every_form_sorts(const std::vector<Key>& keys, bool in_place) {
+  const sw::queue& q = test_queue();
+  const positions order = stable_order(keys);
+  std::vector<Key> sorted = in_place ? keys : std::vector<Key>(keys.size());
+  sw::sort(q, in_place ? sorted : keys, sorted);
+  return is_in_order(sorted, keys, order) && sorts_pairs<Key, int>(q, keys, order, in_place) &&
+         entries_of(sw::sorted_order(q, keys).indices()) == order;
+}
+
 TEST_CASE_TEMPLATE("every form of sort agrees with std::stable_sort", Key, std::uint32_t,
                    std::int32_t, float, std::uint64_t, std::int64_t, double) {
+  if (is_model && !full_tests() && !std::is_same_v<Key, float> &&
+      !std::is_same_v<Key, std::int64_t>)
+    return skip_because("the model of a GPU is slow");
+  CHECK(every_form_sorts(varied_keys<Key>(5'200, 500, 1), true));
+  for (index_t size = 0; size < (is_model ? 1 : 35); ++size)
+    CHECK(every_form_sorts(varied_keys<Key>(size, 12, size), false));
+  if (is_model && !full_tests()) return;
   check_property(
       [] {
-        const sw::queue& q = test_queue();
-        const std::vector<Key> keys = arbitrary_keys<Key>();
-        const positions order = stable_order(keys);
         const bool in_place = arbitrary(0, 1) == 1;
-        std::vector<Key> sorted = in_place ? keys : std::vector<Key>(keys.size());
-        sw::sort(q, in_place ? sorted : keys, sorted);
-        return is_in_order(sorted, keys, order) &&
-               sorts_pairs<Key, int>(q, keys, order, in_place) &&
-               entries_of(sw::sorted_order(q, keys).indices()) == order;
+        return every_form_sorts(arbitrary_keys<Key>(), in_place);
       },
-      trials());
+      trials);
 }
 
 TEST_CASE_TEMPLATE("values of any size move with their keys", Value, double, std::array<char, 3>,
@@ -135,7 +145,7 @@ TEST_CASE_TEMPLATE("values of any size move with their keys", Value, double, std
 }
 
 TEST_CASE("a large sort is right on any number of threads") {
-  if (sw::detail::gpu_pass) return skip_because("the model of a GPU is too slow");
+  if (is_model) return skip_because("the model of a GPU is too slow");
   const auto keys = varied_keys<int>(full_tests() ? 20'000'003 : 300'007, 1 << 16, 2);
   const positions order = stable_order(keys);
   on_every_thread_count(
@@ -178,7 +188,7 @@ TEST_CASE_TEMPLATE("sort_into_bins gives the stable order and each bin's run", K
                found.order.limit() == std::ssize(keys) &&
                found.offsets.spanned().end == std::ssize(keys);
       },
-      trials());
+      trials);
 }
 
 TEST_CASE("the first key outside the bins is named, and the lists stay valid") {
