@@ -104,10 +104,7 @@ SPANWISE_DETAIL_INLINE inline void group_barrier() {
 
 SPANWISE_DETAIL_INLINE inline unsigned agreeing_in(unsigned word, unsigned bit) {
   const bool vote = (word & bit) != 0;
-  constexpr int not_equal = 33;  // LLVM's number for the comparison.
-  const std::uint64_t ayes = __builtin_amdgcn_uicmp(vote, 0, not_equal);
-  const unsigned lane = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
-  return static_cast<unsigned>(ayes >> (lane & group_size)) ^ (vote ? 0 : ~0U);
+  return ballot(vote) ^ (vote ? 0 : ~0U);
 }
 
 #endif

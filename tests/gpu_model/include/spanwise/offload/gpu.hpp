@@ -10,7 +10,7 @@ namespace spanwise::detail::gpu {
 inline constexpr int group_size = 32;
 inline constexpr std::size_t scratch_alignment = 128;
 
-using gpu_model::barrier, gpu_model::group_barrier, gpu_model::holding_same_byte;
+using gpu_model::ballot, gpu_model::barrier, gpu_model::group_barrier, gpu_model::holding_same_byte;
 
 inline void device_fence() { gpu_model::yield(); }
 inline void let_others_run() { gpu_model::yield(); }
