@@ -2,10 +2,13 @@
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR
    AND NOT CMAKE_CXX_COMPILER AND NOT CMAKE_TOOLCHAIN_FILE AND NOT DEFINED ENV{CXX})
   set(spanwise_clang_names clang++-19)
-  if(SPANWISE_TARGET AND NOT SPANWISE_TARGET STREQUAL "cpu")
-    list(APPEND spanwise_clang_names clang++ amdclang++)
+  if(SPANWISE_TARGET STREQUAL "amd")
+    list(APPEND spanwise_clang_names amdclang++ clang++)
+  elseif(SPANWISE_TARGET AND NOT SPANWISE_TARGET STREQUAL "cpu")
+    list(APPEND spanwise_clang_names clang++)
   endif()
-  find_program(spanwise_clang NAMES ${spanwise_clang_names} NO_CACHE)
+  find_program(spanwise_clang NAMES ${spanwise_clang_names}
+               PATHS $ENV{ROCM_PATH} /opt/rocm PATH_SUFFIXES bin NO_CACHE)
   if(spanwise_clang)
     set(CMAKE_CXX_COMPILER "${spanwise_clang}" CACHE FILEPATH "C++ compiler")
   endif()

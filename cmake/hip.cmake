@@ -13,6 +13,12 @@ target_compile_definitions(spanwise_hip_runtime INTERFACE __HIP_PLATFORM_AMD__)
 target_include_directories(spanwise_hip_runtime SYSTEM INTERFACE "${SPANWISE_HIP_INCLUDE_DIR}")
 target_link_libraries(spanwise_hip_runtime INTERFACE "${SPANWISE_HIP_LIBRARY}")
 
+file(GLOB spanwise_gpu_libc
+  "${spanwise_llvm_libdir}/libcgpu-amdgpu.a" "${spanwise_llvm_dir}/lib/amdgcn-amd-amdhsa/libc.a")
+if(NOT spanwise_gpu_libc)
+  target_compile_definitions(spanwise_anchor PRIVATE SPANWISE_LACKS_GPU_LIBC)
+endif()
+
 # For HIP sources, in an object library that has no OpenMP flag.
 cmake_path(GET SPANWISE_HIP_INCLUDE_DIR PARENT_PATH spanwise_rocm_dir)
 list(TRANSFORM SPANWISE_ARCH PREPEND --offload-arch= OUTPUT_VARIABLE SPANWISE_HIP_FLAGS)

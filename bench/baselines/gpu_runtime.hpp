@@ -7,7 +7,7 @@
 
 #include "bench/suite/workspace.hpp"
 
-#ifdef __HIP__
+#ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_runtime.h>
 #define BENCH_GPU(name) hip##name
 #else
@@ -27,7 +27,7 @@ inline void check(status code, const char* action) {
 
 inline BENCH_GPU(Stream_t) stream() {
   static const auto created = [] {
-#ifndef __HIP__
+#ifndef __HIP_PLATFORM_AMD__
     // libomptarget has made waits sleep, which a CUDA program's do not.
     check(cudaSetDeviceFlags(cudaDeviceScheduleAuto), "restore the default way to wait");
 #endif
@@ -78,7 +78,7 @@ template <class T>
 T* pinned_result() {
   static void* const data = [] {
     void* pinned = nullptr;
-#ifdef __HIP__
+#ifdef __HIP_PLATFORM_AMD__
     check(hipHostMalloc(&pinned, sizeof(T)), "allocate pinned memory");
 #else
     check(cudaMallocHost(&pinned, sizeof(T)), "allocate pinned memory");

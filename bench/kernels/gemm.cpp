@@ -43,9 +43,9 @@ std::vector<implementation> variants(const char* kernel, sw::gemm_tier tier) {
   };
   std::vector<implementation> all{variant("Spanwise", site::either, sw::portable)};
 #if SPANWISE_NATIVE
-  // Of the devices, only NVIDIA's have native kernels.
+  // Emulated devices have no native kernels.
   all.push_back(
-      variant("Spanwise_Native", SPANWISE_TARGET_NVIDIA ? site::either : site::host, sw::native));
+      variant("Spanwise_Native", SPANWISE_TARGET_EMULATED ? site::host : site::either, sw::native));
 #endif
   return all;
 }

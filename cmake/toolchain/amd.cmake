@@ -10,23 +10,30 @@ if(NOT SPANWISE_ARCH)
   endif()
 endif()
 
+function(spanwise_knows_architectures result folder)
+  foreach(arch IN LISTS SPANWISE_ARCH)
+    string(REPLACE gfx "" isa "${arch}")
+    if(NOT EXISTS "${folder}/oclc_isa_version_${isa}.bc")
+      set(${result} FALSE PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
 set(spanwise_rocm_roots $ENV{ROCM_PATH} /opt/rocm)
 find_path(SPANWISE_ROCM_DEVICE_LIBS ocml.bc
   HINTS ${spanwise_built_with_rocm_device_libs} ${spanwise_rocm_roots}
-  PATHS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}"
-  PATH_SUFFIXES amdgcn/bitcode lib/amdgcn/bitcode DOC "The folder with ROCm's device libraries")
-if(NOT SPANWISE_ROCM_DEVICE_LIBS)
-  string(CONCAT spanwise_toolchain_problem "Kernels for amd need ROCm's device libraries. Set "
-    "ROCM_PATH, or on Debian install rocm-device-libs.")
+  PATHS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}" "$ENV{XDG_CACHE_HOME}/spanwise/rocm-6"
+        "$ENV{HOME}/.cache/spanwise/rocm-6"
+  PATH_SUFFIXES amdgcn/bitcode lib/amdgcn/bitcode VALIDATOR spanwise_knows_architectures
+  DOC "The folder with ROCm's device libraries")
+set(spanwise_device_libs_suit TRUE)
+spanwise_knows_architectures(spanwise_device_libs_suit "${SPANWISE_ROCM_DEVICE_LIBS}")
+if(NOT spanwise_device_libs_suit)
+  string(CONCAT spanwise_toolchain_problem
+    "Kernels for amd need ROCm's device libraries for '${SPANWISE_ARCH}', and "
+    "SPANWISE_ROCM_DEVICE_LIBS is '${SPANWISE_ROCM_DEVICE_LIBS}'. Set ROCM_PATH, or install "
+    "rocm-device-libs: Debian 12's know neither gfx942 nor gfx1100, and conda-forge's do.")
   return()
 endif()
-foreach(arch IN LISTS SPANWISE_ARCH)
-  string(REPLACE gfx "" isa "${arch}")
-  if(NOT EXISTS "${SPANWISE_ROCM_DEVICE_LIBS}/oclc_isa_version_${isa}.bc")
-    string(CONCAT spanwise_toolchain_problem "SPANWISE_ARCH has '${arch}', which the device "
-      "libraries in ${SPANWISE_ROCM_DEVICE_LIBS} do not know.")
-    return()
-  endif()
-endforeach()
 
 set(spanwise_offload_compile "--rocm-device-lib-path=${SPANWISE_ROCM_DEVICE_LIBS}")

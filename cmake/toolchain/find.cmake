@@ -68,7 +68,7 @@ else()
   # LLVM 19 crashes or fails when it links device code unoptimised, as a Debug build would.
   set(spanwise_offload_link ${spanwise_offload_compile} -O3)
   list(APPEND spanwise_kernel_compile -fopenmp-cuda-mode)
-  list(APPEND spanwise_llvm_tools llvm-cxxfilt llvm-dis llvm-nm)
+  list(APPEND spanwise_llvm_tools llvm-cxxfilt llvm-dis llvm-nm opt)
 endif()
 
 foreach(tool IN LISTS spanwise_llvm_tools)

@@ -31,6 +31,10 @@ constexpr std::uint16_t narrow_to_bf16(float value) {
 
 // GPUs convert in one instruction.
 constexpr std::uint16_t narrow_to_f16(float value) {
+#ifdef __AMDGPU__
+  // LLVM would fold a product into the conversion, and turn -0 into +0 (llvm/llvm-project#214544).
+  if (!__builtin_is_constant_evaluated()) asm("" : "+v"(value));
+#endif
   return __builtin_bit_cast(std::uint16_t, static_cast<_Float16>(value));
 }
 constexpr float widen_f16(std::uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }

@@ -32,7 +32,7 @@ has_cmake() { has cmake && at_least 3.25 "$(cmake --version | awk 'NR == 1 { pri
 # The same search as cmake/choose_compiler.cmake.
 has_offload_clang() {
   local clang
-  clang=${CXX:-$(command -v clang++-19 clang++ amdclang++ | head -n 1)}
+  clang=${CXX:-$(command -v clang++-19 {,"${ROCM_PATH:-/opt/rocm}/bin/"}amdclang++ clang++ | head -n 1)}
   "$clang" --version | grep -q clang && at_least 19 "$("$clang" -dumpversion)" &&
     echo '#include <omp.h>' | "$clang" -fopenmp -E -x c++ - &&
     [ -x "$("$clang" -print-prog-name=clang-linker-wrapper)" ]

@@ -8,6 +8,8 @@ if(SPANWISE_NATIVE)
   if(SPANWISE_TARGET_NVIDIA)
     target_sources(spanwise_gemm PRIVATE native_cuda.cpp)
     target_include_directories(spanwise_gemm SYSTEM PRIVATE "${SPANWISE_OFFLOAD_CUDA}/include")
+  elseif(SPANWISE_TARGET_AMD)
+    target_sources(spanwise_gemm PRIVATE native_hip.cpp)
   endif()
 endif()
 

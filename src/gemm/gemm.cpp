@@ -24,6 +24,7 @@ const gemm_implementation* native_implementation([[maybe_unused]] const queue& w
   if constexpr (SPANWISE_NATIVE) {
     if (where.device().kind == backend::cpu) return &native_cpu_gemm;
     if constexpr (SPANWISE_TARGET_NVIDIA) return &native_cuda_gemm;
+    if constexpr (SPANWISE_TARGET_AMD) return &native_hip_gemm;
   }
   return nullptr;
 }

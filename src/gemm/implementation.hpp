@@ -14,6 +14,6 @@ struct gemm_implementation {
 };
 
 // Each is defined only in builds that have those kernels.
-extern const gemm_implementation native_cpu_gemm, native_cuda_gemm;
+extern const gemm_implementation native_cpu_gemm, native_cuda_gemm, native_hip_gemm;
 
 }  // namespace spanwise::detail

@@ -16,7 +16,8 @@ endif()
 if(SPANWISE_TARGET_EMULATED)
   target_sources(spanwise_runtime PRIVATE devices/blocking_offload.cpp devices/emulated.cpp)
 elseif(SPANWISE_TARGET_AMD)
-  target_sources(spanwise_runtime PRIVATE devices/blocking_offload.cpp devices/hip.cpp)
+  target_sources(spanwise_runtime PRIVATE
+    devices/blocking_offload.cpp devices/hip.cpp devices/hip_survey.cpp)
   target_link_libraries(spanwise_runtime PRIVATE spanwise_hip_runtime)
 elseif(SPANWISE_TARGET_NVIDIA)
   target_sources(spanwise_runtime PRIVATE

@@ -46,7 +46,7 @@ struct team {
   int unfinished = 0;
   std::vector<fibre> fibres;
   meeting everyone;
-  std::array<meeting, 32> groups;
+  std::array<meeting, 32> groups, wavefronts;
   std::map<const void*, std::vector<line>> memory;
 };
 
@@ -127,6 +127,10 @@ void run_teams(std::int64_t teams, int threads, std::size_t scratch_bytes,
   }
 }
 
+std::int64_t team_number() { return running_team->number; }
+
+int thread_number() { return running_thread; }
+
 void barrier() { meet(running_team->everyone, static_cast<int>(running_team->fibres.size())); }
 
 void yield() { swapcontext(&self().context, &scheduler); }
@@ -161,6 +165,12 @@ unsigned ballot(bool vote) {
     votes |= others;
   }
   return votes;
+}
+
+void once_per_wavefront(const std::function<void()>& step) {
+  meeting& place = running_team->wavefronts[running_thread / wavefront_size];
+  if (place.arrived == wavefront_size - 1) step();
+  meet(place, wavefront_size);
 }
 
 void* team_memory(const void* key, std::size_t bytes) {

@@ -102,7 +102,7 @@ TEST_CASE("sgemm-bi calls give each bad argument its status") {
 
   const engine_handle engine = make_engine();
   if (!engine) return;
-  CHECK((sgb_engine_stream(engine.get()) != 0) == SPANWISE_TARGET_NVIDIA);
+  CHECK((sgb_engine_stream(engine.get()) != 0) == (SPANWISE_TARGET_NVIDIA || SPANWISE_TARGET_AMD));
   CHECK(sgb_presize_upcast_scratch(engine.get(), 0, 1, 1 << 30) == SGB_OK);
   check_refusal(sgb_presize_upcast_scratch(engine.get(), 1, -5, 1), "-5");
   check_refusal(sgb_forward(engine.get(), nullptr), "gemm is null");

@@ -18,7 +18,8 @@ TEST_CASE("the query lists the CPU first, and the queue's own device") {
   CHECK(!own.name.empty());
   CHECK(!own.architecture.empty());
   CHECK(own.memory_bytes > 0);
-  CHECK((test_queue().native_stream() != nullptr) == (own.kind == sw::backend::cuda));
+  CHECK((test_queue().native_stream() != nullptr) ==
+        (own.kind == sw::backend::cuda || own.kind == sw::backend::hip));
 }
 
 TEST_CASE("E15: a device that cannot be had is an error, and only automatic settles for the CPU") {

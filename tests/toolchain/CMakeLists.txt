@@ -46,6 +46,16 @@ if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)
   set_tests_properties(ptx PROPERTIES LABELS needs-compiler)
 endif()
 
+if(SPANWISE_TARGET_AMD AND NOT SPANWISE_CHECKED AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_library(spanwise_inspected_kernels SHARED inspected_amd_kernels.cpp)
+  spanwise_toolchain_target(spanwise_inspected_kernels)
+  add_test(NAME code-objects
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_code_objects.sh" "${spanwise_llvm_dir}/bin"
+            "${spanwise_arch_text}" $<TARGET_FILE:spanwise_core>
+            $<TARGET_FILE:spanwise_inspected_kernels> $<BOOL:${SPANWISE_NATIVE}>)
+  set_tests_properties(code-objects PROPERTIES LABELS needs-compiler)
+endif()
+
 if(SPANWISE_TARGET_NVIDIA)
   # Loading the library must not even look for the driver.
   add_test(NAME idle-driver COMMAND env LD_DEBUG=libs LD_PRELOAD=$<TARGET_FILE:spanwise_core> true)

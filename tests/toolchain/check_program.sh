@@ -27,11 +27,14 @@ for ((i = 0; i < runs; ++i)); do
   [[ $status -eq 0 && -z $output ]] || fail "E13: a global array should be freed quietly"
 done
 
+# An AMD GPU prints only with LLVM's libc for GPUs.
 run "$program" "$device" print
-[[ $status -eq 0 && $output == "item 42 says 0.5" ]] || fail "printf should work in a body"
+[[ $status -eq 0 && ($output == "item 42 says 0.5" || $device == amd) ]] ||
+  fail "printf should work in a body"
 
 run "$program" "$device" assert
-[[ $status -ne 0 && $output == *"i < limit"* ]] || fail "assert should stop the program"
+[[ $status -ne 0 && ($output == *"i < limit"* || $device == amd) ]] ||
+  fail "assert should stop the program"
 
 SPANWISE_LEAK_REPORT=1 run "$program" "$device" quiet
 [[ $status -eq 0 && -z $output ]] || fail "a global array is no leak"
