@@ -25,6 +25,9 @@ if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
   list(APPEND offload_cflags "-I${support}/compat")
   list(APPEND kernel_cflags "-B${support}/hooks/compile")
 endif()
+if(SPANWISE_TARGET_NVIDIA)
+  list(APPEND offload_cflags -Xarch_device -g0)  # ptxas refuses debug information when it optimises.
+endif()
 
 spanwise_pkg_config(spanwise-core "Queues, arrays, GEMM and the C interface, for any compiler"
   CFLAGS "-I\${includedir}" LIBS ${search} -lspanwise)

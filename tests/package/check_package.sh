@@ -30,7 +30,7 @@ prints_product() { [[ $("$1") == "19 22 43 50"* ]] || fail "$1 gave a wrong prod
 work=${SPANWISE_KEEP_IN:-$(mktemp -d)}
 [ -n "${SPANWISE_KEEP_IN:-}" ] || trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"
-cp -r "$here"/{consumer,core_only,refused} "$root"/examples/interfaces/gemm.* "$work"
+cp -r "$here"/{consumer,core_only,refused,ranks.cpp} "$root"/examples/interfaces/gemm.* "$work"
 cd "$work"
 target=$(cached SPANWISE_TARGET) cxx=$(cached CMAKE_CXX_COMPILER)
 prefix="$work/moved here"
@@ -89,11 +89,18 @@ done
 refused 'compatible with requested version "99"' core_only c -DVERSION=99
 refused "no component 'nothing'" core_only c -DVERSION= -DCOMPONENTS=nothing
 if [ "$target" = cpu ]; then
-  quietly core_only cpp -DKERNELS=ON "-DSOURCE=$root/examples/jacobi.cpp"
+  quietly core_only cpp -DALSO=spanwise::spanwise "-DSOURCE=$root/examples/jacobi.cpp"
   quietly cmake --build core_cpp
   OMP_NUM_THREADS=2 core_cpp/product
+  refused "'mpi' needs an MPI" core_only cpp -DCOMPONENTS=mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
+  if [[ $(cached MPI_CXX_COMPILER) == /* ]]; then
+    quietly core_only cpp -DCMAKE_DISABLE_FIND_PACKAGE_MPI=OFF -DALSO=spanwise::mpi \
+      "-DSOURCE=$work/ranks.cpp"
+    quietly cmake --build core_cpp
+    quietly "$here/../mpi/with_ranks.sh" "$(cached MPIEXEC_EXECUTABLE)" 2 core_cpp/product
+  fi
 else
-  refused 'product links to spanwise::spanwise.*compiler is GNU.*CXX=clang' core_only cpp -DKERNELS=ON
+  refused 'product links to spanwise::spanwise.*compiler is GNU.*CXX=clang' core_only cpp -DALSO=spanwise::spanwise
 fi
 if [ "$target" = nvidia ]; then
   refused 'Wrong or missing ptxas' cmake built "-DSPANWISE_OFFLOAD_CUDA=$work"

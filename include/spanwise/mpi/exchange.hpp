@@ -83,7 +83,8 @@ class exchange {
   void receive(Target&& target, int rank, int tag = 0) {
     const auto to = overwrite(detail::split_into_elements(target));
     add(state_->incoming, to, rank, tag, [to](const queue& where, const part_of<T>& packed) {
-      launch(where, "mpi::exchange", args(to, read(elements(packed))), [](auto, T& out, const T& in) { out = in; });
+      launch(where, "mpi::exchange", args(to, read(elements(packed))),
+             [](auto, T& out, const T& in) { out = in; });
     });
   }
 
@@ -191,7 +192,7 @@ class exchange {
   T* address_to_receive() {
     array<T>& buffer = state_->incoming.buffer;
     if (!is_direct_ || buffer.empty()) return buffer.overwrite_on_host().data();
-    return &borrow(queue_, args(overwrite(elements(buffer)))).template get<0>()[0];
+    return borrow(queue_, args(overwrite(elements(buffer)))).template get<0>().whole().data();
   }
 
   /// A GPU-aware MPI uses the calling thread's current device.
