@@ -13,8 +13,6 @@ else()
 endif()
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-# GCC otherwise makes a library that cannot be closed.
-add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
 
 add_library(callee STATIC callee.cpp)
 target_link_libraries(callee PRIVATE spanwise::spanwise)
@@ -30,6 +28,8 @@ foreach(step IN ITEMS 1 2)
   add_library(plugin${step} SHARED chain.cpp)
   target_compile_definitions(plugin${step} PRIVATE STEP=${step} CHAIN=chain)
   target_link_libraries(plugin${step} PRIVATE scan spanwise::spanwise)
+  # A library cannot be closed once another uses its copy of a template.
+  target_link_options(plugin${step} PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/plugin.map")
 endforeach()
 
 add_executable(plugins plugins.c)
