@@ -13,7 +13,7 @@ list(JOIN SPANWISE_ARCH " " spanwise_arch_text)
 if(NOT SPANWISE_TARGET_CPU)
   add_library(spanwise_anchor OBJECT cmake/toolchain/anchor.cpp)
   target_compile_options(spanwise_anchor PRIVATE
-    ${spanwise_openmp_compile} ${spanwise_offload_compile})
+    ${spanwise_openmp_compile} ${spanwise_offload_compile} -g0)
   set_target_properties(spanwise_anchor PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
 

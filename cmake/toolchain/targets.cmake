@@ -32,6 +32,10 @@ function(spanwise_fill_flag_targets prefix hooks anchor compat_include_dir)
     list(APPEND spanwise_kernel_compile "-B${hooks}/compile")
     target_include_directories(${offload} INTERFACE
       "$<$<COMPILE_LANGUAGE:CXX>:${compat_include_dir}>")
+    # LLVM 19 crashes on some calls in unoptimised device code.
+    set(unoptimised "$<OR:$<CONFIG:>,$<CONFIG:Debug>>")
+    target_compile_options(${offload} INTERFACE
+      "$<$<AND:$<COMPILE_LANGUAGE:CXX>,${unoptimised}>:SHELL:-Xarch_device -O3>")
   endif()
   foreach(level IN ITEMS openmp offload kernel)
     foreach(flag IN LISTS spanwise_${level}_compile)

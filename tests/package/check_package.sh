@@ -2,7 +2,7 @@
 # Builds and runs projects that use spanwise, in a folder outside the checkout.
 # Usage: check_package.sh FORM BUILD_DIR
 #   installed     unpacks cpack's archive of the build somewhere else, and uses that
-#   fetched       FetchContent, from the checkout's last commit
+#   fetched       FetchContent, from the checkout's last commit, as a Debug build
 #   subdirectory  add_subdirectory
 # The last two build the library again, and so run only under SPANWISE_FULL_TESTS=1.
 set -euo pipefail
@@ -45,7 +45,7 @@ if [ "$form" = installed ]; then
 else
   # As a subproject spanwise must need none of these.
   options=("-DSOURCE=$root" "-DCOMMIT=$(git -C "$root" rev-parse HEAD || true)"
-    "-DSPANWISE_TARGET=$target" "-DSPANWISE_NATIVE=$(cached SPANWISE_NATIVE)"
+    "-DCMAKE_BUILD_TYPE=$([ "$form" != fetched ] || echo Debug)" "-DSPANWISE_TARGET=$target" "-DSPANWISE_NATIVE=$(cached SPANWISE_NATIVE)"
     -DCMAKE_DISABLE_FIND_PACKAGE_{doctest,CLI11,fmt,nlohmann_json,PkgConfig,MPI}"=ON")
 fi
 
