@@ -44,7 +44,7 @@ auto matrix(const std::vector<T>& values, index_t rows, index_t columns, bool tr
 template <class Input, class Output, class Path>
 void append_product(results& out, const sw::queue& q, const product& shape,
                     const std::vector<double>& a, const std::vector<double>& b,
-                    sw::gemm_options<real_for<Input>> options, Path path) {
+                    const sw::gemm_options<real_for<Input>>& options, Path path) {
   const auto [m, k, n, transposes_a, transposes_b] = shape;
   const std::vector<Output> old = rounded_to<Output>(varied(101, 9, -2, 2));
   std::vector<Output> c(static_cast<std::size_t>(m * n));

@@ -37,7 +37,9 @@ constexpr std::uint16_t narrow_to_f16(float value) {
 #endif
   return __builtin_bit_cast(std::uint16_t, static_cast<_Float16>(value));
 }
-constexpr float widen_f16(std::uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
+constexpr float widen_f16(std::uint16_t bits) {
+  return static_cast<float>(__builtin_bit_cast(_Float16, bits));
+}
 
 #else
 

@@ -26,7 +26,7 @@ template <class Input, class Stored>
 constexpr int slab_depth(int tile) {
   constexpr int line_bytes = 64;
   return std::max<int>(line_bytes / sizeof(Stored),
-                       group_size * vector_bytes / sizeof(Input) / tile);
+                       vector_bytes / sizeof(Input) * group_size / tile);
 }
 
 }  // namespace spanwise::detail::hip

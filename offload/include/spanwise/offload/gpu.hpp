@@ -64,8 +64,12 @@ SPANWISE_DETAIL_INLINE inline unsigned agreeing_in(unsigned word, unsigned bit) 
 
 #else
 
-SPANWISE_DETAIL_INLINE inline int team_number() { return __builtin_amdgcn_workgroup_id_x(); }
-SPANWISE_DETAIL_INLINE inline int thread_number() { return __builtin_amdgcn_workitem_id_x(); }
+SPANWISE_DETAIL_INLINE inline int team_number() {
+  return static_cast<int>(__builtin_amdgcn_workgroup_id_x());
+}
+SPANWISE_DETAIL_INLINE inline int thread_number() {
+  return static_cast<int>(__builtin_amdgcn_workitem_id_x());
+}
 SPANWISE_DETAIL_INLINE inline void barrier() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   __builtin_amdgcn_s_barrier();
