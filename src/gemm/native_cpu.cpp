@@ -4,28 +4,12 @@
 
 #include <spanwise/detail/dispatch.hpp>
 
+#include "native/cpu/chosen_instruction_set.hpp"
 #include "native/cpu/gemm.hpp"
 #include "src/gemm/implementation.hpp"
-#include "src/runtime/environment.hpp"
 
 namespace spanwise::detail {
 namespace {
-
-cpu::instruction_set choose_instruction_set() {
-  const std::string_view wanted = setting("SPANWISE_CPU_ISA");
-  auto best = cpu::instruction_set::generic;
-  std::string supported;
-  for (const cpu::instruction_set set : cpu::instruction_sets) {
-    if (!is_supported(set)) continue;
-    if (wanted == name_of(set)) return set;
-    best = set;
-    supported += join({supported.empty() ? "" : ", ", name_of(set)});
-  }
-  if (!wanted.empty())
-    refuse(errc::invalid_argument, "SPANWISE_CPU_ISA is '", wanted, "', but this processor runs ",
-           supported);
-  return best;
-}
 
 std::int64_t l2_cache_bytes() {
   constexpr long assumed = 512L << 10;
@@ -36,7 +20,7 @@ std::int64_t l2_cache_bytes() {
 }
 
 cpu::gemm_plan plan_for_cpu(const gemm_problem& problem) {
-  static const cpu::instruction_set instructions = choose_instruction_set();
+  static const cpu::instruction_set instructions = cpu::choose_instruction_set();
   static const std::int64_t cache_bytes = l2_cache_bytes();
   const bool may_fork = omp_get_active_level() < omp_get_max_active_levels();
   return cpu::plan_gemm(problem, {instructions, may_fork ? omp_get_max_threads() : 1, cache_bytes});

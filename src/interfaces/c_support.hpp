@@ -14,7 +14,7 @@ struct spanwise_queue {
 namespace spanwise::detail {
 
 /// Keeps the message of the exception in flight for `spanwise_last_error`, and returns its status.
-spanwise_status report_current_exception() noexcept;
+SPANWISE_API spanwise_status report_current_exception() noexcept;
 
 template <class Body>
 spanwise_status with_status(Body body) noexcept {
