@@ -6,6 +6,9 @@ set(support_dir "${CMAKE_INSTALL_LIBDIR}/spanwise")
 set(modules_dir "${support_dir}/modules")
 
 set(libraries core blas sgemm_bi)
+if(SPANWISE_TERNARY)
+  list(APPEND libraries ternary)
+endif()
 if(TARGET spanwise_fortran)
   list(APPEND libraries fortran)
   target_include_directories(spanwise_fortran INTERFACE "$<INSTALL_INTERFACE:${modules_dir}>")
@@ -17,7 +20,8 @@ foreach(name IN LISTS libraries ITEMS headers offload mpi)
   set_target_properties(spanwise_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS spanwise_${name} EXPORT spanwise)
 endforeach()
-set_target_properties(spanwise_core spanwise_blas spanwise_sgemm_bi PROPERTIES
+list(TRANSFORM libraries PREPEND spanwise_)
+set_target_properties(${libraries} PROPERTIES
   INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON
   BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
 install(TARGETS spanwise EXPORT spanwise)

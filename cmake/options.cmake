@@ -15,6 +15,7 @@ set(SPANWISE_HOST_ARCH native CACHE STRING
 option(SPANWISE_NATIVE "Build the hand-tuned kernels, and make them the default" ON)
 option(SPANWISE_CHECKED "Check indices, overwrites and scratch inside kernels" OFF)
 option(SPANWISE_MPI "Look for an MPI, for spanwise::mpi and what uses it" ON)
+option(SPANWISE_TERNARY "Build spanwise::ternary, the BitNet kernels" ${PROJECT_IS_TOP_LEVEL})
 option(SPANWISE_INSTALL "Install spanwise with the project" ON)
 option(SPANWISE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPANWISE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

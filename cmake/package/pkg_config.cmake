@@ -38,6 +38,10 @@ spanwise_pkg_config(spanwise "${PROJECT_DESCRIPTION}"
 spanwise_pkg_config(spanwise-blas "Reproducible dgemm and sgemm" LIBS ${search} -lspanwise_blas)
 spanwise_pkg_config(spanwise-sgemm-bi "The sgemm-bi interface"
   CFLAGS "-I\${includedir}/spanwise" LIBS ${search} -lsgemm_bi)
+if(SPANWISE_TERNARY)
+  spanwise_pkg_config(spanwise-ternary "The kernels of BitNet models"
+    REQUIRES spanwise-core LIBS -lspanwise_ternary)
+endif()
 if(TARGET spanwise_fortran)
   spanwise_pkg_config(spanwise-fortran "The Fortran module"
     REQUIRES spanwise-core CFLAGS "-I${support}/modules" LIBS -lspanwise_fortran)

@@ -1,0 +1,54 @@
+// Instantiates the kernels, and starts the one that a plan names. HIP compiles this file too.
+#include "native/ternary/gpu/dot_kernel.cuh"
+#include "native/ternary/gpu/token_kernel.cuh"
+
+#ifdef __HIP__
+#include "native/ternary/gpu/mfma_kernel.cuh"
+#else
+#include "native/ternary/gpu/tile_kernel.cuh"
+#endif
+
+namespace spanwise::ternary::detail::gpu {
+namespace {
+
+const char* start_tile_method(method kind, const linear_problem& problem, const launch_site& site) {
+#ifdef __HIP__
+  return kind == method::tile_32 ? start_mfma<32>(problem, site) : start_mfma<128>(problem, site);
+#else
+  if (kind == method::tile_32)
+    return start_tiles<warp_math<32>, thread_loader<32, 6>, 4>(problem, site);
+  if (kind == method::tile_128)
+    return start_tiles<warp_math<128>, thread_loader<128, 4>, 2>(problem, site);
+  if (kind == method::hopper_64)
+    return start_tiles<warpgroup_math<64>, engine_loader<64, 4>, 4>(problem, site);
+  return start_tiles<warpgroup_math<128>, engine_loader<128, 4>, 2>(problem, site);
+#endif
+}
+
+}  // namespace
+
+const char* start_levels(const linear_plan& plan, const linear_problem& problem,
+                         std::int8_t* levels, float* scales, const device_traits& device,
+                         void* stream) {
+  const auto kernel = problem.x_type == scalar::f32    ? make_levels<float>
+                      : problem.x_type == scalar::bf16 ? make_levels<bf16>
+                      : problem.x_type == scalar::f16  ? make_levels<f16>
+                                                       : make_levels<std::int8_t>;
+  // Enough threads to hold the row in registers.
+  const int threads = problem.k * size_of(problem.x_type) <= 8 << 10 ? 128 : 256;
+  return launch(kernel, {problem.m, threads}, {device, stream}, problem, levels, scales,
+                plan.starts_early);
+}
+
+const char* start_product(const linear_plan& plan, const linear_problem& problem,
+                          const device_traits& device, void* stream) {
+  const launch_site site{device, stream};
+  if (plan.kind == method::dot_4) return start_dot<4, 5>(plan, problem, site);
+  if (plan.kind != method::token) return start_tile_method(plan.kind, problem, site);
+  if (problem.x_type == scalar::f32) return start_token<float>(plan, problem, site);
+  if (problem.x_type == scalar::bf16) return start_token<bf16>(plan, problem, site);
+  if (problem.x_type == scalar::f16) return start_token<f16>(plan, problem, site);
+  return start_token<std::int8_t>(plan, problem, site);
+}
+
+}  // namespace spanwise::ternary::detail::gpu

@@ -1,0 +1,51 @@
+// The ternary component's portable kernels. Their arguments are valid, and on the queue's device.
+#pragma once
+
+#include <spanwise/detail/operation.hpp>
+
+#include "src/ternary/linear_problem.hpp"
+#include "src/ternary/operand.hpp"
+
+namespace spanwise::ternary::detail::portable {
+
+void linear(const queue& q, spanwise::detail::operation& call, const linear_problem& problem);
+
+/// Applies RMSNorm if `epsilon` is positive, and then quantises if `result` is i8. `scales` gets a
+/// value for each row: its activation scale, or else 1.
+void transform_rows(const queue& q, const operand<2>& x, const operand<1>& gamma, float epsilon,
+                    const operand<2>& result, float* scales);
+
+double sum_of_magnitudes(const queue& q, const operand<2>& master);
+void round_weights(const queue& q, const operand<2>& master, float factor,
+                   const operand<2>& levels);
+
+inline constexpr index_t max_features = 1024;
+
+struct attention_problem {
+  operand<4> queries, keys, values, result;  ///< By batch, token, head and feature.
+  operand<3> mask;                           ///< May have no data. A shared one has the stride 0.
+  operand<1> key_counts;                     ///< May have no data.
+  float scale;
+  bool causal;
+};
+
+void attention(const queue& q, spanwise::detail::operation& call, const attention_problem& problem);
+
+/// What the codes of a BitNet-rs format mean, and how many share a scale.
+struct code_book {
+  float levels[4];
+  int block_log2;
+
+  constexpr index_t block() const { return index_t{1} << block_log2; }
+};
+
+void multiply_bytes(const queue& q, const operand<2>& a, const operand<2>& b, const operand<2>& c);
+void choose_codes(const queue& q, const code_book& book, const operand<1>& values,
+                  const operand<1>& packed, const operand<1>& scales);
+void expand_codes(const queue& q, const code_book& book, const operand<2>& packed,
+                  const operand<2>& scales, const operand<2>& values);
+/// `scales` may be empty.
+void multiply_codes(const queue& q, const code_book& book, const operand<2>& x,
+                    const operand<2>& packed, const operand<2>& scales, const operand<2>& y);
+
+}  // namespace spanwise::ternary::detail::portable
