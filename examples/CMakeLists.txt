@@ -14,9 +14,16 @@ if(TARGET CUDA::cublas)
   set_tests_properties(example.cublas PROPERTIES SKIP_REGULAR_EXPRESSION "cannot use cuda device")
 endif()
 
+if(SPANWISE_TERNARY)
+  add_executable(example-bitnet_layer bitnet_layer.cpp)
+  spanwise_program_settings(example-bitnet_layer)
+  target_link_libraries(example-bitnet_layer PRIVATE spanwise::spanwise spanwise::ternary)
+  add_test(NAME example.bitnet_layer COMMAND example-bitnet_layer)
+endif()
+
 add_subdirectory(apps)
 add_subdirectory(interfaces)
 
 add_test(NAME example.quotes
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md docs/memory.md
-          docs/particles.md docs/idioms.md docs/mpi.md)
+          docs/particles.md docs/idioms.md docs/mpi.md docs/ternary.md)
