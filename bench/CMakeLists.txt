@@ -42,7 +42,7 @@ spanwise_add_bench_part(suite
   SOURCES suite/dataset.cpp suite/implementation.cpp suite/shape.cpp suite/verify.cpp
           suite/workspace.cpp problems/algorithm.cpp problems/apps.cpp problems/basic.cpp
           problems/fill.cpp problems/gemm.cpp problems/kernel.cpp problems/lcals.cpp
-          problems/particles.cpp problems/polybench.cpp problems/runtime.cpp problems/stream.cpp
+          problems/particles.cpp problems/polybench.cpp problems/runtime.cpp problems/stream.cpp problems/ternary.cpp
   LIBRARIES spanwise_openmp
   OPTIONS -O2 -ffp-contract=off)
 

@@ -1,29 +1,9 @@
 // Vendor on NVIDIA GPUs. The default math mode keeps TF32 out of f32 products.
-#include <cublas_v2.h>
-
-#include <stdexcept>
-#include <string>
-
-#include "bench/baselines/gpu_runtime.hpp"
+#include "bench/baselines/cublas_handle.hpp"
 #include "bench/suite/implementation.hpp"
 
 namespace bench::baseline::gpu {
 namespace {
-
-void check_cublas(cublasStatus_t code) {
-  if (code != CUBLAS_STATUS_SUCCESS)
-    throw std::runtime_error(std::string("cuBLAS failed: ") + cublasGetStatusString(code));
-}
-
-cublasHandle_t cublas_handle() {
-  static const cublasHandle_t created = [] {
-    cublasHandle_t handle = nullptr;
-    check_cublas(cublasCreate(&handle));
-    check_cublas(cublasSetStream(handle, stream()));
-    return handle;
-  }();
-  return created;
-}
 
 // cuBLAS is column-major, so it computes the transpose of C from B and A.
 template <class Scalar, cudaDataType Type, cublasComputeType_t Compute>

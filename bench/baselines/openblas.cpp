@@ -1,6 +1,7 @@
 // Vendor on the host.
 #include <cblas.h>
 
+#include "bench/baselines/dense_layers.hpp"
 #include "bench/suite/implementation.hpp"
 
 namespace bench::baseline {
@@ -23,6 +24,14 @@ rep blas_product(pointer_workspace& data) {
   };
 }
 
+rep blas_layers_in_turn(pointer_workspace& data) {
+  return ternary::in_turn(dense_layers<float>(
+      data, host_space, [](const ternary::product& one, const float* x, const float* w, float* y) {
+        const auto k = static_cast<blasint>(one.k), n = static_cast<blasint>(one.n);
+        cblas_sgemv(CblasRowMajor, CblasNoTrans, n, k, 1, w, k, x, 1, 0, y, 1);
+      }));
+}
+
 implementation openblas(const char* kernel, rep (*prepare)(pointer_workspace&)) {
   implementation method = over_pointers(kernel, "Vendor", site::host, host_space, prepare);
   method.has_own_threads = true;
@@ -35,7 +44,8 @@ implementation openblas(const char* kernel, rep (*prepare)(pointer_workspace&)) 
 }
 
 const registration openblas_products({openblas("Gemm_F64", blas_product<double, cblas_dgemm>),
-                                      openblas("Gemm_F32", blas_product<float, cblas_sgemm>)});
+                                      openblas("Gemm_F32", blas_product<float, cblas_sgemm>),
+                                      openblas("Ternary_GEMV", blas_layers_in_turn)});
 
 }  // namespace
 }  // namespace bench::baseline

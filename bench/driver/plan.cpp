@@ -20,11 +20,16 @@ names look_up_all(std::string_view what, const names& words, const names& known)
   return found;
 }
 
-// The full name, the group and the bare name.
+// The full name, the group and the bare name, unless a kernel that runs by default has that too.
 names names_of(const kernel& candidate) {
   const std::size_t underscore = candidate.name.find('_');
-  return {candidate.name, candidate.name.substr(0, underscore),
-          candidate.name.substr(underscore + 1)};
+  names own{candidate.name, candidate.name.substr(0, underscore)};
+  const auto has_claim = [&](const kernel& other) {
+    return !other.runs_only_if_named && other.name.ends_with(candidate.name.substr(underscore));
+  };
+  if (!candidate.runs_only_if_named || std::ranges::none_of(all_kernels(), has_claim))
+    own.push_back(candidate.name.substr(underscore + 1));
+  return own;
 }
 
 std::vector<const kernel*> select_kernels(const options& settings) {

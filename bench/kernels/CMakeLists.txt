@@ -20,3 +20,8 @@ spanwise_add_bench_part(kernels
 spanwise_add_bench_part(particles
   SOURCES particles/deposit.cpp particles/math.cpp particles/sort.cpp
   LIBRARIES spanwise::spanwise)
+
+if(SPANWISE_TERNARY)
+  target_sources(spanwise_bench_operations PRIVATE ternary.cpp)
+  target_link_libraries(spanwise_bench_operations PRIVATE spanwise::ternary)
+endif()

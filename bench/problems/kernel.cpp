@@ -7,9 +7,9 @@ namespace bench {
 const std::vector<kernel>& all_kernels() {
   static const std::vector<kernel> all = [] {
     std::vector<kernel> kernels;
-    for (const auto group :
-         {basic_kernels, lcals_kernels, polybench_kernels, stream_kernels, apps_kernels,
-          algorithm_kernels, runtime_kernels, gemm_kernels, particles_kernels, math_kernels}) {
+    for (const auto group : {basic_kernels, lcals_kernels, polybench_kernels, stream_kernels,
+                             apps_kernels, algorithm_kernels, runtime_kernels, gemm_kernels,
+                             ternary_kernels, particles_kernels, math_kernels}) {
       for (kernel& member : group()) kernels.push_back(std::move(member));
     }
     return kernels;

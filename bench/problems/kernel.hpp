@@ -38,6 +38,7 @@ std::vector<kernel> apps_kernels();
 std::vector<kernel> algorithm_kernels();
 std::vector<kernel> runtime_kernels();
 std::vector<kernel> gemm_kernels();
+std::vector<kernel> ternary_kernels();
 std::vector<kernel> particles_kernels();
 std::vector<kernel> math_kernels();
 

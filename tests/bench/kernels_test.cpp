@@ -143,6 +143,14 @@ TEST_CASE("every variant of the groups Particles and Math is right at small and 
   }
 }
 
+TEST_CASE("every Ternary variant is right") {
+  if (std::ranges::count(implementations(), "Ternary_RMSNORM", &implementation::kernel) == 0)
+    return skip_because("this build has no ternary component");
+  const program_run run({"-k", "Ternary", "--checkrun", "3", "--size", "35000"});
+  INFO(run.log);
+  CHECK(run.status == success);
+}
+
 TEST_CASE("every GEMM variant is right on odd, long, transposed and batched shapes") {
   const program_run run({"-k", "Gemm", "--checkrun", "--shapes", "3x4099x5:nt", "17x9x33:tn:3"});
   INFO(run.log);
