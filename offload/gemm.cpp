@@ -1,10 +1,13 @@
 // Chooses the portable GEMM's kernels, and finds them their temporary memory.
 #include "offload/gemm.hpp"
 
+#include <algorithm>
+
 #include <spanwise/float16.hpp>
 
 #include "offload/gemm/direct.hpp"
 #include "offload/gemm/pack.hpp"
+#include "offload/gemm/skinny.hpp"
 #include "offload/gemm/tiled.hpp"
 
 namespace spanwise::detail::portable_kernels {
@@ -37,7 +40,7 @@ panels<Real> panels_of(const queue& q, operation& call, matrices<const Input> op
                        index_t tile_side) {
   constexpr index_t run = packet<Real>::size;
   const point<3> padded{operand.extent(0),
-                        round_up(operand.extent(1), index_t{2} * tuning_for<Real>().depth),
+                        round_up(operand.extent(1), index_t{2} * tiled_tuning<Real>().depth),
                         round_up(operand.extent(2), tile_side)};
   const void* data = operand.data();
   point<3> strides{operand.stride(0), operand.stride(1), operand.stride(2)};
@@ -59,6 +62,8 @@ panels<Real> panels_of(const queue& q, operation& call, matrices<const Input> op
                                {strides[0] / run, strides[1] / run, 1}});
 }
 
+enum class method { direct, skinny, tiled };
+
 template <class Input, class Real, class Output>
 struct product_of {
   matrices<const Input> a, b;
@@ -71,23 +76,39 @@ struct product_of {
   bool stores_at_once() const { return std::is_same_v<Real, Output> && segments() == 1; }
 
   static constexpr index_t tile_side(int axis) {
-    return axis == 1 ? tuning_for<Real>().tile_m() : tuning_for<Real>().tile_n();
+    return axis == 1 ? tiled_tuning<Real>().tile_m() : tiled_tuning<Real>().tile_n();
   }
   double padded(int axis) const {
     return static_cast<double>(round_up(c.extent(axis), tile_side(axis)));
   }
 
-  /// Whether over a quarter of the tiles' arithmetic would be of use.
-  bool fills_tiles() const {
-    return k() >= tuning_for<Real>().depth &&
-           4 * static_cast<double>(c.extent(1) * c.extent(2)) > padded(1) * padded(2);
+  /// The elements of C, in whole tiles, that the busiest compute unit gets.
+  double busiest_share(const queue& q, tuning shape) const {
+    const index_t tiles = c.extent(0) * segments() *
+                          divide_rounding_up(c.extent(1), shape.tile_m()) *
+                          divide_rounding_up(c.extent(2), shape.tile_n());
+    return static_cast<double>(divide_rounding_up(tiles, larger(q.device().compute_units, 1))) *
+           shape.tile_m() * shape.tile_n();
   }
 
-  double temporary_bytes() const {
+  method best_method(const queue& q) const {
+    // What an element costs in a skinny tile, and with an item of its own, if 1 in a large tile.
+    constexpr double skinny_cost = 3.5, direct_cost = 16;
+    constexpr index_t shortest_skinny_k = 32;
+    const double tiled = busiest_share(q, tiled_tuning<Real>());
+    const double skinny = skinny_cost * busiest_share(q, skinny_tuning);
+    // An item waits for its loads, so a compute unit takes as long for one as for many.
+    const double direct = direct_cost * std::max(busiest_share(q, {1, 1, 1, 1, 1, 1}), 512.0);
+    if (k() < tiled_tuning<Real>().depth) return method::direct;
+    if (k() >= shortest_skinny_k && skinny < std::min(tiled, direct)) return method::skinny;
+    return tiled < direct ? method::tiled : method::direct;
+  }
+
+  double temporary_bytes(method chosen) const {
     const double packed = static_cast<double>(c.extent(0)) * (padded(1) + padded(2)) *
-                          static_cast<double>(k() + index_t{2} * tuning_for<Real>().depth);
+                          static_cast<double>(k() + index_t{2} * tiled_tuning<Real>().depth);
     const double sums = static_cast<double>(c.size()) * static_cast<double>(segments());
-    return sizeof(Real) * ((fills_tiles() ? packed : 0) + (stores_at_once() ? 0 : sums));
+    return sizeof(Real) * ((chosen == method::tiled ? packed : 0) + (stores_at_once() ? 0 : sums));
   }
 
   product_of piece(int axis, range kept) const {
@@ -98,7 +119,9 @@ struct product_of {
   }
 
   void run(const queue& q) const {
-    if (c.size() == 1 || temporary_bytes() <= max_temporary_bytes) return run_whole(q);
+    const method chosen = best_method(q);
+    if (c.size() == 1 || temporary_bytes(chosen) <= max_temporary_bytes)
+      return run_whole(q, chosen);
     const int axis = c.extent(0) > 1 ? 0 : c.extent(1) >= c.extent(2) ? 1 : 2;
     const index_t extent = c.extent(axis);
     const index_t half =
@@ -107,7 +130,7 @@ struct product_of {
     piece(axis, {half, extent}).run(q);
   }
 
-  void run_whole(const queue& q) const {
+  void run_whole(const queue& q, method chosen) const {
     operation call(q, "gemm", {});
     destination<Real> to{{}, segments(), {}, {}};
     if (!stores_at_once()) {
@@ -116,9 +139,11 @@ struct product_of {
     } else if constexpr (std::is_same_v<Real, Output>) {
       to = {c, 1, finish, bias};
     }
-    if (fills_tiles()) {
+    if (chosen == method::tiled) {
       const panels<Real> left = panels_of<Real>(q, call, each_transposed(a), tile_side(1));
-      multiply_tiles<tuning_for<Real>()>(q, left, panels_of<Real>(q, call, b, tile_side(2)), to);
+      multiply_tiles<tiled_tuning<Real>()>(q, left, panels_of<Real>(q, call, b, tile_side(2)), to);
+    } else if (chosen == method::skinny) {
+      multiply_skinny<skinny_tuning>(q, each_transposed(a), b, to);
     } else {
       multiply_directly(q, a, b, to);
     }

@@ -1,40 +1,11 @@
-// The team kernel. A team owns a tile of C, and each thread keeps its share in registers. Slabs of
-// both operands pass through two pairs of scratch in turn, so that one barrier a step is enough
-// and later slabs load during this one's arithmetic.
+// The team kernel for large products. A team owns a tile of C, and each thread keeps its share in
+// registers. Slabs of both operands pass through two pairs of scratch in turn, so that one barrier
+// a step is enough and later slabs load during this one's arithmetic.
 #pragma once
 
-#include <spanwise/launch_teams.hpp>
-
-#include "offload/gemm/operands.hpp"
-#include "offload/gemm/tuning.hpp"
-#include "offload/hardware_fma.hpp"
+#include "offload/gemm/thread_tile.hpp"
 
 namespace spanwise::detail::portable_kernels {
-
-/// Adds the product of two slabs to one thread's elements.
-template <tuning Tuning, class Real>
-SPANWISE_DETAIL_INLINE inline void accumulate(Real (&sums)[Tuning.thread_m][Tuning.thread_n],
-                                              view<const packet<Real>, 2> left,
-                                              view<const packet<Real>, 2> right, index_t thread) {
-  constexpr int run = packet<Real>::size, rows = Tuning.thread_m, columns = Tuning.thread_n;
-  with_hardware_fma([&]() SPANWISE_DETAIL_INLINE {
-    Real own[rows][columns];
-    __builtin_memcpy(own, sums, sizeof own);
-    SPANWISE_DETAIL_UNROLL_ON_GPU
-    for (int l = 0; l < Tuning.depth; ++l) {
-      packet<Real> x[rows / run], y[columns / run];
-      for (index_t i = 0; i < rows / run; ++i)
-        x[i] = left(l, i * Tuning.team_m + thread / Tuning.team_n);
-      for (index_t j = 0; j < columns / run; ++j)
-        y[j] = right(l, j * Tuning.team_n + thread % Tuning.team_n);
-      SPANWISE_DETAIL_UNROLL_ON_GPU
-      for (int i = 0; i < rows; ++i)
-        for (int j = 0; j < columns; ++j)
-          own[i][j] = std::fma(x[i / run].values[i % run], y[j / run].values[j % run], own[i][j]);
-    }
-    __builtin_memcpy(sums, own, sizeof own);
-  });
-}
 
 /// One thread's packets of a slab, on their way from memory to scratch.
 template <class Real, int Count>
@@ -55,10 +26,10 @@ struct packets_in_flight {
 
 template <tuning Tuning, class Real>
 void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destination<Real>& to) {
-  using sums_type = Real[Tuning.thread_m][Tuning.thread_n];
+  using tile_type = thread_tile<Tuning, Real>;
   constexpr index_t run = packet<Real>::size, depth = Tuning.depth;
   constexpr index_t across_a = Tuning.tile_m() / run, across_b = Tuning.tile_n() / run;
-  constexpr int size = Tuning.team_m * Tuning.team_n;
+  constexpr int size = Tuning.threads();
   static_assert(size % across_a == 0 && depth * across_a % size == 0 && size % across_b == 0 &&
                     depth * across_b % size == 0,
                 "every thread must load the same number of a slab's packets");
@@ -71,11 +42,12 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
       q, "gemm", threads<size>,
       args(update(tiles(on_device(to.out), {1, Tuning.tile_m(), Tuning.tile_n()})),
            read(on_device(a)), read(on_device(b)), read(on_device(to.bias)), slab_a, slab_b, slab_a,
-           slab_b, per_thread<sums_type>(), per_thread<flight_a>(), per_thread<flight_b>()),
-      [segments = to.segments, finish = to.finish](auto& team, point<3> tile, auto out, auto all_a,
-                                                   auto all_b, auto bias, auto even_a, auto even_b,
-                                                   auto odd_a, auto odd_b, auto sums, auto coming_a,
-                                                   auto coming_b) SPANWISE_DETAIL_INLINE {
+           slab_b, tile_type::band(), per_thread<tile_type>(), per_thread<flight_a>(),
+           per_thread<flight_b>()),
+      [segments = to.segments, finish = to.finish](
+          auto& team, point<3> tile, auto out, auto all_a, auto all_b, auto bias, auto even_a,
+          auto even_b, auto odd_a, auto odd_b, auto band, auto sums, auto coming_a,
+          auto coming_b) SPANWISE_DETAIL_INLINE {
         const index_t batch = tile[0] / segments, first = tile[0] % segments * gemm_segment_length;
         const index_t end = smaller(first + gemm_segment_length, all_a.extent(1));
         const auto strip_a = all_a.template slice<0>(batch).part(
@@ -101,9 +73,9 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
                    update(coming_b), slab_at(strip_a, across_a, l + 2 * depth),
                    slab_at(strip_b, across_b, l + 2 * depth), overwrite(dealt(next_left, across_a)),
                    overwrite(dealt(next_right, across_b))),
-              [](index_t thread, sums_type& own, auto x, auto y, flight_a& held_a, flight_b& held_b,
+              [](index_t thread, tile_type& own, auto x, auto y, flight_a& held_a, flight_b& held_b,
                  auto from_a, auto from_b, auto to_a, auto to_b) SPANWISE_DETAIL_INLINE {
-                accumulate<Tuning, Real>(own, x, y, thread);
+                own.accumulate(x, y, thread);
                 held_a.pass_on(from_a, to_a);
                 held_b.pass_on(from_b, to_b);
               });
@@ -125,21 +97,8 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
           step(odd_a, odd_b, even_a, even_b, l + depth);
         }
 
-        team.phase(args(update(strided(out.template slice<0>(0), {Tuning.team_m, Tuning.team_n},
-                                       {packet<Real>::size, packet<Real>::size})),
-                        read(sums), read(bias)),
-                   [finish, left_edge = tile[2] * Tuning.tile_n()](
-                       auto, auto own, const sums_type& total, auto offsets)
-                       SPANWISE_DETAIL_INLINE {
-                         SPANWISE_DETAIL_UNROLL_ON_GPU
-                         for (int i = 0; i < Tuning.thread_m; ++i) {
-                           SPANWISE_DETAIL_UNROLL_ON_GPU
-                           for (int j = 0; j < Tuning.thread_n; ++j)
-                             if (i < own.extent(0) && j < own.extent(1))
-                               finish.store(own(i, j), Real{0} + total[i][j], offsets,
-                                            left_edge + own.position({i, j})[1]);
-                         }
-                       });
+        tile_type::write(team, sums, band, out.template slice<0>(0), bias, finish,
+                         tile[2] * Tuning.tile_n());
       });
 }
 

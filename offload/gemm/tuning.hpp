@@ -4,20 +4,25 @@
 namespace spanwise::detail::portable_kernels {
 
 struct tuning {
-  int team_m, team_n;      ///< Threads.
+  int team_m, team_n;      ///< Threads. `team_m` is even.
   int thread_m, thread_n;  ///< Elements of C for each thread.
+  int run;                 ///< They come in squares of this side.
   int depth;               ///< Values of k in a slab.
 
+  constexpr int threads() const { return team_m * team_n; }
   constexpr int tile_m() const { return team_m * thread_m; }
   constexpr int tile_n() const { return team_n * thread_n; }
 };
 
-// Unmeasured; chosen from ptxas 12.4's register counts for sm_90. Clang 19 cannot cap a kernel's
-// registers, and above 128 only one team of 256 fits a multiprocessor, where three of 128 do.
-// 8 x 16 elements for each f32 thread spill.
+// Clang 19 cannot cap a kernel's registers, and above 128 only one team of 256 fits a
+// multiprocessor, where two or three of 128 do.
 template <class Real>
-constexpr tuning tuning_for() {
-  return sizeof(Real) == 4 ? tuning{16, 8, 8, 8, 8} : tuning{16, 16, 8, 8, 4};
+constexpr tuning tiled_tuning() {
+  return sizeof(Real) == 4 ? tuning{16, 8, 8, 8, 4, 8} : tuning{16, 8, 8, 8, 2, 8};
 }
+
+/// Small tiles, so that a small C still reaches every multiprocessor, and deep slabs, so that each
+/// has enough loads in flight.
+inline constexpr tuning skinny_tuning{8, 16, 2, 2, 2, 128};
 
 }  // namespace spanwise::detail::portable_kernels

@@ -1,4 +1,5 @@
 // What products give, on every route.
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -88,6 +89,22 @@ TEST_CASE("gemm equals the plain loop on random cases, bit for bit") {
       for (const route& via : routes) {
         INFO(via.name(), ": ", describe(inputs));
         CHECK(first_difference(via.multiply(inputs), expected) == "");
+      }
+    }
+  }
+}
+
+TEST_CASE("gemm equals the plain loop with enough tiles of each size for every compute unit") {
+  std::mt19937_64 random(8);
+  for (const route& via : kernel_routes()) {
+    const index_t units = std::max(via.cpp.device().compute_units, 1);
+    // The portable path takes its large tiles, its skinny ones, and an item for each element.
+    for (const gemm_shape shape : {gemm_shape{125, 19, 61, units}, gemm_shape{15, 141, 31, units},
+                                   gemm_shape{2, 40, 3, units}}) {
+      for (const gemm_types types : all_gemm_types) {
+        const gemm_case inputs = random_case(shape, types, random);
+        INFO(via.name(), ": ", describe(inputs));
+        CHECK(first_difference(via.multiply(inputs), expected_result(inputs)) == "");
       }
     }
   }
