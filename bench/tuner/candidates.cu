@@ -3,18 +3,18 @@
 #include "bench/tuner/tuning_case.hpp"
 #include "native/cuda/f64_mma_math.cuh"
 #include "native/cuda/fma_math.cuh"
+#include "native/cuda/mma_math.cuh"
+#include "native/cuda/row_math.cuh"
 #include "native/cuda/wgmma_kernel.cuh"
 
 namespace spanwise::tuner {
 
 std::vector<gemm_kernel> candidate_kernels() {
   return {
-      fma_kernel<float, pipeline_tuning{128, 192, 32, 4, 2, 4, 1, 16}>(
-          {3000, 135, 123, 3372, 2557, 0.02, 1556}),
-      f64_mma_kernel<pipeline_tuning{128, 96, 32, 4, 2, 3, 1, 32, 72}>(
-          {3000, 56.3, 51.2, 1836, 1328, 0.02, 788}),
-      wgmma_kernel<bf16, wgmma_tuning{128, 256, 3, 2, 4}>(
-          {3000, 11.6, 10.6, 4396, 3376, 0.02, 2068}),
+      fma_kernel<float, pipeline_tuning{128, 256, 32, 4, 2, 4, 1, 8, 56}>(
+          {2600, 157, 164, 6740, 6330, 0.07, 0.0623, 5220}),
+      mma_kernel<bf16, pipeline_tuning{32, 64, 128, 2, 2, 7, 1, 128}>(
+          {943, 2.3, 2.22, 1150, 1460, 0.0455, 0.143, 21.9}),
   };
 }
 

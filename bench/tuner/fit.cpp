@@ -1,4 +1,5 @@
 // Fits each kernel's costs to measured times, by coordinate descent on the logarithm of the error.
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
@@ -15,21 +16,42 @@ struct sample {
   gemm_task task;
   gemm_route route;
   double nanoseconds;
+  std::string case_text;
+  double best = 0;  ///< The shortest time of any plan for its case.
 };
 
 constexpr std::array cost_fields{&kernel_cost::start,       &kernel_cost::step_alone,
                                  &kernel_cost::step_shared, &kernel_cost::tile_alone,
-                                 &kernel_cost::tile_shared, &kernel_cost::slow_load,
-                                 &kernel_cost::slow_store};
+                                 &kernel_cost::tile_shared, &kernel_cost::crowded_load,
+                                 &kernel_cost::slow_load,   &kernel_cost::slow_store};
 
-/// Long runs weigh more: they are less noisy, and close rivals differ there by a few percent.
+using samples_by_kernel = std::map<std::string, std::vector<sample>>;
+
+std::map<std::string, double> best_times(const samples_by_kernel& samples) {
+  std::map<std::string, double> best;
+  for (const auto& entry : samples) {
+    for (const sample& one : entry.second) {
+      double& time = best.try_emplace(one.case_text, one.nanoseconds).first->second;
+      time = std::min(time, one.nanoseconds);
+    }
+  }
+  return best;
+}
+
+double estimate_of(const sample& one, const gemm_kernel& kernel, const gpu_traits& gpu) {
+  return estimate_nanoseconds(lay_out_steps(one.task, kernel, one.route, nullptr), kernel, gpu);
+}
+
+/// A plan weighs more the closer it is, or seems, to its case's best: others cannot mislead the
+/// planner. So do long runs, which are less noisy, and where rivals differ by a few percent.
 double error_of(const gemm_kernel& kernel, const std::vector<sample>& samples,
                 const gpu_traits& gpu) {
   double sum = 0, weights = 0;
   for (const sample& one : samples) {
-    const gemm_steps steps = lay_out_steps(one.task, kernel, one.route, nullptr);
-    const double weight = std::pow(one.nanoseconds, 0.25);
-    sum += weight * std::abs(std::log(estimate_nanoseconds(steps, kernel, gpu) / one.nanoseconds));
+    const double estimate = estimate_of(one, kernel, gpu);
+    const double closeness = std::min(1.0, one.best / std::min(estimate, one.nanoseconds));
+    const double weight = std::pow(one.nanoseconds, 0.25) * std::pow(closeness, 3);
+    sum += weight * std::abs(std::log(estimate / one.nanoseconds));
     weights += weight;
   }
   return sum / weights;
@@ -55,6 +77,28 @@ double fit_costs(gemm_kernel& kernel, const std::vector<sample>& samples, const 
   return best;
 }
 
+/// Prints how much slower than the best measured plan the one with the lowest estimate is.
+void print_losses(const std::vector<gemm_kernel>& kernels, const samples_by_kernel& samples,
+                  const gpu_traits& gpu) {
+  std::map<std::string, std::pair<double, double>> chosen;  // The estimate, and the time.
+  for (const gemm_kernel& kernel : kernels) {
+    if (!samples.contains(kernel.name)) continue;
+    for (const sample& one : samples.at(kernel.name)) {
+      const std::pair plan{estimate_of(one, kernel, gpu), one.nanoseconds};
+      auto& lowest = chosen.try_emplace(one.case_text, plan).first->second;
+      lowest = std::min(lowest, plan);
+    }
+  }
+  double sum = 0;
+  for (const auto& [text, best] : best_times(samples)) {
+    const double loss = chosen.at(text).second / best;
+    sum += std::log(loss);
+    if (loss > 1.03) std::printf("%s loses %.0f%%\n", text.c_str(), 100 * (loss - 1));
+  }
+  std::printf("with these costs, the planner loses %.1f%% on average\n",
+              100 * std::expm1(sum / static_cast<double>(chosen.size())));
+}
+
 }  // namespace
 
 void fit(std::istream& measurements) {
@@ -64,7 +108,7 @@ void fit(std::istream& measurements) {
   if (!std::getline(measurements, rest))
     throw std::runtime_error("the first line does not describe a GPU, as that of 'measure' does");
 
-  std::map<std::string, std::vector<sample>> samples;
+  samples_by_kernel samples;
   for (tuning_case one; read_case(measurements, one); std::getline(measurements, rest)) {
     std::string kernel, letters;
     double microseconds = 0;
@@ -72,9 +116,17 @@ void fit(std::istream& measurements) {
       throw std::runtime_error("no kernel, route and time follow '" + one.text + "'");
     const gemm_route route{letters[0] != '-', letters[1] != '-', letters[2] != '-'};
     samples[kernel].push_back({make_task(one.problem, one.problem.tensor_tier, route.transposes),
-                               route, 1e3 * microseconds});
+                               route, 1e3 * microseconds, one.text});
   }
-  for (gemm_kernel& kernel : kernels_on_trial()) {
+  std::vector<gemm_kernel> kernels = kernels_on_trial();
+  std::erase_if(samples, [&](const auto& entry) {
+    return std::ranges::find(kernels, entry.first, &gemm_kernel::name) == kernels.end();
+  });
+  if (samples.empty()) throw std::runtime_error("no line has the time of one of today's kernels");
+  const std::map<std::string, double> best = best_times(samples);
+  for (auto& entry : samples)
+    for (sample& one : entry.second) one.best = best.at(one.case_text);
+  for (gemm_kernel& kernel : kernels) {
     if (!samples.contains(kernel.name)) continue;
     const double error = fit_costs(kernel, samples[kernel.name], gpu);
     std::printf("%s ", kernel.name.c_str());
@@ -82,6 +134,7 @@ void fit(std::istream& measurements) {
       std::printf("%s%.4g", field == cost_fields[0] ? "{" : ", ", kernel.cost.*field);
     std::printf("} %zu times, mean error %.1f%%\n", samples[kernel.name].size(), 100 * error);
   }
+  print_losses(kernels, samples, gpu);
 }
 
 }  // namespace spanwise::tuner

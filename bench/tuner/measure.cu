@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <deque>
 #include <memory>
 #include <stdexcept>
 
@@ -21,12 +22,13 @@ void check(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));
 }
 
-using device_memory = std::unique_ptr<void, decltype(&cudaFree)>;
+// From a pool, which is far quicker than cudaMalloc.
+using device_memory = std::unique_ptr<void, void (*)(void*)>;
 
 device_memory allocate(std::size_t bytes) {
   void* data = nullptr;
-  check(cudaMalloc(&data, bytes));
-  return {data, cudaFree};
+  check(cudaMallocAsync(&data, bytes, nullptr));
+  return {data, [](void* block) { cudaFreeAsync(block, nullptr); }};
 }
 
 constexpr int blocks = 1024, threads = 256;
@@ -59,29 +61,51 @@ bool same_bits(const void* left, const void* right, std::size_t bytes) {
   return !result;
 }
 
-/// The median of three runs of about a millisecond, or of one call if that is longer.
-template <class Call>
-double microseconds(Call call) {
-  cudaEvent_t start, stop;
-  check(cudaEventCreate(&start));
-  check(cudaEventCreate(&stop));
-  const auto time = [&](int calls) {
-    float milliseconds = 0;
-    call();  // Keeps the GPU busy while the host gets ahead.
-    check(cudaEventRecord(start));
-    for (int i = 0; i < calls; ++i) call();
-    check(cudaEventRecord(stop));
-    check(cudaEventSynchronize(stop));
-    check(cudaEventElapsedTime(&milliseconds, start, stop));
-    return 1e3 * milliseconds / calls;
-  };
-  const int calls = std::clamp(static_cast<int>(1000 / time(1)), 1, 50);
-  double times[] = {time(calls), time(calls), time(calls)};
-  check(cudaEventDestroy(start));
-  check(cudaEventDestroy(stop));
-  std::sort(times, times + 3);
-  return times[1];
-}
+/// Repeats of a call as a graph, so that the speed of the host does not count.
+class timed_graph {
+ public:
+  /// Makes a graph of about 0.3 ms, or of one call if that is longer.
+  template <class Call>
+  timed_graph(double estimated_nanoseconds, Call call)
+      : calls_(std::clamp(static_cast<int>(3e5 / estimated_nanoseconds), 1, 20)) {
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
+    for (int i = 0; i < calls_; ++i) call();
+    check(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    check(cudaGraphInstantiate(&graph_, graph));
+    check(cudaGraphDestroy(graph));
+    check(cudaGraphUpload(graph_, cudaStreamPerThread));
+    for (cudaEvent_t& event : events_) check(cudaEventCreate(&event));
+  }
+  timed_graph(const timed_graph&) = delete;
+  ~timed_graph() {
+    cudaGraphExecDestroy(graph_);
+    for (cudaEvent_t event : events_) cudaEventDestroy(event);
+  }
+
+  static constexpr std::size_t rounds = 3;
+
+  void start_round(std::size_t round) {
+    check(cudaEventRecord(events_[2 * round], cudaStreamPerThread));
+    check(cudaGraphLaunch(graph_, cudaStreamPerThread));
+    check(cudaEventRecord(events_[2 * round + 1], cudaStreamPerThread));
+  }
+
+  /// Of one call in the median round.
+  double microseconds() const {
+    check(cudaEventSynchronize(events_.back()));
+    std::array<float, rounds> milliseconds{};
+    for (std::size_t i = 0; i < rounds; ++i)
+      check(cudaEventElapsedTime(&milliseconds[i], events_[2 * i], events_[2 * i + 1]));
+    std::sort(milliseconds.begin(), milliseconds.end());
+    return 1e3 * milliseconds[rounds / 2] / calls_;
+  }
+
+ private:
+  int calls_;
+  cudaGraphExec_t graph_ = nullptr;
+  std::array<cudaEvent_t, 2 * rounds> events_{};
+};
 
 /// cuBLAS is column-major, so it computes C' = B' A'.
 void run_cublas(cublasHandle_t handle, const gemm_problem& p) {
@@ -142,7 +166,7 @@ bool measure_case(const tuning_case& one, double slack, kernel_list kernels, con
     workspace_bytes = std::max(workspace_bytes, entry.first.workspace_bytes);
   const device_memory workspace = allocate(workspace_bytes);
   const auto run = [&](const gemm_plan& plan) {
-    check(run_plan(plan, p, kernels, workspace.get(), {gpu, nullptr}));
+    check(run_plan(plan, p, kernels, workspace.get(), {gpu, cudaStreamPerThread}));
   };
   const auto run_afresh = [&](const gemm_plan& plan, const device_memory& to) {
     p.c.data = to.get();
@@ -152,22 +176,31 @@ bool measure_case(const tuning_case& one, double slack, kernel_list kernels, con
 
   run_afresh(reference, expected);
   p.c.data = c.get();
-  const double vendor = microseconds([&] { run_cublas(handle, p); });
-  bool all_right = true;
+  run_cublas(handle, p);  // Loads its kernel.
+  std::deque<timed_graph> graphs;
+  graphs.emplace_back(limit / slack, [&] { run_cublas(handle, p); });
+  std::vector<bool> right;
   for (const auto& entry : plans) {
-    const gemm_plan& plan = entry.first;
-    run_afresh(plan, c);
-    const bool right = same_bits(c.get(), expected.get(), c_bytes);
-    const double time = microseconds([&] { run(plan); });
+    run_afresh(entry.first, c);
+    right.push_back(same_bits(c.get(), expected.get(), c_bytes));
+    graphs.emplace_back(limit / slack, [&] { run(entry.first); });
+  }
+  // In turns, as a busy GPU slows its clock.
+  for (std::size_t round = 0; round < timed_graph::rounds; ++round)
+    for (timed_graph& graph : graphs) graph.start_round(round);
+
+  const double vendor = graphs.front().microseconds();
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const gemm_plan& plan = plans[i].first;
+    const double time = graphs[i + 1].microseconds();
     std::printf("%s %s %s %.2f %.3f %s\n", one.text.c_str(), plan.kernel_name,
                 route_name(plan.route).c_str(), time, vendor / time,
-                !right            ? "WRONG"
+                !right[i]         ? "WRONG"
                 : is_chosen(plan) ? "chosen"
                                   : "right");
-    std::fflush(stdout);
-    all_right &= right;
   }
-  return all_right;
+  std::fflush(stdout);
+  return std::find(right.begin(), right.end(), false) == right.end();
 }
 
 }  // namespace
@@ -179,8 +212,17 @@ void measure(std::istream& cases, double slack) {
                        device.sharedMemPerBlockOptin};
   std::printf("%d %d %zu %s\n", gpu.compute_capability, gpu.multiprocessors, gpu.max_scratch_bytes,
               device.name);
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t kept_bytes = device.totalGlobalMem;
+  check(cudaDeviceGetDefaultMemPool(&pool, 0));
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
   cublasHandle_t handle = nullptr;
   check(cublasCreate(&handle));
+  check(cublasSetStream(handle, cudaStreamPerThread));
+  // Without a workspace of its own, cuBLAS would allocate one inside every graph.
+  constexpr std::size_t cublas_workspace_bytes = 32 << 20;
+  const device_memory cublas_workspace = allocate(cublas_workspace_bytes);
+  check(cublasSetWorkspace(handle, cublas_workspace.get(), cublas_workspace_bytes));
   const std::vector<gemm_kernel> kernels = kernels_on_trial();
   bool all_right = true;
   for (tuning_case one; read_case(cases, one);)

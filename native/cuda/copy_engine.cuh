@@ -34,6 +34,14 @@ __device__ inline void prefetch_map(const CUtensorMap& map) {
   asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
+/// Brings global memory into L2, but for any part of a vector at either end.
+__device__ inline void prefetch_bytes(const void* first, int bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(first);
+  const int skipped = static_cast<int>(-address % 16), whole = (bytes - skipped) / 16 * 16;
+  if (whole > 0)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address + skipped), "r"(whole));
+}
+
 /// Loads a box into the first `Blocks` blocks of the cluster, or just this one.
 template <int Blocks>
 __device__ void load_box(shared_address to, const CUtensorMap& map, box_corner at,

@@ -6,10 +6,10 @@
 namespace spanwise::detail::cuda {
 namespace {
 
-// Of an H100. Other GPUs differ, but mostly in ways that keep the ranking.
-constexpr double bytes_per_nanosecond = 2900;
-constexpr double launch_nanoseconds = 2500;
-constexpr double packed_bytes_per_nanosecond = 1100;
+// Of an H200. Other GPUs differ, but mostly in ways that keep the ranking.
+constexpr double bytes_per_nanosecond = 4100;
+constexpr double launch_nanoseconds = 1800;
+constexpr double packed_elements_per_nanosecond = 550;
 /// Of computing and waiting for memory, this share of the shorter is not hidden by the longer.
 constexpr double exposed_share = 0.1;
 /// How many times longer a store takes when each element has a sector of memory to itself.
@@ -21,23 +21,26 @@ double real(std::int64_t count) { return static_cast<double>(count); }
 /// one tile's latency and the throughput of all.
 double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const gpu_traits& gpu) {
   const kernel_cost& cost = kernel.cost;
-  const auto slow_lines = [&](const operand& x, std::int64_t tile) {
-    return reads_in_vectors(kernel, task, x) ? 0 : real(std::min(x.extent, tile));
+  const double tiles_m = std::ceil(real(task.a.extent) / kernel.tile_m);
+  const double tiles_n = std::ceil(real(task.b.extent) / kernel.tile_n);
+  const auto loads_of = [&](const operand& x, int tile, double readers) {
+    const double crowding = readers / std::max(tiles_m * tiles_n, real(gpu.multiprocessors));
+    return real(std::min<std::int64_t>(x.extent, tile)) *
+           (crowding * cost.crowded_load +
+            (reads_in_vectors(kernel, task, x) ? 0 : cost.slow_load));
   };
-  const double slow_loads =
-      cost.slow_load * (slow_lines(task.a, kernel.tile_m) + slow_lines(task.b, kernel.tile_n));
+  const double loads =
+      loads_of(task.a, kernel.tile_m, tiles_n) + loads_of(task.b, kernel.tile_n, tiles_m);
   const double slow_stores = task.c.aligned              ? 0
                              : task.c.column_stride <= 1 ? cost.slow_store
                                                          : scattered_store_factor * cost.slow_store;
   const double depth = real(task.splits > 1 ? task.segment_length : task.k);
   const double steps = std::ceil(depth / kernel.k_step) * kernel.k_step;
-  const double extra = steps * slow_loads + slow_stores;
+  const double extra = steps * loads + slow_stores;
   const double alone = steps * cost.step_alone + cost.tile_alone + extra;
   const double shared = steps * cost.step_shared + cost.tile_shared + extra;
 
-  const double tiles = std::ceil(real(task.a.extent) / kernel.tile_m) *
-                       std::ceil(real(task.b.extent) / kernel.tile_n) * real(task.batches) *
-                       real(task.splits);
+  const double tiles = tiles_m * tiles_n * real(task.batches) * real(task.splits);
   const double each = std::ceil(tiles * kernel.blocks_per_tile / gpu.multiprocessors);
   const double resident = kernel.blocks_per_multiprocessor;
   const double full_rounds = std::ceil(each / resident) - 1;
@@ -63,9 +66,10 @@ double estimate_nanoseconds(const gemm_steps& steps, const gemm_kernel& kernel,
   const double memory = memory_nanoseconds(steps.product);
   double time =
       kernel.cost.start + std::max(tiles, memory) + exposed_share * std::min(tiles, memory);
-  if (steps.packed_bytes > 0)
-    time +=
-        launch_nanoseconds + static_cast<double>(steps.packed_bytes) / packed_bytes_per_nanosecond;
+  if (const auto bytes = static_cast<double>(steps.packed_bytes); bytes > 0)
+    time += launch_nanoseconds +
+            std::max(bytes / real(size_of(kernel.input)) / packed_elements_per_nanosecond,
+                     2 * bytes / bytes_per_nanosecond);
   if (steps.partial_bytes > 0)
     time += launch_nanoseconds + static_cast<double>(steps.partial_bytes) / bytes_per_nanosecond;
   return time;

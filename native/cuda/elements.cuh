@@ -36,22 +36,39 @@ __device__ inline float widen(f16 x) {
   return result;
 }
 
-template <int Count, class T>
-__device__ __forceinline__ vector<float, Count> load_widened(const T* from) {
-  vector<float, Count> result;
-  if constexpr (std::is_same_v<T, bf16> && Count > 1) {
-    // By whole words, which takes one instruction a value instead of two.
-    const auto words = *reinterpret_cast<const vector<unsigned, Count / 2>*>(from);
+/// Widens 16-bit values that lie two to a word.
+template <class T, int Words>
+__device__ __forceinline__ vector<float, 2 * Words> widen_pairs(
+    const vector<unsigned, Words>& words) {
+  vector<float, 2 * Words> result;
 #pragma unroll
-    for (int i = 0; i < Count; ++i)
-      result.values[i] = __uint_as_float(i % 2 == 0 ? words.values[i / 2] << 16
-                                                    : words.values[i / 2] & 0xffff0000);
-  } else {
-    const auto narrow = *reinterpret_cast<const vector<T, Count>*>(from);
-#pragma unroll
-    for (int i = 0; i < Count; ++i) result.values[i] = widen(narrow.values[i]);
+  for (int i = 0; i < Words; ++i) {
+    const unsigned pair = words.values[i];
+    if constexpr (std::is_same_v<T, bf16>) {  // One instruction a value instead of two.
+      result.values[2 * i] = __uint_as_float(pair << 16);
+      result.values[2 * i + 1] = __uint_as_float(pair & 0xffff0000);
+    } else {
+      asm("{ .reg .b16 low, high; mov.b32 {low, high}, %2;"
+          "cvt.f32.f16 %0, low; cvt.f32.f16 %1, high; }"
+          : "=f"(result.values[2 * i]), "=f"(result.values[2 * i + 1])
+          : "r"(pair));
+    }
   }
   return result;
+}
+
+template <int Count, class T>
+__device__ __forceinline__ vector<float, Count> load_widened(const T* from) {
+  if constexpr (sizeof(T) == 2 && Count > 1) {
+    const auto words = *reinterpret_cast<const vector<unsigned, Count / 2>*>(from);
+    return widen_pairs<T>(words);
+  } else {
+    const auto narrow = *reinterpret_cast<const vector<T, Count>*>(from);
+    vector<float, Count> result;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) result.values[i] = widen(narrow.values[i]);
+    return result;
+  }
 }
 
 /// Rounds to nearest even.

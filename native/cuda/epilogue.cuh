@@ -12,11 +12,12 @@
 namespace spanwise::detail::cuda {
 
 /// Part of a warp's tile, staged in shared memory.
-template <class Sum, int Rows, int Columns, int Padding>
+template <class Sum, int Rows, int Columns, int Padding, bool SwapsPairs = false>
 struct alignas(vector_bytes) staged_piece {
   static_assert(std::has_single_bit(unsigned{Columns}), "lanes must share a row evenly");
   using sum = Sum;
   static constexpr int rows = Rows, columns = Columns;
+  static constexpr int swap = SwapsPairs ? 1 : 0;  ///< Column j lies at j ^ swap.
   Sum totals[Rows][Columns + Padding];
 };
 
@@ -77,29 +78,17 @@ __device__ __forceinline__ void write_piece(const output& c, const Piece& piece,
     for (int i = lane / lanes_per_row; i < rows; i += count * row_step) {
       run totals[count];
 #pragma unroll
-      for (int r = 0; r < count; ++r)
-        totals[r] = *reinterpret_cast<const run*>(&piece.totals[i + r * row_step][j]);
+      for (int r = 0; r < count; ++r) {
+        const run staged = *reinterpret_cast<const run*>(
+            &piece.totals[i + r * row_step][Width == 1 ? j ^ Piece::swap : j]);
+#pragma unroll
+        for (int v = 0; v < Width; ++v)
+          totals[r].values[v] = final_total(staged.values[(v ^ Piece::swap) % Width]);
+      }
       Out* const to = static_cast<Out*>(c.data) + offset + i * c.row_stride + j * c.column_stride;
       finish<row_step>(c, to, row + i, column + j, rows - i, totals);
     }
   }
-}
-
-/// Brings a warp's tile of C into L2, ahead of `write_warp_tile`.
-template <class Tile>
-__device__ void prefetch_c(const gemm_task& task, const work_item& item) {
-  constexpr int line_bytes = 128;
-  const output& c = task.c;
-  const int lane = this_lane(), size = static_cast<int>(size_of(c.type));
-  const std::int64_t row = item.row + lane % Tile::rows;
-  if (c.column_stride != 1 || row >= task.a.extent) return;
-  const std::byte* const first =
-      static_cast<const std::byte*>(c.data) +
-      (item.batch * c.batch_stride + row * c.row_stride + item.column) * size;
-  const int bytes = std::min<std::int64_t>(task.b.extent - item.column, +Tile::columns) * size;
-#pragma unroll 1
-  for (int i = lane / Tile::rows * line_bytes; i < bytes; i += warp_size / Tile::rows * line_bytes)
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(first + i));
 }
 
 /// Registers can be indexed only by constants, so this searches for the constant equal to `index`.

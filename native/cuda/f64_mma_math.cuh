@@ -6,17 +6,18 @@
 
 namespace spanwise::detail::cuda {
 
-/// Adds 16 x 8 times 8 x 8. `a[h][r]` is row l / 4 + 8 r at k = l % 4 + 4 h; `b[h]` is column l
-/// / 4.
-__device__ __forceinline__ void mma_f64(double* d, const double (&a)[2][2], const double (&b)[2]) {
+/// Adds 16 x 16 times 16 x 8. In lane l, at k = l % 4 + 4 h, `a[h][r]` is row l / 4 + 8 r and
+/// `b[h]` is column l / 4. The deepest shape touches the sums least often, which saves power.
+__device__ __forceinline__ void mma_f64(double* d, const double (&a)[4][2], const double (&b)[4]) {
 #if __CUDA_ARCH__ >= 900
-  asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-      "{%8, %9}, {%0, %1, %2, %3};"
+  asm("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, "
+      "{%4, %5, %6, %7, %8, %9, %10, %11}, {%12, %13, %14, %15}, {%0, %1, %2, %3};"
       : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-      : "d"(a[0][0]), "d"(a[0][1]), "d"(a[1][0]), "d"(a[1][1]), "d"(b[0]), "d"(b[1]));
+      : "d"(a[0][0]), "d"(a[0][1]), "d"(a[1][0]), "d"(a[1][1]), "d"(a[2][0]), "d"(a[2][1]),
+        "d"(a[3][0]), "d"(a[3][1]), "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]));
 #else
 #pragma unroll
-  for (int h = 0; h < 2; ++h) {
+  for (int h = 0; h < 4; ++h) {
 #pragma unroll
     for (std::size_t r = 0; r < 2; ++r)
       asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
@@ -48,18 +49,21 @@ struct f64_mma_math
     tile_a += LayoutA::offset(lane / 4, lane % 4);
     tile_b += LayoutB::offset(lane / 4, lane % 4);
 #pragma unroll
-    for (int k = 0; k < unroll; k += 8) {
-      double b[fragments_n][2];
+    for (int k = 0; k < unroll; k += 16) {
+      double b[fragments_n][4];
 #pragma unroll
       for (int j = 0; j < fragments_n; ++j) {
-        b[j][0] = tile_b[LayoutB::offset(8 * j, k)];
-        b[j][1] = tile_b[LayoutB::offset(8 * j, k + 4)];
+#pragma unroll
+        for (int h = 0; h < 4; ++h) b[j][h] = tile_b[LayoutB::offset(8 * j, k + 4 * h)];
       }
 #pragma unroll
       for (int i = 0; i < fragments_m; ++i) {
-        const double* corner = tile_a + LayoutA::offset(16 * i, k);
-        const double a[2][2] = {{corner[0], corner[LayoutA::offset(8, 0)]},
-                                {corner[LayoutA::offset(0, 4)], corner[LayoutA::offset(8, 4)]}};
+        double a[4][2];
+#pragma unroll
+        for (int h = 0; h < 4; ++h) {
+          a[h][0] = tile_a[LayoutA::offset(16 * i, k + 4 * h)];
+          a[h][1] = tile_a[LayoutA::offset(16 * i + 8, k + 4 * h)];
+        }
 #pragma unroll
         for (int j = 0; j < fragments_n; ++j) mma_f64(this->fragment(i, j), a, b[j]);
       }

@@ -55,7 +55,9 @@ class fma_math {
  public:
   /// Reading along k holds several values of k at once, for which large blocks lack the registers.
   static constexpr bool reads_k_major = count_m <= 4 && count_n <= 4;
-  using piece = staged_piece<float, share_m::span, share_n::span, 4>;
+  /// A vector in shared memory must come from adjacent registers. Swapping its pairs therefore puts
+  /// each sum in the other register bank from its factor of B, so that an fma reads both at once.
+  using piece = staged_piece<float, share_m::span, share_n::span, 4, !reads_k_major>;
 
   static constexpr int padding(bool k_major) {
     return k_major || !reads_k_major ? vector_bytes / sizeof(Input) : 0;
@@ -96,7 +98,7 @@ class fma_math {
 #pragma unroll
       for (int j = 0; j < share_n::group; ++j)
         to.totals[share_m::index(lane_m_, i, a_k_major_)][share_n::index(lane_n_, j, b_k_major_)] =
-            final_total(sums[first + i * count_n + j]);
+            sums[first + i * count_n + (j ^ piece::swap)];
     }
   }
 

@@ -25,8 +25,9 @@ struct kernel_cost {
   float step_shared;  ///< The same, as a share of a full multiprocessor's time.
   float tile_alone;   ///< To write a tile.
   float tile_shared;
-  float slow_load;   ///< More for each value of k and each line copied element by element.
-  float slow_store;  ///< More for a tile of an unaligned C.
+  float crowded_load;  ///< More for each value of k and each line that all blocks read at once.
+  float slow_load;     ///< More for each value of k and each line copied element by element.
+  float slow_store;    ///< More for a tile of an unaligned C.
 };
 
 /// How a kernel gets A and B into shared memory.

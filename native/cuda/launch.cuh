@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "native/cuda/kernel.hpp"
 
@@ -40,25 +41,33 @@ __device__ inline void wait_for_earlier_kernels() {
 #endif
 }
 
-/// Lets the next kernel's blocks take over multiprocessors as this one's leave. Only for a kernel
-/// that has a multiprocessor to itself: beside any other, the newcomers would settle unevenly.
+/// Lets the next kernel's blocks start wherever there is room. Beside blocks that leave some, the
+/// newcomers may settle unevenly.
 __device__ inline void admit_next_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 
+/// Lets a kernel ask for more than 48 KiB of shared memory. The driver is told once for each GPU.
+template <auto Kernel>
+cudaError_t allow_scratch(std::size_t bytes) {
+  static std::atomic<std::uint64_t> told{0};
+  int device = 0;
+  if (const cudaError_t status = cudaGetDevice(&device)) return status;
+  const std::uint64_t bit = device < 64 ? std::uint64_t{1} << device : 0;
+  if ((told & bit) != 0) return cudaSuccess;
+  const cudaError_t status = cudaFuncSetAttribute(
+      Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
+  if (status == cudaSuccess) told |= bit;
+  return status;
+}
+
 /// The grid may get fewer blocks than asked for, so the kernel must loop over its work.
 template <class... Parameters>
 cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape,
                    const launch_site& site, const Parameters&... arguments) {
-  constexpr std::size_t default_scratch_bytes = 48 << 10;
   constexpr std::int64_t max_blocks = 1 << 30;
-  if (shape.scratch_bytes > default_scratch_bytes) {
-    const cudaError_t status = cudaFuncSetAttribute(
-        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.scratch_bytes));
-    if (status != cudaSuccess) return status;
-  }
   cudaLaunchAttribute attributes[2]{};
   attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
   attributes[0].val.programmaticStreamSerializationAllowed = 1;

@@ -16,9 +16,7 @@ __device__ __forceinline__ void load_blocks(unsigned (&to)[4], const Input* tile
                  : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
                  : "r"(address_of(tile + Layout::offset(outer + line, k))));
   } else {
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
-                 : "r"(address_of(tile + Layout::offset(outer, k + line))));
+    load_transposed_blocks(to, tile + Layout::offset(outer, k + line));
   }
 }
 

@@ -12,7 +12,10 @@ template <class Sum, int Rows, int Columns>
 struct mma_sums {
   static constexpr int rows = Rows, columns = Columns;
   static constexpr int fragments_m = Rows / 16, fragments_n = Columns / 8;
-  using piece = staged_piece<Sum, 8, std::gcd(Columns, 64), 8>;
+  /// The deepest f64 stages leave little room for pieces.
+  using piece = std::conditional_t<Rows * Columns * sizeof(Sum) >= 16384 && sizeof(Sum) == 8,
+                                   staged_piece<Sum, 8, 16, 2>,
+                                   staged_piece<Sum, 8, std::gcd(Columns, 64), 8>>;
 
   Sum sums[fragments_m * fragments_n * 4];
 
@@ -28,7 +31,7 @@ struct mma_sums {
 #pragma unroll
     for (int j = 0; j < fragments; ++j)
       *reinterpret_cast<vector<Sum, 2>*>(&to.totals[lane / 4][j * 8 + lane % 4 * 2]) = {
-          final_total(sums[first + 4 * j]), final_total(sums[first + 4 * j + 1])};
+          sums[first + 4 * j], sums[first + 4 * j + 1]};
   }
 };
 

@@ -2,10 +2,10 @@
 // stages; each consumer warp multiplies them into its own part of a tile of C. Blocks persist, so
 // the producers load the next tile while the consumers write the last.
 //
-// `Math` is one consumer warp's sums and arithmetic: fma_math, f64_mma_math or mma_math.
+// `Math` is one consumer warp's sums and arithmetic: fma_math, row_math, f64_mma_math or mma_math.
 #pragma once
 
-#include "native/cuda/epilogue.cuh"
+#include "native/cuda/fragment_epilogue.cuh"
 #include "native/cuda/tile_loader.cuh"
 
 namespace spanwise::detail::cuda {
@@ -19,6 +19,9 @@ struct pipeline_tuning {
   /// If set, the producers keep this many and give the consumers the rest. Needs sm_90a.
   int producer_registers = 0;
   int lanes_m = 4;  ///< For fma_math: the rows in which a warp's lanes stand.
+  /// Lets the next kernel's blocks settle beside these while they run. That hides its start, and
+  /// pays for a short kernel even though they may settle unevenly.
+  bool overlaps_next = false;
 };
 
 template <class Math>
@@ -54,50 +57,53 @@ struct pipeline {
     return std::min(left / (consumer_warps * warp_size) / 8 * 8, 240);
   }();
 
-  /// A producer's walk along k through one operand.
+  /// Loads the item's tiles of one operand, whose outer indices start at `outer`.
   template <int Extent>
-  class reader {
-   public:
-    __device__ reader(const operand& x, std::int64_t outer, const work_item& item)
-        : x_(x),
-          next_(static_cast<const input*>(x.data) + item.batch * x.batch_stride +
-                outer * x.outer_stride + item.k_begin * x.k_stride),
-          extent_(std::min<std::int64_t>(x.extent - outer, Extent)) {}
-
-    __device__ void load_next(tile<Extent>& to, int depth) {
-      if (x_.k_major) {
-        load_tile<layout<Extent, true>, true>(to.values, next_, x_, extent_, depth);
-      } else {
-        load_tile<layout<Extent, false>, false>(to.values, next_, x_, extent_, depth);
+  __device__ __forceinline__ static void produce(const operand& x, std::int64_t outer,
+                                                 const work_item& item, tile<Extent>* tiles,
+                                                 ring& stages) {
+    const input* const corner = static_cast<const input*>(x.data) + item.batch * x.batch_stride +
+                                outer * x.outer_stride + item.k_begin * x.k_stride;
+    const int extent = std::min<std::int64_t>(x.extent - outer, Extent);
+    const auto load_all = [&](auto loader) {
+      constexpr std::int64_t tile_k = tuning.tile_k;
+      wait_for_earlier_kernels();
+#pragma unroll 1
+      for (std::int64_t left = item.k_end - item.k_begin; left > 0; left -= tile_k) {
+        stages.wait_until_empty();
+        loader.load_next(tiles[stages.stage()].values, std::min(left, tile_k),
+                         stages.full_barrier());
+        stages.advance();
       }
-      next_ += layout<Extent, true>::depth * x_.k_stride;
+    };
+    if (x.k_major) {
+      with_loader<layout<Extent, true>, true>(x, corner, extent, load_all);
+    } else {
+      with_loader<layout<Extent, false>, false>(x, corner, extent, load_all);
     }
+  }
 
-   private:
-    const operand& x_;
-    const input* next_;
-    int extent_;
-  };
+  __device__ static int consumer() { return (this_thread() - producer_threads) / warp_size; }
 
-  __device__ __forceinline__ static void produce(const gemm_task& task, const work_item& item,
-                                                 scratch& shared, ring& stages) {
-    constexpr std::int64_t tile_k = tuning.tile_k;
-    reader<tuning.tile_m> a(task.a, item.row, item);
-    reader<tuning.tile_n> b(task.b, item.column, item);
-    for (std::int64_t left = item.k_end - item.k_begin; left > 0; left -= tile_k) {
-      const int depth = std::min(left, tile_k);
-      stages.wait_until_empty();
-      a.load_next(shared.a[stages.stage()], depth);
-      b.load_next(shared.b[stages.stage()], depth);
-      arrive_after_loads<input>(stages.full_barrier());
-      stages.advance();
+  __device__ __forceinline__ static void release(ring& stages) {
+    __syncwarp();
+    if (this_lane() == 0) arrive(stages.empty_barrier());
+    stages.advance();
+  }
+
+  /// For a warp whose tile lies outside C, and which leaves the arithmetic units to the others.
+  __device__ static void skip(const work_item& item, ring& stages) {
+#pragma unroll 1
+    for (std::int64_t k = item.k_begin; k < item.k_end; k += tuning.tile_k) {
+      stages.wait_until_full();
+      release(stages);
     }
   }
 
   /// Adds the products of the next `length` values of k to a warp's tile at (row, column).
   template <bool AKMajor, bool BKMajor>
   __device__ __forceinline__ static void drain(Math& math, int row, int column, int length,
-                                               const scratch& shared, ring& stages) {
+                                               scratch& shared, ring& stages) {
     using layout_a = layout<tuning.tile_m, AKMajor>;
     using layout_b = layout<tuning.tile_n, BKMajor>;
     constexpr int tile_k = tuning.tile_k, unroll = tuning.unroll;
@@ -107,21 +113,25 @@ struct pipeline {
       const input* b = shared.b[stages.stage()].values + layout_b::offset(column, 0);
       const int depth = unroll == tile_k ? tile_k : std::min(length, tile_k);
       stages.wait_until_full();
+      if constexpr (requires { Math::prepares_stages; })
+        math.template start_stage<layout_a>(a, shared.pieces[consumer()]);
 #pragma unroll 1
       for (int k = 0; k < depth; k += unroll)
         math.template multiply<layout_a, layout_b>(a + layout_a::offset(0, k),
                                                    b + layout_b::offset(0, k));
-      __syncwarp();
-      if (this_lane() == 0) arrive(stages.empty_barrier());
-      stages.advance();
+      release(stages);
     }
   }
 
   __device__ __forceinline__ static void consume(const gemm_task& task, work_item item,
                                                  scratch& shared, ring& stages) {
     constexpr int warps_n = tuning.warps_n;
-    const int warp = this_thread() / warp_size - producer_threads / warp_size;
+    const int warp = consumer();
     const int row = warp / warps_n * Math::rows, column = warp % warps_n * Math::columns;
+    wait_for_earlier_kernels();
+    item.row += row;
+    item.column += column;
+    if (item.row >= task.a.extent || item.column >= task.b.extent) return skip(item, stages);
     Math math(task);
     sum_segments(task, item, math.sums, [&](int length) {
       if constexpr (Math::reads_k_major) {
@@ -132,23 +142,30 @@ struct pipeline {
         drain<false, false>(math, row, column, length, shared, stages);
       }
     });
-    item.row += row;
-    item.column += column;
+    if constexpr (has_fragments<Math>) {
+      if (can_write_fragments<Math>(task, item)) return write_fragments<8>(task, item, math);
+    }
     write_warp_tile(task, item, math, shared.pieces[warp]);
   }
 
   __device__ __forceinline__ static void run(const gemm_task& task, const schedule& tiles) {
     extern __shared__ __align__(128) std::byte pipeline_scratch[];
     scratch& shared = *reinterpret_cast<scratch*>(pipeline_scratch);
-    ring stages(address_of(shared.barriers));
+    // The shuffle stops the compiler from deriving the address anew before every wait.
+    ring stages(__shfl_sync(~0U, address_of(shared.barriers), 0));
     stages.initialise(producer_threads, consumer_warps);
     __syncthreads();
-    wait_for_earlier_kernels();
     if (threadIdx.x < producer_threads) {
       if constexpr (tuning.producer_registers > 0) shrink_registers<tuning.producer_registers>();
-      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x)
-        produce(task, tiles.item(task, index), shared, stages);
-      if constexpr (tuning.blocks == 1) admit_next_kernel();
+      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x) {
+        const work_item item = tiles.item(task, index);
+        if (threadIdx.x < loader_threads) {
+          produce(task.a, item.row, item, shared.a, stages);
+        } else {
+          produce(task.b, item.column, item, shared.b, stages);
+        }
+      }
+      if constexpr (tuning.blocks == 1 || tuning.overlaps_next) admit_next_kernel();
       asm volatile("cp.async.wait_all;" ::: "memory");
     } else {
       if constexpr (tuning.producer_registers > 0) grow_registers<consumer_registers>();
@@ -174,11 +191,20 @@ template <class Math>
 cudaError_t launch_pipelined(const gemm_task& task, const launch_site& site) {
   using kernel = pipeline<Math>;
   const typename kernel::schedule tiles(task);
-  const std::int64_t resident = site.gpu.multiprocessors * Math::tuning.blocks;
-  return launch(
-      pipelined_gemm<Math>,
-      {std::min(tiles.size(), resident), kernel::threads, sizeof(typename kernel::scratch)}, site,
-      task, tiles);
+  constexpr pipeline_tuning tuning = Math::tuning;
+  const std::int64_t multiprocessors = site.gpu.multiprocessors;
+  const std::int64_t blocks = std::min(tiles.size(), multiprocessors * tuning.blocks);
+  // Blocks that start beside an earlier kernel's would crowd some multiprocessors and leave others
+  // idle. So they ask for enough memory that none can take more than its share.
+  const auto scratch_for = [&](std::int64_t share) {
+    const bool limits = share < tuning.blocks && !tuning.overlaps_next;
+    return std::max<std::size_t>(sizeof(typename kernel::scratch),
+                                 limits ? site.gpu.max_scratch_bytes / (share + 1) + 1 : 0);
+  };
+  if (const cudaError_t status = allow_scratch<pipelined_gemm<Math>>(scratch_for(1))) return status;
+  return launch(pipelined_gemm<Math>,
+                {blocks, kernel::threads, scratch_for(divide_up(blocks, multiprocessors))}, site,
+                task, tiles);
 }
 
 template <class Math>

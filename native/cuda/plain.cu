@@ -53,11 +53,13 @@ __global__ void plain_gemm(const __grid_constant__ gemm_task task) {
 template <class Sum>
 __global__ void add_partials(const __grid_constant__ gemm_task task,
                              const __grid_constant__ output partials) {
+  wait_for_earlier_kernels();
+  admit_next_kernel();  // Its few short blocks are in nobody's way.
   write_elements<Sum>(task, [&](std::int64_t batch, std::int64_t row, std::int64_t column) {
     const Sum* first = static_cast<const Sum*>(partials.data) + batch * partials.batch_stride +
                        row * partials.row_stride + column;
     Sum total = 0;
-#pragma unroll 8
+#pragma unroll 16
     for (std::int64_t split = 0; split < task.splits; ++split)
       total += first[split * partials.split_stride];
     return total;
@@ -89,12 +91,12 @@ gemm_kernel plain_kernel(const kernel_cost& cost) {
 }  // namespace
 
 std::vector<gemm_kernel> plain_kernels() {
-  // Unmeasured.
+  // Fitted on an H200.
   return {
-      plain_kernel<double>({2500, 40, 0.2, 300, 1, 0, 0}),
-      plain_kernel<float>({2500, 40, 0.2, 300, 1, 0, 0}),
-      plain_kernel<bf16>({2500, 40, 0.2, 300, 1, 0, 0}),
-      plain_kernel<f16>({2500, 40, 0.2, 300, 1, 0, 0}),
+      plain_kernel<double>({1460, 69.1, 0.0797, 1, 0.854, 0, 0, 0}),
+      plain_kernel<float>({1730, 18, 0.0508, 1, 0.827, 0, 0, 0}),
+      plain_kernel<bf16>({1450, 19.3, 0.0504, 698, 0.942, 0, 0, 0}),
+      plain_kernel<f16>({1450, 19.3, 0.0504, 698, 0.942, 0, 0, 0}),
   };
 }
 

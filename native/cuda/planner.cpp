@@ -1,6 +1,7 @@
 #include "native/cuda/planner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "native/cuda/cost_model.hpp"
 
@@ -27,6 +28,23 @@ bool computes(const gemm_kernel& kernel, const gemm_task& task, bool tensor_tier
   // The large f32 kernels serve 16-bit inputs too, once packing has widened them.
   return kernel.input == task.input ||
          (kernel.loads == loading::outer_major && kernel.input == arithmetic_type_of(task.input));
+}
+
+using plan_key = std::array<std::int64_t, 22>;
+
+/// All that a plan depends on. No valid problem's key is all zeros.
+plan_key key_of(const gemm_problem& p, const gpu_traits& gpu) {
+  const auto misalignment = [](const void* data) {
+    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(data) % vector_bytes);
+  };
+  // clang-format off
+  return {p.m, p.n, p.k, p.batches,
+          static_cast<int>(p.input), static_cast<int>(p.output), p.tensor_tier ? 1 : 0,
+          misalignment(p.a.data), p.a.row_stride, p.a.column_stride, p.a.batch_stride,
+          misalignment(p.b.data), p.b.row_stride, p.b.column_stride, p.b.batch_stride,
+          misalignment(p.c.data), p.c.row_stride, p.c.column_stride, p.c.batch_stride,
+          gpu.compute_capability, gpu.multiprocessors, static_cast<std::int64_t>(gpu.max_scratch_bytes)};
+  // clang-format on
 }
 
 }  // namespace
@@ -66,6 +84,18 @@ void for_each_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_li
   }
 }
 
+gemm_plan fastest_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_list kernels) {
+  struct {
+    gemm_plan plan{};
+    double nanoseconds = 0;
+  } best;
+  for_each_plan(problem, gpu, kernels, [&best](const gemm_plan& plan, double nanoseconds) {
+    if (best.plan.kernel_name == nullptr || nanoseconds < best.nanoseconds)
+      best = {plan, nanoseconds};
+  });
+  return best.plan;
+}
+
 cudaError_t run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
                      void* workspace, const launch_site& site) {
   const gemm_kernel& kernel = kernels[plan.kernel_index];
@@ -74,15 +104,20 @@ cudaError_t run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_
 }
 
 gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu) {
-  struct {
-    gemm_plan plan{};
-    double nanoseconds = 0;
-  } best;
-  for_each_plan(problem, gpu, all_kernels(), [&best](const gemm_plan& plan, double nanoseconds) {
-    if (best.plan.kernel_name == nullptr || nanoseconds < best.nanoseconds)
-      best = {plan, nanoseconds};
-  });
-  return best.plan;
+  // Planning takes about as long as a launch, and programs repeat a few shapes.
+  struct remembered {
+    plan_key key;
+    gemm_plan plan;
+  };
+  constexpr int slot_bits = 6;
+  thread_local std::array<remembered, 1 << slot_bits> recent{};
+  const plan_key key = key_of(problem, gpu);
+  std::uint64_t hash = 0;
+  for (const std::int64_t value : key)
+    hash = (std::rotl(hash, 23) + static_cast<std::uint64_t>(value)) * 0x9e3779b97f4a7c15;
+  remembered& slot = recent[hash >> (64 - slot_bits)];
+  if (slot.key != key) slot = {key, fastest_plan(problem, gpu, all_kernels())};
+  return slot.plan;
 }
 
 const char* run_gemm(const gemm_plan& plan, const gemm_problem& problem, const gpu_traits& gpu,

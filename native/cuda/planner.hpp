@@ -14,6 +14,9 @@ bool runs_on(const gemm_kernel& kernel, const gpu_traits& gpu);
 void for_each_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_list kernels,
                    const std::function<void(const gemm_plan&, double nanoseconds)>& visit);
 
+/// As `plan_gemm`, which also remembers its recent answers.
+gemm_plan fastest_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_list kernels);
+
 /// As `run_gemm`, for a plan that was made from `kernels`.
 cudaError_t run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
                      void* workspace, const launch_site& site);

@@ -25,7 +25,12 @@ class tile_schedule {
 
   __device__ work_item item(const gemm_task& task, std::uint64_t index) const {
     work_item result{0, 0, 0, 0, 0, task.k};
-    if (const std::uint64_t tiles = tiles_m_ * tiles_n_; index >= tiles) {
+    const std::uint64_t tiles = tiles_m_ * tiles_n_;
+    if (tiles == 1 && task.splits == 1) {  // Divisions would slow a batch of small matrices.
+      result.batch = index;
+      return result;
+    }
+    if (index >= tiles) {
       result.batch = index / tiles;
       index -= result.batch * tiles;
     }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "native/cuda/box_epilogue.cuh"
+#include "native/cuda/fragment_epilogue.cuh"
 #include "native/cuda/wgmma.cuh"
 
 namespace spanwise::detail::cuda {
@@ -29,6 +30,9 @@ struct wgmma_pipeline {
   static constexpr int threads = warpgroup_size + consumer_warps * warp_size;
   static constexpr int stage_bytes = (boxes_a + boxes_b) * box_bytes;
   static constexpr int warp_bytes = Tuning.output_boxes * output_box_bytes;
+  /// A C that is read comes to L2 this many rows with each of a tile's last stages: any sooner, it
+  /// would be evicted again.
+  static constexpr int prefetched_rows = 4;
 
   using ring = stage_ring<stage_count>;
   using schedule = tile_schedule<Tuning.tile_m * cluster_size, Tuning.tile_n>;
@@ -58,11 +62,25 @@ struct wgmma_pipeline {
     return {x.k_major ? k : outer, x.k_major ? outer : k, x.batch_stride == 0 ? 0 : batch};
   }
 
+  /// Brings one row of the item's tile of C into L2.
+  __device__ static void prefetch_row(const gemm_task& task, const work_item& item, int row) {
+    const output& c = task.c;
+    const std::int64_t size = size_of(c.type);
+    const std::int64_t first =
+        item.batch * c.batch_stride + (item.row + row) * c.row_stride + item.column;
+    const std::int64_t columns =
+        std::min<std::int64_t>(task.b.extent - item.column, +Tuning.tile_n);
+    prefetch_bytes(static_cast<const std::byte*>(c.data) + first * size, columns * size);
+  }
+
   __device__ __forceinline__ static void produce(const gemm_task& task, const tensor_maps& maps,
                                                  const work_item& item, scratch& shared,
                                                  ring& stages) {
     const int row = static_cast<int>(item.row), column = static_cast<int>(item.column);
     const int batch = static_cast<int>(item.batch);
+    int cold_rows = task.c.beta != 0 && task.c.column_stride == 1
+                        ? std::min<std::int64_t>(task.a.extent - item.row, +Tuning.tile_m)
+                        : 0;
 #pragma unroll 1
     for (int k = static_cast<int>(item.k_begin); k < static_cast<int>(item.k_end);
          k += box_length) {
@@ -80,6 +98,9 @@ struct wgmma_pipeline {
           load_box<cluster_size>(stage + (boxes_a + j) * box_bytes, maps.b,
                                  corner(task.b, column + j * box_length, k, batch), full);
       stages.advance();
+      const int stages_left = (static_cast<int>(item.k_end) - k - 1) / box_length;
+#pragma unroll 1
+      while (cold_rows > prefetched_rows * stages_left) prefetch_row(task, item, --cold_rows);
     }
   }
 
@@ -127,7 +148,6 @@ struct wgmma_pipeline {
     box_writer<Tuning.output_boxes> boxes(address_of(shared.outputs[warp]));
     for_each_item(task, tiles, [&](work_item item) {
       item.row += std::int64_t{warp} * output_box_rows;
-      if (task.c.beta != 0) prefetch_c<warp_tile>(task, item);
       warp_tile tile;
       sum_segments(task, item, tile.sums, [&](int length) {
         with_layouts(task, [&]<bool AKMajor, bool BKMajor>() {
@@ -136,6 +156,8 @@ struct wgmma_pipeline {
       });
       if (maps.stores_boxes) {
         boxes.template write<Input>(task, maps.c, item, tile);
+      } else if (can_write_fragments<warp_tile>(task, item)) {
+        write_fragments<16>(task, item, tile);
       } else {
         write_warp_tile(task, item, tile,
                         *reinterpret_cast<typename warp_tile::piece*>(shared.outputs[warp]));
@@ -208,6 +230,9 @@ template <class Pipeline>
 cudaError_t launch_wgmma(const gemm_task& task, const launch_site& site) {
   tensor_maps maps{};
   if (const cudaError_t status = make_tensor_maps(maps, task)) return status;
+  if (const cudaError_t status =
+          allow_scratch<wgmma_gemm<Pipeline>>(sizeof(typename Pipeline::scratch)))
+    return status;
   const typename Pipeline::schedule tiles(task);
   constexpr int cluster_size = Pipeline::cluster_size;
   const std::int64_t clusters = site.gpu.multiprocessors / cluster_size;

@@ -1,20 +1,21 @@
 // The exact tier for small 16-bit problems. Large ones are widened, and use the f32 kernels.
-// Unmeasured: the tiles and costs are estimates from an H100's peak rates.
+// The tiles were chosen, and the costs fitted, on an H200.
 #include "native/cuda/fma_math.cuh"
+#include "native/cuda/row_math.cuh"
 
 namespace spanwise::detail::cuda {
 namespace {
 
 template <class Input>
 std::vector<gemm_kernel> kernels_for() {
-  // tile m, n, k; warps m, n; stages; blocks; unroll; producer registers; lanes m
+  // tile m, n, k; warps m, n; stages; blocks; unroll; producer registers; lanes m; overlaps
   return {
       fma_kernel<Input, pipeline_tuning{32, 64, 32, 2, 2, 4, 3, 8}>(
-          {3000, 22, 18, 600, 300, 0.25, 150}),
+          {2400, 21.3, 18.4, 316, 532, 0.0464, 0.0407, 302}),
       fma_kernel<Input, pipeline_tuning{16, 32, 128, 2, 2, 4, 3, 32}>(
-          {3000, 7.5, 6.5, 400, 150, 0.25, 50}),
-      fma_kernel<Input, pipeline_tuning{4, 32, 128, 1, 4, 6, 2, 64}>(
-          {3000, 4, 3.5, 300, 100, 0.25, 30}),
+          {2300, 7.49, 6.23, 271, 517, 0.00216, 0.0635, 0.0754}),
+      row_kernel<Input, pipeline_tuning{4, 32, 256, 4, 1, 4, 2, 256, 0, 4, true}>(
+          {1120, 3.1, 2.8, 547, 424, 0.0197, 0.0659, 105}),
   };
 }
 

@@ -1,5 +1,5 @@
 // The tensor tier.
-// Unmeasured: the tiles and costs are estimates from an H100's peak rates.
+// The tiles were chosen, and the costs fitted, on an H200.
 #include "native/cuda/mma_math.cuh"
 #include "native/cuda/wgmma_kernel.cuh"
 
@@ -10,17 +10,23 @@ template <class Input>
 std::vector<gemm_kernel> kernels_for() {
   return {
       // tile m, n; stages; cluster size; output boxes
-      wgmma_kernel<Input, wgmma_tuning{128, 256, 4, 2, 2}>({3500, 10.6, 10.6, 1500, 1500, 0, 4000}),
-      wgmma_kernel<Input, wgmma_tuning{128, 192, 4, 1, 3}>({3000, 8.5, 8.5, 1100, 1100, 0, 3000}),
-      wgmma_kernel<Input, wgmma_tuning{128, 128, 5, 1, 2}>({3000, 6.5, 6.5, 900, 900, 0, 2000}),
-      wgmma_kernel<Input, wgmma_tuning{64, 64, 8, 1, 2}>({3000, 3.5, 3.5, 500, 500, 0, 700}),
-      // tile m, n, k; warps m, n; stages; blocks; unroll; producer registers; lanes m
+      wgmma_kernel<Input, wgmma_tuning{128, 256, 4, 2, 2}>(
+          {1120, 9.4, 9.49, 1700, 2640, 0.00785, 0, 6320}),
+      wgmma_kernel<Input, wgmma_tuning{128, 192, 4, 1, 3}>(
+          {942, 6.58, 7.67, 2460, 1620, 0.00697, 0, 3430}),
+      wgmma_kernel<Input, wgmma_tuning{128, 128, 5, 1, 2}>(
+          {1.44, 2.44, 5.33, 3360, 1140, 0.068, 0, 2160}),
+      wgmma_kernel<Input, wgmma_tuning{64, 64, 8, 1, 2}>(
+          {2060, 2.35, 2.94, 840, 536, 0.0266, 0, 823}),
+      // tile m, n, k; warps m, n; stages; blocks; unroll; producer registers; lanes m; overlaps
       mma_kernel<Input, pipeline_tuning{128, 128, 32, 2, 4, 4, 1, 32}>(
-          {3000, 14, 14, 2000, 2000, 0.25, 1000}),
+          {1370, 5.45, 10.7, 2570, 3650, 0.0122, 0.106, 653}),
       mma_kernel<Input, pipeline_tuning{32, 64, 64, 2, 2, 4, 3, 64}>(
-          {3000, 3.2, 4, 600, 300, 0.25, 150}),
-      mma_kernel<Input, pipeline_tuning{16, 32, 128, 1, 4, 6, 2, 128}>(
-          {3000, 1.9, 2.1, 400, 150, 0.25, 50}),
+          {2000, 2.88, 3.48, 1560, 277, 3.8e-05, 0.138, 267}),
+      mma_kernel<Input, pipeline_tuning{16, 64, 128, 1, 4, 4, 2, 128, 0, 4, true}>(
+          {922, 2.32, 2.46, 771, 872, 0.0179, 0.347, 19.8}),
+      mma_kernel<Input, pipeline_tuning{16, 32, 256, 1, 4, 3, 2, 256, 0, 4, true}>(
+          {612, 1.67, 1.79, 893, 934, 0.0197, 0.128, 13.6}),
   };
 }
 

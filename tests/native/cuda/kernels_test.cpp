@@ -155,6 +155,19 @@ TEST_CASE("every kernel reads each pair of aligned layouts, and adds a bias") {
   }
 }
 
+TEST_CASE("every kernel scales whole aligned tiles, and adds them to C") {
+  std::mt19937_64 random(11);
+  std::set<int> reached;
+  for (const gemm_types types : all_gemm_types) {
+    gemm_case inputs = dense_case({144, 328, 272, 2}, types, random);
+    inputs.alpha = -1.5;
+    inputs.beta = 0.3125;
+    inputs.c.fill_randomly(random);
+    check_every_plan(inputs, false, reached);
+    if (size_of(types.input) == 2) check_every_plan(inputs, true, reached);
+  }
+}
+
 TEST_CASE("the tensor tier is within f32's rounding of the true product") {
   std::mt19937_64 random(9);
   for (const element_type input : {element_type::bf16, element_type::f16}) {

@@ -1,6 +1,8 @@
 // The planner touches no device, so these run everywhere, for GPUs that are not at hand too.
 #include <doctest/doctest.h>
 
+#include <tuple>
+
 #include "native/cuda/planner.hpp"
 #include "tests/gemm/gemm_case.hpp"
 
@@ -53,6 +55,50 @@ TEST_CASE("every problem gets a kernel of its tier that the GPU can run") {
       for (const gemm_shape shape : shapes)
         for (const bool tensor_tier : {false, true})
           check_plan(dense_problem(shape, types, tensor_tier), gpu);
+}
+
+TEST_CASE("a remembered plan is the one that planning afresh would give") {
+  std::mt19937_64 random(4);
+  const auto one_of = [&](std::initializer_list<std::int64_t> values) {
+    return values.begin()[random() % values.size()];
+  };
+  alignas(vector_bytes) static std::byte memory[vector_bytes];
+  gemm_problem p = dense_problem({512, 512, 512}, all_gemm_types[2], false);
+  gpu_traits gpu = h100;
+  // Each step changes one thing, so a plan that outlived what it depends on would show.
+  for (int step = 0; step < 1500; ++step) {
+    std::int64_t* const sizes[] = {&p.m, &p.n, &p.k, &p.batches};
+    std::int64_t* const strides[] = {&p.a.row_stride, &p.a.column_stride, &p.a.batch_stride,
+                                     &p.b.row_stride, &p.b.column_stride, &p.b.batch_stride,
+                                     &p.c.row_stride, &p.c.column_stride, &p.c.batch_stride};
+    std::byte* const address = memory + one_of({0, 0, 0, 8});
+    switch (random() % 10) {
+      case 0:
+      case 1:
+        *sizes[random() % 4] = one_of({1, 40, 512, 9000});
+        break;
+      case 2:
+        p.a.data = address;
+        break;
+      case 3:
+        p.b.data = address;
+        break;
+      case 4:
+        p.c.data = address;
+        break;
+      case 5:
+        p.tensor_tier = !p.tensor_tier;
+        break;
+      case 6:
+        gpu = random() % 2 == 0 ? h100 : a100;
+        break;
+      default:
+        *strides[random() % 9] = one_of({1, 1, 9216, 9216, 9217});
+    }
+    const gemm_plan got = plan_gemm(p, gpu), fresh = fastest_plan(p, gpu, all_kernels());
+    REQUIRE(std::tuple(got.kernel_index, got.workspace_bytes, got.route.transposes) ==
+            std::tuple(fresh.kernel_index, fresh.workspace_bytes, fresh.route.transposes));
+  }
 }
 
 TEST_CASE("a long k runs in parallel only when C is too small to fill the GPU") {
