@@ -164,6 +164,8 @@ bool fill_in_quick_look(options& settings, const machine& where) {
   }
   settings.rep_factor = where.has_gpu() ? 0.1 : 0.05;
   if (!where.has_gpu()) settings.size_factor = 0.25;
+  if (where.has_gpu() && settings.variants.empty() && settings.reference_variant.empty())
+    settings.excluded_variants.emplace_back("Base_Seq");
   if (where.has_gpu() && settings.shapes.empty()) settings.shapes = {"4096x4096x4096"};
   return true;
 }
@@ -199,7 +201,7 @@ plan make_plan(const options& settings, const machine& where) {
   run.quick_look = fill_in_quick_look(run.settings, where);
   run.settings.combiners =
       look_up_all("combiner", settings.combiners, {"Average", "Minimum", "Maximum"});
-  const names variants = select_variants(settings, where);
+  const names variants = select_variants(run.settings, where);
   const std::vector<gemm_shape> shapes = parse_shapes(run.settings.shapes, settings.seed);
 
   for (const kernel* selected : select_kernels(settings)) {

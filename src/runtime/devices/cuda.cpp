@@ -1,5 +1,6 @@
 // A queue on an NVIDIA GPU: one stream, on which target regions start like CUDA kernels.
 #include <algorithm>
+#include <atomic>
 #include <unordered_map>
 #include <utility>
 
@@ -66,7 +67,10 @@ class cuda_executor final : public executor {
     check(status, "cuMemAllocFromPoolAsync");
     return reinterpret_cast<void*>(address);  // The inverse of address_of.
   }
-  void release(void* memory) noexcept override { api_.cuMemFreeAsync(address_of(memory), stream_); }
+  void release(void* memory) noexcept override {
+    api_.cuMemFreeAsync(address_of(memory), stream_);
+    has_released_ = true;
+  }
 
   bool pools_memory() const override { return true; }
   std::size_t idle_bytes() override {
@@ -161,6 +165,9 @@ class cuda_executor final : public executor {
     while (status == CUDA_ERROR_NOT_READY)
       status = std::chrono::steady_clock::now() < patience ? api_.cuStreamQuery(stream_)
                                                            : api_.cuStreamSynchronize(stream_);
+    // The driver's pool learns that a release has happened from this call only.
+    if (status == CUDA_SUCCESS && has_released_.exchange(false))
+      status = api_.cuStreamSynchronize(stream_);
     check(status, "work on the GPU");
   }
 
@@ -258,6 +265,7 @@ class cuda_executor final : public executor {
   int openmp_device_;
   bool overlaps_launches_;
   bool owns_stream_;
+  std::atomic<bool> has_released_ = false;
   CUstream stream_ = nullptr;
   CUstream capture_stream_ = nullptr;
   CUstream kernel_stream_ = nullptr;  ///< One of the two above.
