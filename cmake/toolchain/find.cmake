@@ -68,6 +68,9 @@ else()
   # LLVM 19 crashes or fails when it links device code unoptimised, as a Debug build would.
   set(spanwise_offload_link ${spanwise_offload_compile} -O3)
   list(APPEND spanwise_kernel_compile -fopenmp-cuda-mode)
+  # Clang 19's OpenMP optimiser can lose a phase's item count and then delete the phase, with no
+  # message. A bare region has nothing to gain from that pass.
+  list(APPEND spanwise_kernel_compile -mllvm=-openmp-opt-disable)
   list(APPEND spanwise_llvm_tools llvm-cxxfilt llvm-dis llvm-nm opt)
 endif()
 
