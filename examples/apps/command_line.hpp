@@ -12,7 +12,8 @@ inline std::int64_t whole_number(const std::string& name, const std::string& wor
                                  std::int64_t lowest, std::int64_t highest) {
   std::int64_t value = 0;
   const auto [end, status] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (status != std::errc() || end != word.data() + word.size() || value < lowest || value > highest)
+  if (status != std::errc() || end != word.data() + word.size() || value < lowest ||
+      value > highest)
     throw std::runtime_error(name + " is '" + word + "'; it must be a whole number from " +
                              std::to_string(lowest) + " to " + std::to_string(highest));
   return value;

@@ -29,8 +29,8 @@ struct solution {
   double operator()(double x, double y, double time) const {
     double sum = 0;
     for (const wave& w : waves)
-      sum += w.amplitude * std::sin(w.across * x) * std::sin(w.down * y) *
-             std::exp(-w.rate() * time);
+      sum +=
+          w.amplitude * std::sin(w.across * x) * std::sin(w.down * y) * std::exp(-w.rate() * time);
     return sum;
   }
 
@@ -75,13 +75,15 @@ int run(const std::vector<std::string>& words) {
   const sw::index_t n = words.empty() ? 256 : whole_number("CELLS", words[0], 16, 1 << 16);
   const std::string picture = words.size() < 2 ? "heat.ppm" : words[1];
   const double h = 1.0 / static_cast<double>(n);
-  const double steps = std::ceil(end_time / (0.2 * h * h)), dt = end_time / steps;  // Stable to 1/4.
+  const double steps = std::ceil(end_time / (0.2 * h * h)),
+               dt = end_time / steps;  // Stable to 1/4.
 
   const sw::queue q;
   const solution exact;
   field u(q, n + 1, n + 1), next(q, n + 1, n + 1);  // Their edges stay zero.
-  sw::launch(q, sw::args(sw::overwrite(sw::elements(u.part({1, n}, {1, n})))),
-             [exact, h](auto at, double& out) { out = exact((at[1] + 1) * h, (at[0] + 1) * h, 0); });
+  sw::launch(
+      q, sw::args(sw::overwrite(sw::elements(u.part({1, n}, {1, n})))),
+      [exact, h](auto at, double& out) { out = exact((at[1] + 1) * h, (at[0] + 1) * h, 0); });
 
   q.wait();
   const auto start = std::chrono::steady_clock::now();

@@ -72,7 +72,8 @@ class loan {
  private:
   friend struct detail::internals;
 
-  loan(const queue& where, detail::label name, const detail::pack<Argument...>& arguments, bool waits)
+  loan(const queue& where, detail::label name, const detail::pack<Argument...>& arguments,
+       bool waits)
       : arguments_(arguments),
         prepared_(where, name, arguments_, 0),
         device_(where.openmp_device()),
@@ -102,8 +103,8 @@ loan<Argument...> lend(const queue& where, const label& name,
 }  // namespace detail
 
 /// For the caller's own target regions. Makes the checks and copies that `launch` would, and waits
-/// for the queue, since such regions run on libomptarget's streams. They must have finished when the
-/// loan ends.
+/// for the queue, since such regions run on libomptarget's streams. They must have finished when
+/// the loan ends.
 template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,

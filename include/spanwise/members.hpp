@@ -8,23 +8,25 @@
 
 #include <tuple>
 
+#include <spanwise/access.hpp>
 #include <spanwise/detail/member_macros.hpp>
 #include <spanwise/offload/item_kernel.hpp>
-#include <spanwise/access.hpp>
 
 /// Specialises `members` for public data members, at global scope. A body gets a struct with the
 /// same names.
-#define SPANWISE_MEMBERS(Type, ...) \
-  template <> \
-  struct spanwise::members<Type> { \
-    using spanwise_object = Type; \
-    static constexpr std::tuple list{SPANWISE_DETAIL_FOR_EACH(SPANWISE_DETAIL_POINTER_TO, __VA_ARGS__)}; \
-    static auto assemble(SPANWISE_DETAIL_FOR_EACH(SPANWISE_DETAIL_PARAMETER, __VA_ARGS__) int = 0) { \
-      struct assembled { \
-        SPANWISE_DETAIL_FOR_EACH(SPANWISE_DETAIL_FIELD, __VA_ARGS__) \
-      }; \
+#define SPANWISE_MEMBERS(Type, ...)                                                   \
+  template <>                                                                         \
+  struct spanwise::members<Type> {                                                    \
+    using spanwise_object = Type;                                                     \
+    static constexpr std::tuple list{                                                 \
+        SPANWISE_DETAIL_FOR_EACH(SPANWISE_DETAIL_POINTER_TO, __VA_ARGS__)};           \
+    static auto assemble(SPANWISE_DETAIL_FOR_EACH(SPANWISE_DETAIL_PARAMETER,          \
+                                                  __VA_ARGS__) int = 0) {             \
+      struct assembled {                                                              \
+        SPANWISE_DETAIL_FOR_EACH(SPANWISE_DETAIL_FIELD, __VA_ARGS__)                  \
+      };                                                                              \
       return assembled{SPANWISE_DETAIL_FOR_EACH(SPANWISE_DETAIL_VALUE, __VA_ARGS__)}; \
-    } \
+    }                                                                                 \
   }
 
 namespace spanwise {
@@ -58,12 +60,15 @@ struct object_access<Type, std::index_sequence<Index...>, Member...> : argument_
 
   pack<Member...> parts;
 
-  void describe(region* own) const { (member<Index>(parts).describe(own + first_region(Index)), ...); }
+  void describe(region* own) const {
+    (member<Index>(parts).describe(own + first_region(Index)), ...);
+  }
 
   auto bind(const binding& to) const {
     return bound_object<Type, decltype(member<Index>(parts).bind(to))...>{
         {},
-        {{member<Index>(parts).bind({to.call, to.regions + first_region(Index), to.argument, to.items})}...}};
+        {{member<Index>(parts).bind(
+            {to.call, to.regions + first_region(Index), to.argument, to.items})}...}};
   }
 
  private:
@@ -79,15 +84,16 @@ concept is_memory = requires(T& member) { as_part(member); };
 template <class Object, class Visit, class Combine>
 auto map_members(Object& object, const Visit& visit, const Combine& combine) {
   constexpr auto& list = members<std::remove_const_t<Object>>::list;
-  const auto visit_one = [&]<std::size_t Number>(std::integral_constant<std::size_t, Number> number) {
-    constexpr auto reach = std::get<Number>(list);
-    if constexpr (std::is_member_object_pointer_v<decltype(reach)>) {
-      return visit(object.*reach, number);
-    } else {
-      auto&& reached = reach(object);
-      return visit(reached, number);
-    }
-  };
+  const auto visit_one =
+      [&]<std::size_t Number>(std::integral_constant<std::size_t, Number> number) {
+        constexpr auto reach = std::get<Number>(list);
+        if constexpr (std::is_member_object_pointer_v<decltype(reach)>) {
+          return visit(object.*reach, number);
+        } else {
+          auto&& reached = reach(object);
+          return visit(reached, number);
+        }
+      };
   return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
     const pack<decltype(visit_one(std::integral_constant<std::size_t, Index>{}))...> visited{
         {visit_one(std::integral_constant<std::size_t, Index>{})}...};

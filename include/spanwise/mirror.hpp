@@ -11,7 +11,8 @@ namespace detail {
 SPANWISE_API void lend_host_memory(storage* memory, void* host, bool is_dense);
 /// Brings the values home, and lets go of the host memory even if that fails. If that memory is
 /// gone, throws rather than lose newer values silently.
-SPANWISE_API void return_host_memory(const std::shared_ptr<storage>& memory, bool still_exists = true);
+SPANWISE_API void return_host_memory(const std::shared_ptr<storage>& memory,
+                                     bool still_exists = true);
 
 }  // namespace detail
 

@@ -26,7 +26,8 @@ class object_mirror {
       parts_of(object, [&]<class Part>(const Part& part) {
         const detail::location& where = detail::internals::contents(part);
         if (where.kind == detail::memory_kind::host)
-          add(home, where.foreign, part.size(), sizeof(typename Part::element_type), part.is_dense());
+          add(home, where.foreign, part.size(), sizeof(typename Part::element_type),
+              part.is_dense());
         return part;
       });
     } catch (...) {
@@ -41,7 +42,8 @@ class object_mirror {
   /// Brings the object up to date, and throws if the queue's work failed.
   ~object_mirror() noexcept(false) {
     const std::exception_ptr failure = end_all();
-    if (failure && std::uncaught_exceptions() == exceptions_before_) std::rethrow_exception(failure);
+    if (failure && std::uncaught_exceptions() == exceptions_before_)
+      std::rethrow_exception(failure);
   }
 
   /// The object with a part in place of each member, to split as outputs: `elements(m.parts().x)`.

@@ -116,7 +116,8 @@ auto as_part(const M& memory) {
 }
 
 template <class Container>
-  requires(!detail::is_one_block<Container>) && requires(Container& container) { std::span(container); }
+  requires(!detail::is_one_block<Container>) &&
+          requires(Container& container) { std::span(container); }
 auto as_part(Container&& container) {
   using element = std::remove_reference_t<decltype(std::span(container)[0])>;
   if constexpr (std::is_array_v<element>) {

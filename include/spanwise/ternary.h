@@ -101,13 +101,10 @@ typedef struct spanwise_attention_options {
   const spanwise_tensor* key_counts;
 } spanwise_attention_options;
 
-spanwise_status spanwise_ternary_attention(const spanwise_queue* queue,
-                                           spanwise_attention_layout layout,
-                                           const spanwise_tensor* queries,
-                                           const spanwise_tensor* keys,
-                                           const spanwise_tensor* values,
-                                           const spanwise_tensor* result,
-                                           const spanwise_attention_options* options);
+spanwise_status spanwise_ternary_attention(
+    const spanwise_queue* queue, spanwise_attention_layout layout, const spanwise_tensor* queries,
+    const spanwise_tensor* keys, const spanwise_tensor* values, const spanwise_tensor* result,
+    const spanwise_attention_options* options);
 
 /* BitNet-rs: see spanwise/ternary/bitnet_rs.hpp. */
 

@@ -34,7 +34,8 @@ int code_for(const code_book& book, float value) {
 
 void multiply_bytes(const queue& q, const operand<2>& a, const operand<2>& b, const operand<2>& c) {
   launch(q, "matmul_i2s",
-         args(overwrite(elements(c.as<float>())), read(a.as<const std::int8_t>()), read(b.as<const std::uint8_t>())),
+         args(overwrite(elements(c.as<float>())), read(a.as<const std::int8_t>()),
+              read(b.as<const std::uint8_t>())),
          [](point<2> at, float& out, auto left, auto right) {
            std::int64_t total = 0;
            for (index_t l = 0; l < left.extent(1); ++l)
@@ -56,7 +57,8 @@ void choose_codes(const queue& q, const code_book& book, const operand<1>& value
            scale = largest > 1e-8F ? largest / 1.5F : 1;
            for (index_t byte = 0; byte < bytes.size(); ++byte) {
              int codes = 0;
-             for (index_t i = 4 * byte; i < spanwise::detail::smaller(4 * byte + 4, block.size()); ++i)
+             for (index_t i = 4 * byte; i < spanwise::detail::smaller(4 * byte + 4, block.size());
+                  ++i)
                codes |= code_for(book, block(i) / scale) << i % 4 * 2;
              bytes(byte) = static_cast<std::uint8_t>(codes);
            }
@@ -69,7 +71,8 @@ void expand_codes(const queue& q, const code_book& book, const operand<2>& packe
          args(overwrite(elements(values.as<float>())), read(packed.as<const std::uint8_t>()),
               read(scales.as<const float>())),
          [book](point<2> at, float& out, auto codes, auto factors) {
-           out = level_at(book, codes.template slice<0>(at[0]), at[1]) * factors(at[0], at[1] >> book.block_log2);
+           out = level_at(book, codes.template slice<0>(at[0]), at[1]) *
+                 factors(at[0], at[1] >> book.block_log2);
          });
 }
 
@@ -79,14 +82,17 @@ void multiply_codes(const queue& q, const code_book& book, const operand<2>& x,
   launch_teams(
       q, "multiply_codes", threads<size>,
       args(overwrite(elements(y.as<float>())), read(x.as<const float>()),
-           read(packed.as<const std::uint8_t>()), read(scales.as<const float>()), per_thread<float>()),
+           read(packed.as<const std::uint8_t>()), read(scales.as<const float>()),
+           per_thread<float>()),
       [book](auto& team, point<2> at, auto out, auto inputs, auto codes, auto factors, auto sums) {
         team.phase(args(overwrite(sums), read(inputs.template slice<0>(at[0])),
                         read(codes.template slice<0>(at[1])), read(factors)),
-                   [book, row = at[1]](index_t thread, float& sum, auto values, auto bytes, auto all_factors) {
+                   [book, row = at[1]](index_t thread, float& sum, auto values, auto bytes,
+                                       auto all_factors) {
                      sum = 0;
                      for (index_t j = thread; j < values.size(); j += size) {
-                       const float factor = all_factors.empty() ? 1 : all_factors(row, j >> book.block_log2);
+                       const float factor =
+                           all_factors.empty() ? 1 : all_factors(row, j >> book.block_log2);
                        sum += level_at(book, bytes, j) * factor * values(j);
                      }
                    });

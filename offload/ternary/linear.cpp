@@ -30,7 +30,8 @@ SPANWISE_DETAIL_INLINE inline void add_group(std::int32_t (&sums)[team_tokens],
     SPANWISE_DETAIL_UNROLL_ON_GPU
     for (int token = 0; token < team_tokens; ++token) {
       if (token >= levels.extent(0)) break;
-      const auto own = __builtin_bit_cast(signed_bytes, load_as<four_words>(levels(token, first + 16 * index_t{field})));
+      const auto own = __builtin_bit_cast(
+          signed_bytes, load_as<four_words>(levels(token, first + 16 * index_t{field})));
       std::int32_t sum = 0;
       for (int i = 0; i < 16; ++i) sum += own[i] * weights[i];
       sums[token] += sum;
@@ -52,22 +53,25 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
            read(on_device(view(problem.row_scales, n))),
            read(on_device(view(problem.block_scales, n, blocks))),
            scratch<token_sums, team_slices, panel_rows>()),
-      [type = y.type](auto& team, point<2> tile, auto out, auto levels, auto token_scales, auto codes,
-                      auto row_scales, auto block_scales, auto parts) {
+      [type = y.type](auto& team, point<2> tile, auto out, auto levels, auto token_scales,
+                      auto codes, auto row_scales, auto block_scales, auto parts) {
         const range tokens{tile[0] * team_tokens, tile[0] * team_tokens + out.extent(0)};
-        const range rows{tile[1] * panel_rows, smaller((tile[1] + 1) * panel_rows, row_scales.size())};
+        const range rows{tile[1] * panel_rows,
+                         smaller((tile[1] + 1) * panel_rows, row_scales.size())};
         team.phase(
             args(overwrite(elements(parts)), read(codes.template slice<0>(tile[1])),
                  read(levels.part(tokens, all)), read(block_scales.part(rows, all))),
             [](point<2> at, token_sums& result, auto panel, auto own_levels, auto factors) {
               const index_t row = at[1];
               token_sums sums{};
-              for (index_t block = at[0]; block * block_columns < panel.size(); block += team_slices) {
+              for (index_t block = at[0]; block * block_columns < panel.size();
+                   block += team_slices) {
                 std::int32_t own[team_tokens] = {};
                 const index_t end = smaller((block + 1) * block_columns, panel.size());
                 for (index_t first = block * block_columns; first < end; first += group_columns)
                   add_group(own, panel, row, own_levels, first);
-                const float factor = row < factors.extent(0) && block < factors.extent(1) ? factors(row, block) : 0;
+                const float factor =
+                    row < factors.extent(0) && block < factors.extent(1) ? factors(row, block) : 0;
                 for (int token = 0; token < team_tokens; ++token) {
                   sums.exact[token] += own[token];
                   sums.scaled[token] += static_cast<float>(own[token]) * factor;
@@ -77,8 +81,8 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
             });
         team.phase(args(overwrite(tiles(out, {1, size_of(type)})), read(parts),
                         read(token_scales.part(tokens)), read(row_scales.part(rows))),
-                   [type, has_block_scales = !block_scales.empty()](
-                       point<2> at, auto to, auto sums, auto of_token, auto of_row) {
+                   [type, has_block_scales = !block_scales.empty()](point<2> at, auto to, auto sums,
+                                                                    auto of_token, auto of_row) {
                      std::int32_t exact = 0;
                      float scaled = 0;
                      for (int slice = 0; slice < team_slices; ++slice) {
@@ -100,10 +104,13 @@ void linear(const queue& q, spanwise::detail::operation& call, const linear_prob
   const point<2> extents{problem.m, problem.k};
   const operand<2> x{const_cast<void*>(problem.x), problem.x_type, extents, {problem.x_stride, 1}};
   const operand<2> levels{spanwise::detail::temporary_for<std::int8_t>(call, problem.m * columns),
-                          scalar::i8, extents, {columns, 1}};
+                          scalar::i8,
+                          extents,
+                          {columns, 1}};
   if (x.type == scalar::i8) {
     launch(q, "pad_levels",
-           args(overwrite(elements(levels.as<std::int8_t>())), read(elements(x.as<const std::int8_t>()))),
+           args(overwrite(elements(levels.as<std::int8_t>())),
+                read(elements(x.as<const std::int8_t>()))),
            [](point<2>, std::int8_t& to, std::int8_t from) { to = from; });
     return multiply_levels(q, problem.with_levels(levels.data, problem.x_scales));
   }

@@ -69,7 +69,9 @@ spanwise_status spanwise_allocate(const spanwise_queue* queue, size_t bytes, voi
     if (bytes > PTRDIFF_MAX)
       refuse(errc::overflow, arguments.function, ": ", bytes, " bytes overflow a signed size");
     const held_queue held(state);
-    result = bytes == 0 ? nullptr : state.pool.allocate(*state.device, bytes, arguments.function, reuse::by_driver_if_able);
+    result = bytes == 0 ? nullptr
+                        : state.pool.allocate(*state.device, bytes, arguments.function,
+                                              reuse::by_driver_if_able);
   });
 }
 
@@ -89,12 +91,14 @@ spanwise_status spanwise_free(const spanwise_queue* queue, void* memory) {
 
 spanwise_status spanwise_copy_to_device(const spanwise_queue* queue, void* device, const void* host,
                                         size_t bytes) {
-  return copy({__func__}, queue, device, host, bytes,
-              [&](queue_state& state) { state.upload(device, host, bytes, "spanwise_copy_to_device"); });
+  return copy({__func__}, queue, device, host, bytes, [&](queue_state& state) {
+    state.upload(device, host, bytes, "spanwise_copy_to_device");
+  });
 }
 
 spanwise_status spanwise_copy_to_host(const spanwise_queue* queue, void* host, const void* device,
                                       size_t bytes) {
-  return copy({__func__}, queue, device, host, bytes,
-              [&](queue_state& state) { state.download(host, device, bytes, "spanwise_copy_to_host"); });
+  return copy({__func__}, queue, device, host, bytes, [&](queue_state& state) {
+    state.download(host, device, bytes, "spanwise_copy_to_host");
+  });
 }

@@ -25,7 +25,7 @@ void require_scratch(operation& call, std::size_t scratch_bytes) {
     refuse(errc::invalid_argument, call.name().text(), ": a team asks for ", scratch_bytes,
            " bytes of scratch, but ", state.device_name(), " offers ",
            state.info.max_scratch_bytes);
-  }
+}
 
 void enqueue(operation& call, work_starter start, const void* work, std::size_t bytes) {
   queue_state& state = call.state();

@@ -24,8 +24,7 @@ event queue::mark() const {
   const detail::held_queue held(*contents_);
   contents_->refuse_while_recording("mark an event");
   std::shared_ptr<const detail::marker> point = contents_->device->mark();
-  if (!point)
-    detail::refuse(errc::invalid_argument, "mark: the queue's stream is being captured");
+  if (!point) detail::refuse(errc::invalid_argument, "mark: the queue's stream is being captured");
   return {contents_, std::move(point)};
 }
 

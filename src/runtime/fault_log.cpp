@@ -53,8 +53,8 @@ std::string describe(const fault& what) {
 
 void throw_fault(fault what) { refuse(errc::invalid_argument, describe(what)); }
 
-fault_sink fault_log::watch(executor& device, fault_record* record,
-                            const std::string& kernel_name, bool recorded) {
+fault_sink fault_log::watch(executor& device, fault_record* record, const std::string& kernel_name,
+                            bool recorded) {
   if (!recorded && texts_.size() >= texts_before_collecting) {
     device.wait();
     uncollected_ = collect(device);
@@ -96,8 +96,7 @@ std::optional<error> fault_log::collect(executor& device) {
         record.has_fault != 0
             ? join({kernel, ": ", record.item == no_item ? "" : join({"item ", record.item, ", "}),
                     "argument ", record.argument, ": ", describe(record.first_fault)})
-            : join({kernel, ": item ", failure >> fault_text_bits, ": ",
-                    text_for(failure)}));
+            : join({kernel, ": item ", failure >> fault_text_bits, ": ", text_for(failure)}));
   }
   watched_ = nullptr;
   texts_.clear();

@@ -9,9 +9,9 @@ namespace {
 
 bool same_part(const region& first, const region& second) {
   const auto axes = static_cast<std::size_t>(first.rank);
-  return first.owner == second.owner && first.offset == second.offset && first.kind == second.kind &&
-         (first.owner != nullptr || first.foreign == second.foreign) && first.rank == second.rank &&
-         first.unit_axis == second.unit_axis &&
+  return first.owner == second.owner && first.offset == second.offset &&
+         first.kind == second.kind && (first.owner != nullptr || first.foreign == second.foreign) &&
+         first.rank == second.rank && first.unit_axis == second.unit_axis &&
          std::equal(first.extents, first.extents + axes, second.extents) &&
          std::equal(first.strides, first.strides + axes, second.strides);
 }
@@ -24,7 +24,8 @@ struct linked_argument {
 
   bool has_chunks_of(const linked_argument& other) const {
     return split->type != nullptr && split->type == other.split->type &&
-           std::ranges::equal(regions, other.regions, same_part) && split->bytes == other.split->bytes;
+           std::ranges::equal(regions, other.regions, same_part) &&
+           split->bytes == other.split->bytes;
   }
 };
 

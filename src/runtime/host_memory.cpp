@@ -36,7 +36,8 @@ void zero_host_memory(void* memory, std::size_t bytes) {
 }
 
 void copy_host_memory(std::byte* to, const std::byte* from, std::size_t bytes) {
-#pragma omp parallel num_threads(std::min(omp_get_max_threads(), 8)) if (bytes >= bytes_worth_threads)
+#pragma omp parallel num_threads(std::min(omp_get_max_threads(), 8)) if (bytes >= \
+                                                                             bytes_worth_threads)
   {
     const range own =
         block_of(static_cast<index_t>(bytes), omp_get_thread_num(), omp_get_num_threads());

@@ -10,8 +10,8 @@
 
 namespace spanwise::detail {
 
-/// Whether a block may pass through the pool's own cache. One that a caller's CUDA graph may capture
-/// must come from the driver and go back to it, so that the graph owns it.
+/// Whether a block may pass through the pool's own cache. One that a caller's CUDA graph may
+/// capture must come from the driver and go back to it, so that the graph owns it.
 enum class reuse { by_pool, by_driver_if_able };
 
 /// A released block goes only to later work of the same queue, so reuse needs no wait.

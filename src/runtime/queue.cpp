@@ -15,7 +15,8 @@ std::shared_ptr<queue_state> open_host_queue() {
   return std::make_shared<queue_state>(describe_host(), open_host());
 }
 
-std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number, std::optional<void*> stream) {
+std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number,
+                                                    std::optional<void*> stream) {
   const accelerator_survey& found = accelerators();
   const std::string context = join({"cannot use ", to_string(kind), " device ", number, ": "});
   if (found.kind != backend::cpu && kind != backend::gpu && kind != found.kind)
@@ -66,8 +67,8 @@ queue::queue(backend kind, int device_number)
     : queue(detail::with_trace(detail::open_queue(kind, device_number))) {}
 
 queue queue::adopting(void* cuda_stream, int device_number) {
-  return queue(
-      detail::with_trace(detail::open_accelerator_queue(backend::cuda, device_number, cuda_stream)));
+  return queue(detail::with_trace(
+      detail::open_accelerator_queue(backend::cuda, device_number, cuda_stream)));
 }
 
 const device_info& queue::device() const { return contents_->info; }

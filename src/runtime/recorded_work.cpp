@@ -41,8 +41,8 @@ void recorded_work::replay() {
   state_.refuse_while_recording("replay a recording");
   for (const array_use& array : arrays_)
     if (array.is_mirror && array.owner->lent_memory() == nullptr)
-      refuse(errc::invalid_argument, "replay: the recording uses a mirror of ", array.owner->bytes(),
-             " bytes, which has ended");
+      refuse(errc::invalid_argument, "replay: the recording uses a mirror of ",
+             array.owner->bytes(), " bytes, which has ended");
   for (const array_use& array : arrays_)
     array.owner->prepare_for(state_, array.replaced ? &*array.replaced : nullptr, name);
 
@@ -65,9 +65,9 @@ void recorded_work::note_use(const region& memory, bool replaces) {
   auto known = std::ranges::find(arrays_, memory.owner,
                                  [](const array_use& array) { return array.owner.get(); });
   if (known == arrays_.end())
-    known = arrays_.insert(known, {memory.owner->shared_from_this(),
-                                   replaces ? std::optional(memory) : std::nullopt,
-                                   memory.owner->lent_memory() != nullptr, false});
+    known = arrays_.insert(
+        known, {memory.owner->shared_from_this(), replaces ? std::optional(memory) : std::nullopt,
+                memory.owner->lent_memory() != nullptr, false});
   known->is_written = known->is_written || memory.purpose != use::read;
 }
 

@@ -60,8 +60,8 @@ class trace_file {
 /// Without printf, whose decimal point follows the locale.
 std::string microseconds_text(double seconds) {
   const long long nanoseconds = std::llround(std::fmax(seconds, 0) * 1e9);
-  return join({nanoseconds / 1000, ".", nanoseconds / 100 % 10, nanoseconds / 10 % 10,
-               nanoseconds % 10});
+  return join(
+      {nanoseconds / 1000, ".", nanoseconds / 100 % 10, nanoseconds / 10 % 10, nanoseconds % 10});
 }
 
 }  // namespace
@@ -96,11 +96,12 @@ void trace_lane::write_all() {
     latest_seconds_ += one.start->seconds_since(*latest_);
     const bool is_launch = one.kind == activity::launch;
     const char* const direction = one.kind == activity::upload ? "upload for " : "download for ";
-    events += join({R"({"name":)", json_text(is_launch ? one.cause : direction + one.cause),
-                    R"(,"cat":")", is_launch ? "launch" : "transfer", R"(","ph":"X","pid":)",
-                    getpid(), R"(,"tid":)", number_, R"(,"ts":)", microseconds_text(latest_seconds_),
-                    R"(,"dur":)", microseconds_text(one.end->seconds_since(*one.start)),
-                    is_launch ? "" : join({R"(,"args":{"bytes":)", one.bytes, "}"}), "},\n"});
+    events +=
+        join({R"({"name":)", json_text(is_launch ? one.cause : direction + one.cause),
+              R"(,"cat":")", is_launch ? "launch" : "transfer", R"(","ph":"X","pid":)", getpid(),
+              R"(,"tid":)", number_, R"(,"ts":)", microseconds_text(latest_seconds_), R"(,"dur":)",
+              microseconds_text(one.end->seconds_since(*one.start)),
+              is_launch ? "" : join({R"(,"args":{"bytes":)", one.bytes, "}"}), "},\n"});
     latest_ = std::move(one.start);
   }
   trace_file::instance().append(events);

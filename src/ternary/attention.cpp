@@ -14,7 +14,8 @@ void attention(const queue& where, attention_layout layout, const input& queries
   call attend("attention");
   attend.require(layout == attention_layout::token_major || layout == attention_layout::head_major,
                  "the layout ", static_cast<int>(layout), " is unknown");
-  const int token_axis = layout == attention_layout::token_major ? 1 : 2, head_axis = 3 - token_axis;
+  const int token_axis = layout == attention_layout::token_major ? 1 : 2,
+            head_axis = 3 - token_axis;
   const auto q = attend.take<4>(queries, "queries", real);
   const auto k = attend.take<4>(keys, "keys", real);
   const auto v = attend.take<4>(values, "values", real, k.extents(), "like keys");
@@ -41,7 +42,8 @@ void attention(const queue& where, attention_layout layout, const input& queries
                           "by batch, query and key");
   }
   if (is_given(options.key_counts))
-    counts = attend.take<1>(options.key_counts, "key_counts", scalar::i32, {batch}, "one for each sequence");
+    counts = attend.take<1>(options.key_counts, "key_counts", scalar::i32, {batch},
+                            "one for each sequence");
 
   attend.run(where, [&](operation& running) {
     if (spanwise::detail::product(q.extents()) == 0) return;
@@ -51,11 +53,11 @@ void attention(const queue& where, attention_layout layout, const input& queries
       std::swap(placed.strides[1], placed.strides[token_axis]);
       return placed;
     };
-    portable::attention(where, running,
-                        {by_token(q), by_token(k), by_token(v), by_token(out),
-                         mask ? mask->placed() : operand<3>{}, counts ? counts->placed() : operand<1>{},
-                         options.scale.value_or(1 / std::sqrt(static_cast<float>(features))),
-                         options.causal});
+    portable::attention(
+        where, running,
+        {by_token(q), by_token(k), by_token(v), by_token(out), mask ? mask->placed() : operand<3>{},
+         counts ? counts->placed() : operand<1>{},
+         options.scale.value_or(1 / std::sqrt(static_cast<float>(features))), options.causal});
   });
 }
 

@@ -32,11 +32,13 @@ void multiply_packed(call& product, const queue& where, const code_book& book, i
   const index_t k = from.extent(1), n = to.extent(1);
   product.require(to.extent(0) == from.extent(0), "x has ", from.extent(0), " rows but y has ",
                   to.extent(0), "; they must match");
-  const auto codes = product.take<2>(packed, "packed", scalar::u8, {n, pieces_of(k, padding) * padding / 4},
-                                     "in bytes, by the columns of y and of x");
+  const auto codes =
+      product.take<2>(packed, "packed", scalar::u8, {n, pieces_of(k, padding) * padding / 4},
+                      "in bytes, by the columns of y and of x");
   std::optional<argument<2>> factors;
   if (scales != nullptr)
-    factors = product.take<2>(*scales, "scales", scalar::f32, {n, blocks_of(book, k)}, "one for each block");
+    factors = product.take<2>(*scales, "scales", scalar::f32, {n, blocks_of(book, k)},
+                              "one for each block");
   product.run(where, [&](operation&) {
     portable::multiply_codes(where, book, from.placed(), codes.placed(),
                              factors ? factors->placed() : operand<2>{}, to.placed());
@@ -50,8 +52,10 @@ void expand_packed(call& expansion, const queue& where, const code_book& book, i
   point<Rank> bytes = to.extents(), blocks = to.extents();
   bytes[Rank - 1] = pieces_of(bytes[Rank - 1], padding) * padding / 4;
   blocks[Rank - 1] = blocks_of(book, blocks[Rank - 1]);
-  const auto codes = expansion.take<Rank>(packed, "packed", scalar::u8, bytes, "in bytes, for these values");
-  const auto factors = expansion.take<Rank>(scales, "scales", scalar::f32, blocks, "one for each block");
+  const auto codes =
+      expansion.take<Rank>(packed, "packed", scalar::u8, bytes, "in bytes, for these values");
+  const auto factors =
+      expansion.take<Rank>(scales, "scales", scalar::f32, blocks, "one for each block");
   expansion.run(where, [&](operation&) {
     const auto matrix = [](const argument<Rank>& given, scalar type) {
       return argument<2>(given.memory(), type).placed();
@@ -67,8 +71,8 @@ void matmul_i2s(const queue& where, const input& a, const input& b, const output
   call product("matmul_i2s");
   const auto left = product.take<2>(a, "a", scalar::i8);
   const auto right = product.take<2>(b, "b", scalar::u8);
-  product.require(left.extent(1) == right.extent(0), "a has ", left.extent(1), " columns but b has ",
-                  right.extent(0), " rows; they must match");
+  product.require(left.extent(1) == right.extent(0), "a has ", left.extent(1),
+                  " columns but b has ", right.extent(0), " rows; they must match");
   const auto to = product.take<2>(c, "c", scalar::f32, {left.extent(0), right.extent(1)},
                                   "by the rows of a and the columns of b");
   product.run(where, [&](operation&) {
@@ -108,7 +112,8 @@ void i2s_matmul_f32(const queue& where, const input& x, const input& packed, con
 void qk256_gemv(const queue& where, const input& x, const input& packed, const output& y,
                 const input& scales) {
   call product("qk256_gemv");
-  multiply_packed(product, where, qk256_book, 256, x, packed, is_given(scales) ? &scales : nullptr, y);
+  multiply_packed(product, where, qk256_book, 256, x, packed, is_given(scales) ? &scales : nullptr,
+                  y);
 }
 
 void qk256_dequantise(const queue& where, const input& packed, const input& scales,

@@ -6,7 +6,8 @@ namespace spanwise::ternary::detail {
 namespace {
 
 const char* name_of(scalar type) {
-  constexpr const char* names[] = {"f32, bf16 or f16", "f32", "bf16", "f16", "int8", "uint8", "int32"};
+  constexpr const char* names[] = {
+      "f32, bf16 or f16", "f32", "bf16", "f16", "int8", "uint8", "int32"};
   return names[static_cast<int>(type)];
 }
 
@@ -38,8 +39,8 @@ const region& call::add(const tensor& given, const char* name, int rank, scalar 
              shape_text(std::span(memory.extents, memory.rank)), ", overflows 47 bits");
   }
   const int last = memory.rank - 1;
-  require(is_empty || memory.extents[last] == 1 || memory.strides[last] == 1, name,
-          " has stride ", memory.strides[last], " along its last axis; it must be 1");
+  require(is_empty || memory.extents[last] == 1 || memory.strides[last] == 1, name, " has stride ",
+          memory.strides[last], " along its last axis; it must be 1");
   memory.strides[last] = 1;
   memory.unit_axis = last;
   return memory;

@@ -89,7 +89,9 @@ class call {
   std::size_t count_ = 0;
 };
 
-inline bool is_given(const input& optional) { return internals::contents(optional).memory.rank > 0; }
+inline bool is_given(const input& optional) {
+  return internals::contents(optional).memory.rank > 0;
+}
 
 /// For messages.
 std::string text_of(float value);

@@ -27,7 +27,8 @@ const linear_implementation& implementation_for(const call& check, const queue& 
   const linear_implementation* const found = native_implementation(where);
   if (asked == gemm_path::native) {
     check.require(found != nullptr, "this build has no native kernel for the ",
-                  to_string(where.device().kind), " back end; ask for the portable one, or for neither");
+                  to_string(where.device().kind),
+                  " back end; ask for the portable one, or for neither");
     check.require(!w.has_block_scales(),
                   "the weights have block scales, which only the portable kernel takes");
   }
@@ -41,14 +42,16 @@ void run_linear(const queue& where, const input& x, const input* scales, const w
                 const output& y, path kernel) {
   call layer("linear");
   const packed_weights& packed = *internals::contents(w);
-  const auto from = scales != nullptr ? layer.take<2>(x, "levels", scalar::i8) : layer.take<2>(x, "x", real);
+  const auto from =
+      scales != nullptr ? layer.take<2>(x, "levels", scalar::i8) : layer.take<2>(x, "x", real);
   const index_t m = from.extent(0);
   layer.require(from.extent(1) == packed.k, from.memory().name, " has ", from.extent(1),
                 " columns but the weights have ", packed.k, "; they must match");
   const auto to = layer.take<2>(y, "y", real, {m, packed.n}, "by the tokens and the weights' rows");
   const region* const token_scales =
-      scales != nullptr ? &layer.take<1>(*scales, "scales", scalar::f32, {m}, "one for each token").memory()
-                        : nullptr;
+      scales != nullptr
+          ? &layer.take<1>(*scales, "scales", scalar::f32, {m}, "one for each token").memory()
+          : nullptr;
   const auto take_own = [&](const auto& values) -> const region& {
     return layer.take(region_of(values.whole(), spanwise::detail::use::read, "the weights"));
   };
@@ -68,7 +71,8 @@ void run_linear(const queue& where, const input& x, const input* scales, const w
          .x = in.data,
          .x_type = in.type,
          .x_stride = m > 1 ? in.strides[0] : padded_columns(packed.k),
-         .x_scales = token_scales != nullptr ? static_cast<const float*>(token_scales->data) : nullptr,
+         .x_scales =
+             token_scales != nullptr ? static_cast<const float*>(token_scales->data) : nullptr,
          .codes = static_cast<const std::uint32_t*>(codes.data),
          .row_scales = static_cast<const float*>(row_scales.data),
          .block_scales = static_cast<const float*>(block_scales.data),
@@ -100,7 +104,8 @@ linear_choice query_linear(const queue& where, index_t m, const weights& w, path
   shape.n = w.rows();
   shape.k = w.columns();
   shape.x_type = scalar::f32;
-  return {implementation.kernel_name(where, shape), &implementation != &detail::portable_implementation};
+  return {implementation.kernel_name(where, shape),
+          &implementation != &detail::portable_implementation};
 }
 
 }  // namespace spanwise::ternary

@@ -8,7 +8,8 @@ namespace spanwise::ternary::detail {
 namespace {
 
 const cpu::kernel_set& chosen_kernels() {
-  static const cpu::kernel_set& chosen = cpu::kernels_for(spanwise::detail::cpu::choose_instruction_set());
+  static const cpu::kernel_set& chosen =
+      cpu::kernels_for(spanwise::detail::cpu::choose_instruction_set());
   return chosen;
 }
 
@@ -19,8 +20,10 @@ void run_on_cpu(const queue&, operation& running, const linear_problem& problem)
       temporary_for<std::int8_t>(running, problem.m * padded_columns(problem.k)),
       temporary_for<float>(running, problem.m), temporary_for<std::int32_t>(running, problem.m)};
   enqueue(running, [=](operation&) {
-    for_each_on_host(problem.m, [&](index_t token) { kernels->make_levels(problem, token, tokens); });
-    for_each_on_host(cpu::units_of(problem), [&](index_t unit) { kernels->multiply(problem, tokens, unit); });
+    for_each_on_host(problem.m,
+                     [&](index_t token) { kernels->make_levels(problem, token, tokens); });
+    for_each_on_host(cpu::units_of(problem),
+                     [&](index_t unit) { kernels->multiply(problem, tokens, unit); });
   });
 }
 

@@ -24,7 +24,8 @@ void transform_rows(const char* name, const queue& where, const input& x, const 
       rows.require(false, "epsilon is ", text_of(epsilon), "; it must be finite and positive");
   }
   if (scales != nullptr)
-    row_scales = rows.take<1>(*scales, "scales", scalar::f32, {from.extent(0)}, "one for each row of x");
+    row_scales =
+        rows.take<1>(*scales, "scales", scalar::f32, {from.extent(0)}, "one for each row of x");
   rows.run(where, [&](operation& running) {
     const index_t m = from.extent(0);
     if (m == 0 || (from.extent(1) == 0 && !row_scales)) return;
@@ -43,8 +44,8 @@ float run_absmean(const char* name, const queue& where, const input& master, con
   float scale = magnitude_floor;
   absmean.run(where, [&](operation&) {
     if (count == 0) return;
-    const auto mean =
-        static_cast<float>(portable::sum_of_magnitudes(where, from.placed()) / static_cast<double>(count));
+    const auto mean = static_cast<float>(portable::sum_of_magnitudes(where, from.placed()) /
+                                         static_cast<double>(count));
     absmean.require(std::isfinite(mean), "the mean magnitude of master is ", text_of(mean),
                     "; every weight must be finite");
     scale = std::max(mean, magnitude_floor);

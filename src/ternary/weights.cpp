@@ -20,8 +20,7 @@ void require_extents(const char* function, index_t n, index_t k) {
   if (n < 0 || k < 0)
     refuse(errc::invalid_argument, function, ": the matrix is ", n, " x ", k,
            "; its extents must not be negative");
-  if (n > max_rows)
-    refuse(errc::overflow, function, ": n is ", n, ", which overflows 32 bits");
+  if (n > max_rows) refuse(errc::overflow, function, ": n is ", n, ", which overflows 32 bits");
   if (k > max_columns)
     refuse(errc::overflow, function, ": k is ", k, "; above ", max_columns,
            " a sum could overflow 32 bits");
@@ -53,7 +52,8 @@ std::vector<float> weights::dequantised() const {
   const detail::packed_weights& packed = *contents_;
   const std::uint32_t* const codes = packed.codes.read_on_host().data();
   const float* const row_scales = packed.row_scales.read_on_host().data();
-  const float* const block_scales = has_block_scales() ? packed.block_scales.read_on_host().data() : nullptr;
+  const float* const block_scales =
+      has_block_scales() ? packed.block_scales.read_on_host().data() : nullptr;
   std::vector<float> values(static_cast<std::size_t>(packed.n * packed.k));
   detail::for_each_on_host(packed.n, [&](index_t row) {
     const auto level_at = detail::row_levels(codes, packed.k, row);
@@ -88,7 +88,9 @@ weights stack(const queue& home, const std::vector<weights>& parts) {
   std::fill_n(block_scales, all.block_scales.size(), 1.0F);
 
   const index_t columns = padded_columns(k);
-  const auto first_word = [columns](index_t row) { return row / panel_rows * columns + row % panel_rows; };
+  const auto first_word = [columns](index_t row) {
+    return row / panel_rows * columns + row % panel_rows;
+  };
   index_t first = 0;
   for (const weights& part : parts) {
     const packed_weights& from = *internals::contents(part);

@@ -1,5 +1,5 @@
-// Conjugate gradients on a sparse matrix, under MPI. The last line of its output is the same for any
-// number of ranks and threads, on the CPU or a GPU.
+// Conjugate gradients on a sparse matrix, under MPI. The last line of its output is the same for
+// any number of ranks and threads, on the CPU or a GPU.
 #include <cinttypes>
 
 #include <spanwise/mpi/queue.hpp>
@@ -29,7 +29,8 @@ options options_from(const std::vector<std::string>& words) {
   options chosen;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
-    const bool has_value = i + 1 < words.size(), has_problem = chosen.side > 0 || !chosen.file.empty();
+    const bool has_value = i + 1 < words.size(),
+               has_problem = chosen.side > 0 || !chosen.file.empty();
     if (word == "--help" || word == "-h") {
       chosen.wants_help = true;
     } else if (word == "--device" && has_value) {

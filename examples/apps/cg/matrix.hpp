@@ -27,6 +27,7 @@ struct matrix_rows {
 /// The seven-point Laplacian on a cube with `side` unknowns along each edge.
 matrix_rows poisson_rows(sw::index_t side, int rank, int ranks);
 
-/// Throws, naming the line, if the file is malformed or its matrix cannot be symmetric and definite.
-/// A pattern stands for its graph's Laplacian plus the identity, since ones would be indefinite.
+/// Throws, naming the line, if the file is malformed or its matrix cannot be symmetric and
+/// definite. A pattern stands for its graph's Laplacian plus the identity, since ones would be
+/// indefinite.
 matrix_rows matrix_market_rows(const std::string& path, int rank, int ranks);

@@ -84,17 +84,17 @@ class distributed_matrix {
   double multiply(vector& product) {
     halo_.run();
     sw::reproducible_accumulator curvature;
-    sw::launch(q_,
-               sw::args(sw::overwrite(sw::elements(product)),
-                        sw::read(sw::segments(values_, offsets_)),
-                        sw::read(sw::segments(columns_, offsets_)), sw::read(p),
-                        sw::reduce(sw::reproducible_sum, curvature)),
-               [](index_t row, double& out, auto values, auto columns, auto in, auto total) {
-                 double sum = 0;
-                 for (index_t k = 0; k < values.size(); ++k) sum += values(k) * in(columns(k));
-                 out = sum;
-                 total += in(row) * sum;
-               });
+    sw::launch(
+        q_,
+        sw::args(sw::overwrite(sw::elements(product)), sw::read(sw::segments(values_, offsets_)),
+                 sw::read(sw::segments(columns_, offsets_)), sw::read(p),
+                 sw::reduce(sw::reproducible_sum, curvature)),
+        [](index_t row, double& out, auto values, auto columns, auto in, auto total) {
+          double sum = 0;
+          for (index_t k = 0; k < values.size(); ++k) sum += values(k) * in(columns(k));
+          out = sum;
+          total += in(row)*sum;
+        });
     return sw::mpi::all_reduce(MPI_COMM_WORLD, curvature);
   }
 

@@ -1,6 +1,6 @@
 // Several bodies as one kernel's work. A GPU thread runs them in turn, and keeps the numbers that
-// they write in registers for the later ones. A CPU runs them in turn over a strip that stays in its
-// cache, so that each loop is vectorised as it would be alone.
+// they write in registers for the later ones. A CPU runs them in turn over a strip that stays in
+// its cache, so that each loop is vectorised as it would be alone.
 #pragma once
 
 #include <spanwise/detail/item_work.hpp>
@@ -57,9 +57,10 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
 
   template <class Item>
   static consteval bool is_valid() {
-    return (decltype(work_of(std::declval<Stage>(), std::declval<pack<Bound...>>(),
-                             std::make_index_sequence<Stage::count>{}))::template is_valid<Item>() &&
-            ...);
+    return (
+        decltype(work_of(std::declval<Stage>(), std::declval<pack<Bound...>>(),
+                         std::make_index_sequence<Stage::count>{}))::template is_valid<Item>() &&
+        ...);
   }
 
   /// Each stage has a `__restrict` scope of its own, since stages share their outputs.
@@ -68,9 +69,8 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
     if constexpr (gpu_pass) {
       loop([&](const auto& who) SPANWISE_DETAIL_INLINE {
         registers held{};
-        for_each_stage([&](const auto& stage, auto own) SPANWISE_DETAIL_INLINE {
-          run_stage<Adjust>(stage, own, held, who);
-        });
+        for_each_stage([&](const auto& stage, auto own)
+                           SPANWISE_DETAIL_INLINE { run_stage<Adjust>(stage, own, held, who); });
       });
     } else {
       for_each_stage([&](const auto& stage, auto own) SPANWISE_DETAIL_INLINE {
@@ -116,7 +116,8 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
       if constexpr (!own_type::overwrites) {
         const int writer = body.writers[Argument];
         if (First == 0 || writer < 0) place.value = own.get(Adjust{}(own.pointer()), who);
-        (pass<(Index < First && Bound::writes_element)>(writer == int{Index}, member<Index>(held), place),
+        (pass<(Index < First && Bound::writes_element)>(writer == int{Index}, member<Index>(held),
+                                                        place),
          ...);
       }
       return bound_in_register<own_type>{{}, own, &place.value};

@@ -32,12 +32,14 @@ struct fused_argument {
 };
 
 /// Makes regions that are split alike twins, and gives the first the purpose of them all. Fills in
-/// `fused_bodies::writers`. Any other sharing of written memory is left to be refused as an overlap.
+/// `fused_bodies::writers`. Any other sharing of written memory is left to be refused as an
+/// overlap.
 SPANWISE_API void link_fused_arguments(std::span<const std::size_t> counts,
                                        std::span<const fused_argument> arguments,
                                        std::span<region> regions, std::int16_t* writers);
 
-[[noreturn]] SPANWISE_API void refuse_fusion(const label& name, std::span<const index_t> first_items,
+[[noreturn]] SPANWISE_API void refuse_fusion(const label& name,
+                                             std::span<const index_t> first_items,
                                              std::span<const index_t> items, std::size_t kernel);
 
 }  // namespace spanwise::detail

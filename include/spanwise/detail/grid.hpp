@@ -116,25 +116,27 @@ template <int Rank, class Order>
 struct launch_grid : grid<Rank, Order> {
   launch_grid(const grid<Rank, Order>& items) : grid<Rank, Order>(items), count(items.size()) {
     if constexpr (Rank > 1)
-    for (int step = 0; step + 1 < Rank; ++step)
-      dividers[step] = divider(items.extents[axis_by_speed<Rank, Order>(step)]);
+      for (int step = 0; step + 1 < Rank; ++step)
+        dividers[step] = divider(items.extents[axis_by_speed<Rank, Order>(step)]);
   }
 
   SPANWISE_DETAIL_INLINE item<Rank> item_of(index_t number) const {
     item<Rank> result{number, {}};
     if constexpr (Rank > 1) {
-    for (int step = 0; step + 1 < Rank; ++step) {
-      const int axis = axis_by_speed<Rank, Order>(step);
-      const index_t rest = dividers[step].quotient(number);
-      result.at[axis] = number - rest * this->extents[axis];
-      number = rest;
-    }}
+      for (int step = 0; step + 1 < Rank; ++step) {
+        const int axis = axis_by_speed<Rank, Order>(step);
+        const index_t rest = dividers[step].quotient(number);
+        result.at[axis] = number - rest * this->extents[axis];
+        number = rest;
+      }
+    }
     result.at[axis_by_speed<Rank, Order>(Rank - 1)] = number;
     return result;
   }
 
   index_t count;
-  [[no_unique_address]] std::conditional_t<Rank == 1, nothing, std::array<divider, Rank - 1>> dividers{};
+  [[no_unique_address]] std::conditional_t<Rank == 1, nothing, std::array<divider, Rank - 1>>
+      dividers{};
 };
 
 /// A body gets a position of rank 1 as a plain index.

@@ -22,8 +22,9 @@ consteval scalar scalar_of() {
   } else if constexpr (std::is_same_v<T, std::uint8_t>) {
     return scalar::u8;
   } else {
-    static_assert(std::is_same_v<T, std::int32_t>,
-                  "spanwise: a ternary operation takes float, bf16, f16, int8_t, uint8_t or int32_t");
+    static_assert(
+        std::is_same_v<T, std::int32_t>,
+        "spanwise: a ternary operation takes float, bf16, f16, int8_t, uint8_t or int32_t");
     return scalar::i32;
   }
 }

@@ -1,8 +1,9 @@
 // Ternary weight matrices, and the checkpoint layouts that they are made from.
 //
-// A matrix has n rows, one for each output, and k columns. Every importer reads host memory, repacks
-// it once and returns when the result is on the queue's device. It throws, naming the cause, on a
-// wrong byte count, an invalid code, a scale that is not finite or a size that overflows.
+// A matrix has n rows, one for each output, and k columns. Every importer reads host memory,
+// repacks it once and returns when the result is on the queue's device. It throws, naming the
+// cause, on a wrong byte count, an invalid code, a scale that is not finite or a size that
+// overflows.
 #pragma once
 
 #include <spanwise/ternary/tensor.hpp>

@@ -13,7 +13,8 @@ struct avx512 {
   static constexpr int tokens = 8, chains = 4;
 
   SPANWISE_SIMD_INLINE partial add(partial sums, words codes, words levels) {
-    return _mm512_dpbusd_epi32(sums, __builtin_bit_cast(__m512i, codes), __builtin_bit_cast(__m512i, levels));
+    return _mm512_dpbusd_epi32(sums, __builtin_bit_cast(__m512i, codes),
+                               __builtin_bit_cast(__m512i, levels));
   }
   SPANWISE_SIMD_INLINE words widened(partial sums) { return __builtin_bit_cast(words, sums); }
 };

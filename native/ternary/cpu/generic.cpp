@@ -11,7 +11,8 @@ struct generic {
   static constexpr int tokens = 2, chains = 1;
 
   SPANWISE_SIMD_INLINE partial add(partial sums, words codes, words levels) {
-    const auto pairs = __builtin_bit_cast(partial, codes), factors = __builtin_bit_cast(partial, levels);
+    const auto pairs = __builtin_bit_cast(partial, codes),
+               factors = __builtin_bit_cast(partial, levels);
     return sums + (pairs & 0xff) * (factors << 8 >> 8) + (pairs >> 8) * (factors >> 8);
   }
   SPANWISE_SIMD_INLINE words widened(partial sums) {

@@ -13,7 +13,8 @@ struct neon {
   static constexpr int tokens = 4, chains = 2;
 
   SPANWISE_SIMD_INLINE partial add(partial sums, words codes, words levels) {
-    return vdotq_s32(sums, __builtin_bit_cast(int8x16_t, codes), __builtin_bit_cast(int8x16_t, levels));
+    return vdotq_s32(sums, __builtin_bit_cast(int8x16_t, codes),
+                     __builtin_bit_cast(int8x16_t, levels));
   }
   SPANWISE_SIMD_INLINE words widened(partial sums) { return __builtin_bit_cast(words, sums); }
 };

@@ -23,14 +23,16 @@ struct product {
   static constexpr int lanes = sizeof(words) / 4, vectors = panel_rows / lanes;
 
   template <class T>
-  SPANWISE_SIMD_INLINE float quantise(const T* __restrict row, std::int64_t k, std::int8_t* __restrict levels) {
+  SPANWISE_SIMD_INLINE float quantise(const T* __restrict row, std::int64_t k,
+                                      std::int8_t* __restrict levels) {
     std::int32_t largest = 0;
     for (std::int64_t j = 0; j < k; ++j) {
       const auto magnitude = static_cast<std::int32_t>(magnitude_bits(static_cast<float>(row[j])));
       largest = magnitude > largest ? magnitude : largest;
     }
     const float scale = activation_scale(largest);
-    for (std::int64_t j = 0; j < k; ++j) levels[j] = nearest_level(static_cast<float>(row[j]) * scale);
+    for (std::int64_t j = 0; j < k; ++j)
+      levels[j] = nearest_level(static_cast<float>(row[j]) * scale);
     return scale;
   }
 
@@ -65,7 +67,8 @@ struct product {
 #pragma GCC unroll 1
       for (std::int64_t quarter = 0; quarter < step_columns / 16; ++quarter) {
         const std::uint32_t* const codes = panel + step + quarter * panel_rows;
-        const std::int8_t* const own = levels + step + quarter / 4 * group_columns + quarter % 4 * 4;
+        const std::int8_t* const own =
+            levels + step + quarter / 4 * group_columns + quarter % 4 * 4;
         __builtin_prefetch(codes + prefetch_words);
 #pragma GCC unroll 4
         for (std::int64_t field = 0; field < 4; ++field) {
@@ -96,8 +99,9 @@ struct product {
     std::memcpy(each, sums, sizeof each);
     float values[panel_rows];
     for (int i = 0; i < panel_rows; ++i)
-      values[i] = rescaled(static_cast<float>(static_cast<std::int32_t>(each[i] - tokens.sums[token])),
-                           tokens.scales[token], problem.row_scales[row + i]);
+      values[i] =
+          rescaled(static_cast<float>(static_cast<std::int32_t>(each[i] - tokens.sums[token])),
+                   tokens.scales[token], problem.row_scales[row + i]);
     const std::int64_t count = std::min<std::int64_t>(panel_rows, problem.n - row);
     const std::int64_t first = token * problem.y_stride + row;
     if (problem.y_type == scalar::f32) {
@@ -111,21 +115,24 @@ struct product {
 
   /// Takes `Tokens` at a time while they last, and returns the first that is left.
   template <int Tokens>
-  SPANWISE_SIMD_INLINE std::int64_t multiply_tokens(const linear_problem& problem, const token_levels& tokens,
-                                                    std::int64_t panel, std::int64_t token, std::int64_t end) {
+  SPANWISE_SIMD_INLINE std::int64_t multiply_tokens(const linear_problem& problem,
+                                                    const token_levels& tokens, std::int64_t panel,
+                                                    std::int64_t token, std::int64_t end) {
     const std::int64_t columns = padded_columns(problem.k);
     for (; token + Tokens <= end; token += Tokens) {
       words sums[Tokens][vectors] = {};
       sum_panel(problem.codes + panel * columns, tokens.levels + token * columns, columns, sums);
-      for (int i = 0; i < Tokens; ++i) store(problem, tokens, token + i, panel * panel_rows, sums[i]);
+      for (int i = 0; i < Tokens; ++i)
+        store(problem, tokens, token + i, panel * panel_rows, sums[i]);
     }
     return token;
   }
 
-  SPANWISE_SIMD_TARGET static void multiply(const linear_problem& problem, const token_levels& tokens,
-                                            std::int64_t unit) {
+  SPANWISE_SIMD_TARGET static void multiply(const linear_problem& problem,
+                                            const token_levels& tokens, std::int64_t unit) {
     const std::int64_t panels = pieces_of(problem.n, panel_rows), panel = unit % panels;
-    const std::int64_t first = unit / panels * unit_tokens, end = std::min(first + unit_tokens, problem.m);
+    const std::int64_t first = unit / panels * unit_tokens,
+                       end = std::min(first + unit_tokens, problem.m);
     multiply_tokens<1>(problem, tokens, panel,
                        multiply_tokens<Isa::tokens>(problem, tokens, panel, first, end), end);
   }

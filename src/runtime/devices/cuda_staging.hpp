@@ -29,7 +29,9 @@ class staging {
   std::byte* buffer(std::size_t offset) const {
     return pinned_ + offset % (buffers * buffer_bytes);
   }
-  stream_marker& last_use(std::size_t offset) { return last_uses_[offset / buffer_bytes % buffers]; }
+  stream_marker& last_use(std::size_t offset) {
+    return last_uses_[offset / buffer_bytes % buffers];
+  }
 
   CUstream stream_;
   std::array<stream_marker, buffers> last_uses_{stream_marker(CU_EVENT_DISABLE_TIMING),

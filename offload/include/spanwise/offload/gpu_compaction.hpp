@@ -1,5 +1,5 @@
-// Stable compaction in one pass. A group's votes are one word, whose bits give each kept element its
-// place, so nothing passes through shared memory but the groups' counts.
+// Stable compaction in one pass. A group's votes are one word, whose bits give each kept element
+// its place, so nothing passes through shared memory but the groups' counts.
 #pragma once
 
 #include <spanwise/offload/look_back.hpp>
@@ -38,7 +38,8 @@ struct gpu_compaction {
         own |= values.load(first + row * size) << row;
     }
     int kept = __builtin_popcount(own);
-    for (int distance = 1; distance < size; distance *= 2) kept += gpu::shuffle(kept, lane ^ distance);
+    for (int distance = 1; distance < size; distance *= 2)
+      kept += gpu::shuffle(kept, lane ^ distance);
 
     int* const counts = gpu::team_storage<int, groups>();
     if (lane == 0) counts[group] = kept;
@@ -56,7 +57,8 @@ struct gpu_compaction {
     for (index_t row = 0; row < rows; ++row) {
       const bool keeps = (own >> row & 1) != 0;
       const unsigned votes = gpu::ballot(keeps);
-      if (keeps) values.put(first + row * size, place + __builtin_popcount(votes & ((1U << lane) - 1)));
+      if (keeps)
+        values.put(first + row * size, place + __builtin_popcount(votes & ((1U << lane) - 1)));
       place += __builtin_popcount(votes);
     }
     if (thread == 0 && (number + 1) * tile >= count) values.store_total(before_tile + total);

@@ -41,8 +41,8 @@ template <int Batch, class Grid, int Leader, class Body, std::size_t... Index, c
 SPANWISE_DETAIL_INLINE inline void run_rounds(
     const item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>& work,
     const Grid& items, index_t first, index_t step, int rounds) {
-  [[maybe_unused]] const auto load = []<class Argument>(const Argument& bound, const auto& who)
-                                         SPANWISE_DETAIL_INLINE {
+  [[maybe_unused]] const auto load = []<class Argument>(const Argument& bound,
+                                                        const auto& who) SPANWISE_DETAIL_INLINE {
     if constexpr (Argument::is_number && !Argument::writes_element && !checked_build)
       gpu::demand(bound.get(on_this_device{}(bound.pointer()), who));
   };
@@ -67,7 +67,8 @@ struct item_kernel {
   static constexpr int threads = 256;
   static constexpr bool may_tile = builds_for_gpu && Grid::rank > 1 && Work::shares_inputs;
 
-  [[no_unique_address]] std::conditional_t<may_tile, item_tiles<Grid::rank, typename Grid::order>, nothing> tiles;
+  [[no_unique_address]] std::conditional_t<may_tile, item_tiles<Grid::rank, typename Grid::order>,
+                                           nothing> tiles;
   Grid items;
   Work work;
 
@@ -86,7 +87,8 @@ struct item_kernel {
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     item<Grid::rank> own{};
     if (find_item(team, thread, own))
-      work.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE { run(own); });
+      work.template enter<on_this_device>([&](const auto& run)
+                                              SPANWISE_DETAIL_INLINE { run(own); });
   }
 
   SPANWISE_DETAIL_INLINE bool find_item(index_t team, int thread, item<Grid::rank>& found) const {

@@ -35,7 +35,9 @@ class item_tiles {
     for (int step = 0; step < Rank; ++step) {
       const std::uint32_t tile = step + 1 < Rank ? axes_[step].take_from(rest) : rest;
       const auto lane = static_cast<unsigned>(thread);
-      const unsigned at = tile * side(step) + (step == 0 ? lane % width : step == 1 ? lane / width : 0);
+      const unsigned at = tile * side(step) + (step == 0   ? lane % width
+                                               : step == 1 ? lane / width
+                                                           : 0);
       inside = inside && (step > 1 || at < static_cast<unsigned>(items.extents[axis(step)]));
       found.at[axis(step)] = at;
     }
@@ -55,12 +57,15 @@ class item_tiles {
     explicit axis_tiles(std::uint32_t tiles)
         : count(tiles),
           shift(tiles == 1 ? 0 : 32 - __builtin_clz(tiles - 1)),
-          multiplier(static_cast<std::uint32_t>((((std::uint64_t{1} << shift) - tiles) << 32) / tiles) + 1) {}
+          multiplier(
+              static_cast<std::uint32_t>((((std::uint64_t{1} << shift) - tiles) << 32) / tiles) +
+              1) {}
 
     /// Divides `number`, and returns the remainder.
     SPANWISE_DETAIL_INLINE std::uint32_t take_from(std::uint32_t& number) const {
       const std::uint32_t before = number;
-      number = (static_cast<std::uint32_t>(std::uint64_t{before} * multiplier >> 32) + before) >> shift;
+      number =
+          (static_cast<std::uint32_t>(std::uint64_t{before} * multiplier >> 32) + before) >> shift;
       return before - number * count;
     }
 

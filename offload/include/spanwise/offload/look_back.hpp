@@ -1,6 +1,6 @@
-// How a one-pass scan's tile learns what comes before it. A team looks back for the nearest tile that
-// knows its running total, and adds the later tiles' totals to it, forwards, which gives the same
-// bits whichever tile that is. As in CUB, this relies on the hardware starting teams in order.
+// How a one-pass scan's tile learns what comes before it. A team looks back for the nearest tile
+// that knows its running total, and adds the later tiles' totals to it, forwards, which gives the
+// same bits whichever tile that is. As in CUB, this relies on the hardware starting teams in order.
 #pragma once
 
 #include <spanwise/detail/operation.hpp>
@@ -49,37 +49,37 @@ tile_message<T>* blank_messages(operation& call, index_t tiles) {
 
 #if SPANWISE_DETAIL_GPU_PASS
 
-  /// Publishes this tile's totals, and returns the combination of all earlier tiles.
+/// Publishes this tile's totals, and returns the combination of all earlier tiles.
 template <int Threads, class Reducer, class T>
-SPANWISE_DETAIL_INLINE inline T look_back(const Reducer& reducer, tile_message<T>* all, index_t number, const T& total, int thread) {
- using message = tile_message<T>;
-    message* const messages = gpu::in_global_memory(all);
-    if (thread == 0) messages[number].send(message::own_total, total);
+SPANWISE_DETAIL_INLINE inline T look_back(const Reducer& reducer, tile_message<T>* all,
+                                          index_t number, const T& total, int thread) {
+  using message = tile_message<T>;
+  message* const messages = gpu::in_global_memory(all);
+  if (thread == 0) messages[number].send(message::own_total, total);
 
-    T* const seen = gpu::team_storage<T, Threads>();
-    int* const nearest = gpu::team_storage<int, 1>();
-    if (thread == 0) *nearest = Threads;
-    const index_t earlier = number - 1 - thread;
-    for (bool found = false; !found;) {
-      gpu::barrier();
-      T value = reducer.identity();
-      const bool is_running =
-          earlier < 0 || messages[earlier].await(value) == message::running_total;
-      seen[thread] = value;
-      if (is_running) gpu::lower_to(nearest, thread);
-      gpu::barrier();
-      found = *nearest < Threads;
-    }
-    if (thread == 0) {
-      T before = seen[*nearest];
-#pragma unroll 8
-      for (int i = *nearest - 1; i >= 0; --i) before = reducer.combine(before, seen[i]);
-      messages[number].send(message::running_total, reducer.combine(before, total));
-      seen[0] = before;
-    }
+  T* const seen = gpu::team_storage<T, Threads>();
+  int* const nearest = gpu::team_storage<int, 1>();
+  if (thread == 0) *nearest = Threads;
+  const index_t earlier = number - 1 - thread;
+  for (bool found = false; !found;) {
     gpu::barrier();
-    return seen[0];
+    T value = reducer.identity();
+    const bool is_running = earlier < 0 || messages[earlier].await(value) == message::running_total;
+    seen[thread] = value;
+    if (is_running) gpu::lower_to(nearest, thread);
+    gpu::barrier();
+    found = *nearest < Threads;
   }
+  if (thread == 0) {
+    T before = seen[*nearest];
+#pragma unroll 8
+    for (int i = *nearest - 1; i >= 0; --i) before = reducer.combine(before, seen[i]);
+    messages[number].send(message::running_total, reducer.combine(before, total));
+    seen[0] = before;
+  }
+  gpu::barrier();
+  return seen[0];
+}
 
 #endif
 
