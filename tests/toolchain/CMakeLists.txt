@@ -36,14 +36,17 @@ if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
 endif()
 
 if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)
-  add_library(spanwise_inspected_kernel OBJECT inspected_kernel.cpp)
-  spanwise_toolchain_target(spanwise_inspected_kernel)
-  target_compile_options(spanwise_inspected_kernel PRIVATE -O3 -fPIC)
   list(GET SPANWISE_ARCH 0 arch)
-  add_test(NAME ptx COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_ptx.sh" "${CMAKE_CXX_COMPILER}"
-    -O3 -fopenmp -foffload-lto --offload-arch=${arch} "--cuda-path=${SPANWISE_OFFLOAD_CUDA}"
-    "-L${spanwise_llvm_libdir}" $<TARGET_OBJECTS:spanwise_inspected_kernel>)
-  set_tests_properties(ptx PROPERTIES LABELS needs-compiler)
+  foreach(name IN ITEMS kernel team)
+    set(target spanwise_inspected_${name})
+    add_library(${target} OBJECT inspected_${name}.cpp)
+    spanwise_toolchain_target(${target})
+    target_compile_options(${target} PRIVATE -O3 -fPIC)
+    add_test(NAME ptx.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_ptx.sh" ${name}
+      "${CMAKE_CXX_COMPILER}" -O3 -fopenmp -foffload-lto --offload-arch=${arch}
+      "--cuda-path=${SPANWISE_OFFLOAD_CUDA}" "-L${spanwise_llvm_libdir}" $<TARGET_OBJECTS:${target}>)
+    set_tests_properties(ptx.${name} PROPERTIES LABELS needs-compiler)
+  endforeach()
 endif()
 
 if(SPANWISE_TARGET_AMD AND NOT SPANWISE_CHECKED AND CMAKE_BUILD_TYPE STREQUAL "Release")

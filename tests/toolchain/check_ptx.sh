@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Links inspected_kernel.cpp as a user's program would be, and reads the PTX that ptxas is given.
-# Usage: check_ptx.sh LINK_COMMAND...
+# Links inspected_NAME.cpp as a user's program would be, and reads the PTX that ptxas is given.
+# Usage: check_ptx.sh NAME LINK_COMMAND...
 set -euo pipefail
+name=$1
+shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -14,9 +16,14 @@ expect() {
   [[ $count =~ ^$1$ ]] || { echo "failed: $3 ($count lines match '$2')"; exit 1; }
 }
 expect 1 '\.entry ' "there should be one kernel"
-expect 1 '\sst\.(global\.)?[fbuv][0-9]' "out += ... in a loop should store once"
-expect 1 '\sst\.global\.' "the store should know that it is to global memory"
-expect '[1-9][0-9]*' 'sqrt\.rn\.f32' "sqrt should be correctly rounded"
+if [ "$name" = team ]; then
+  expect 1 '\sst\.shared\.' "one thread should store a team's sum"
+  expect 1 '\sld\.shared\.' "the other threads should load it"
+else
+  expect 1 '\sst\.(global\.)?[fbuv][0-9]' "out += ... in a loop should store once"
+  expect 1 '\sst\.global\.' "the store should know that it is to global memory"
+  expect '[1-9][0-9]*' 'sqrt\.rn\.f32' "sqrt should be correctly rounded"
+fi
 expect 0 'sqrt\.approx|\.ftz' "nothing should be approximate or flush subnormals"
 expect 0 'fma\.|\s(add|mul)\.f32' "nothing should be contracted, or left for ptxas to contract"
 if grep -qE '^\.target sm_(9[0-9]|[0-9]{3})' "$ptx"; then

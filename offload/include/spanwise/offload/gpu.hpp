@@ -162,7 +162,15 @@ SPANWISE_DETAIL_INLINE inline T* team_storage() {
   // A declare-target variable with `omp allocate` fails in ptxas; a local static works.
   alignas(16) alignas(T) [[clang::loader_uninitialized]] static SPANWISE_DETAIL_SHARED unsigned char
       bytes[sizeof(T) * Count];
-  return (T*)bytes;
+  // Clang 19's OpenMP optimiser takes a lone store to such a variable as the value of every load,
+  // even on threads that did not make it. An address that it cannot follow stops that.
+  SPANWISE_DETAIL_SHARED unsigned char* address = bytes;
+#ifdef __NVPTX__
+  asm("" : "+l"(address));
+#else
+  asm("" : "+v"(address));
+#endif
+  return (T*)address;
 }
 
 /// The shared memory that the launch asked for.
