@@ -58,7 +58,7 @@ __device__ __forceinline__ void write_fragments(const gemm_task& task, const wor
   sum* const corner = static_cast<sum*>(c.data) + item.batch * c.batch_stride +
                       item.split * c.split_stride + row * c.row_stride + column;
   const auto place = [&](int i) {
-    return reinterpret_cast<run*>(corner + i / across * 8 * c.row_stride) + i % across * 4;
+    return reinterpret_cast<run*>(corner + c.row_stride * 8 * (i / across)) + i % across * 4;
   };
   const sum alpha = c.alpha, beta = c.beta;
   const auto scaled = [&](int i) {

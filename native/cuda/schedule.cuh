@@ -27,7 +27,7 @@ class tile_schedule {
     work_item result{0, 0, 0, 0, 0, task.k};
     const std::uint64_t tiles = tiles_m_ * tiles_n_;
     if (tiles == 1 && task.splits == 1) {  // Divisions would slow a batch of small matrices.
-      result.batch = index;
+      result.batch = static_cast<std::int64_t>(index);
       return result;
     }
     if (index >= tiles) {

@@ -16,7 +16,7 @@ struct thread_tile {
   // NVIDIA's shared memory serves a vector load in half the time if each thread shares its address
   // with the one 1 or 2 away. So bit 0 of a thread's number counts rows, and bit 1 columns.
   static constexpr index_t row_of(index_t thread) {
-    return thread / (2 * Tuning.team_n) * 2 + thread % 2;
+    return thread / (index_t{2} * Tuning.team_n) * 2 + thread % 2;
   }
   static constexpr index_t column_of(index_t thread) { return thread / 2 % Tuning.team_n; }
 
