@@ -1,5 +1,9 @@
 # Each example checks its own answer, so each is also a test.
-foreach(name IN ITEMS idioms jacobi neighbours packed_triangle porting time_step transpose)
+set(names idioms jacobi neighbours packed_triangle time_step transpose)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")  # GCC 12 allows no view in a target region.
+  list(APPEND names porting)
+endif()
+foreach(name IN LISTS names)
   add_executable(example-${name} ${name}.cpp)
   spanwise_program_settings(example-${name})
   target_link_libraries(example-${name} PRIVATE spanwise::spanwise)
