@@ -6,6 +6,7 @@ project(spanwise VERSION 0.1.0 LANGUAGES CXX
 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
+include(cmake/sanitize.cmake)
 include(cmake/target_settings.cmake)
 include(cmake/offload.cmake)
 

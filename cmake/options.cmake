@@ -12,6 +12,7 @@ set(SPANWISE_ARCH "" CACHE STRING
     "GPU architectures, such as sm_80;sm_90 or gfx90a. Empty: this machine's, else sm_90 or gfx90a")
 set(SPANWISE_HOST_ARCH native CACHE STRING
     "-march for the tests, examples and benchmark; the library itself runs on any processor")
+set(SPANWISE_SANITIZER "" CACHE STRING "For host code: asan, which includes UBSan, or tsan")
 option(SPANWISE_NATIVE "Build the hand-tuned kernels, and make them the default" ON)
 option(SPANWISE_CHECKED "Check indices, overwrites and scratch inside kernels" OFF)
 option(SPANWISE_MPI "Look for an MPI, for spanwise::mpi and what uses it" ON)

@@ -44,7 +44,7 @@ panels<Real> panels_of(const queue& q, operation& call, matrices<const Input> op
                         round_up(operand.extent(2), tile_side)};
   const void* data = operand.data();
   point<3> strides{operand.stride(0), operand.stride(1), operand.stride(2)};
-  // Only the address's low bits are used.
+  // Sound: only the address's low bits are used.
   const bool is_aligned = reinterpret_cast<std::uintptr_t>(data) % sizeof(packet<Real>) == 0 &&
                           strides[0] % run == 0 && strides[1] % run == 0;
   if (!std::is_same_v<Input, Real> || padded != operand.extents() || strides[2] != 1 ||

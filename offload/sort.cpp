@@ -22,6 +22,7 @@ struct line {
   index_t size, stride, element_bytes;
 
   bool is_made_of(index_t word_bytes) const {
+    // Sound: only the address's low bits are used.
     return (reinterpret_cast<std::uintptr_t>(data) | element_bytes) % word_bytes == 0;
   }
   /// Whether the passes can move its elements as integers, where they are.

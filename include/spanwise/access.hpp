@@ -206,8 +206,8 @@ constexpr auto value(const T& given) {
   }
 }
 
-/// The body gets the pointer as it is. The caller vouches that it is valid on the queue's device,
-/// and that no item writes what another uses.
+/// The body gets the pointer as it is, and nothing is checked or copied.
+/// Sound: only if it is valid on the queue's device, and no item writes what another uses.
 template <class T>
 constexpr auto unsafe_pointer(T* pointer) {
   return detail::value_access<T*>{{}, pointer};

@@ -13,6 +13,7 @@ class appender {
  public:
   using value_type = T;
 
+  /// Adds a value after the item's earlier ones. One beyond `most` makes the next wait throw.
   SPANWISE_DETAIL_INLINE void push(const T& value) const {
     if (*pushed_ < most_) slots_[*pushed_ * stride_] = value;
     ++*pushed_;

@@ -36,7 +36,7 @@ class array_parts<Array, std::index_sequence<Axis...>> {
 
 /// Owns its elements, which start as zero bytes, and knows whether the host or the device holds
 /// their current values. Each side's memory is allocated when that side first uses it.
-/// One thread may use an array at a time.
+/// Threads may share an array: their calls take turns. Its host views are plain memory.
 template <class T, int Rank = 1, class Layout = layout_right>
 class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index_sequence<Rank>> {
   static_assert(!std::is_const_v<T> && !std::is_same_v<Layout, layout_stride>,
@@ -86,7 +86,9 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   // Host access waits for the queue that last used the array, and throws if its work failed.
   // The view is good until the array is next given to a queue.
 
+  /// Copies the values from the device if they are newer there.
   view<const T, Rank, Layout> read_on_host() const { return on_host(detail::use::read); }
+  /// The same, and the device's copy becomes stale.
   view<T, Rank, Layout> update_on_host() { return on_host(detail::use::update); }
   /// Copies nothing from the device; the caller must write every element.
   view<T, Rank, Layout> overwrite_on_host() { return on_host(detail::use::overwrite); }

@@ -12,6 +12,7 @@ namespace spanwise {
 template <class Bound>
 class borrowed_split {
  public:
+  /// The number of items.
   index_t size() const { return bound_.items().size(); }
 
   /// All that was split, for a library that divides the work itself.
@@ -37,8 +38,9 @@ class borrowed_split {
   Bound bound_;
 };
 
-/// While it lives, its arguments are on the device and the queue is held by this thread.
-/// Its end records the writes and copies host memory back, and throws if that fails.
+/// While it lives, its arguments are on the device, and this thread holds them and the queue.
+/// Its end, on the same thread, records the writes and copies host memory back, and throws if that
+/// fails.
 template <class... Argument>
 class loan {
  public:
@@ -65,9 +67,9 @@ class loan {
   }
 
   /// For the region's `device` clause.
-  int device() const { return device_; }
-  /// The queue's `cudaStream_t`; null where launches have no stream.
-  void* stream() const { return stream_; }
+  int openmp_device() const { return device_; }
+  /// As `queue::native_stream`; while the queue records a graph, the stream that captures it.
+  void* native_stream() const { return stream_; }
 
  private:
   friend struct detail::internals;
@@ -112,8 +114,8 @@ template <class... Argument>
   return detail::lend(where, caller, list, true);
 }
 
-/// For work that the caller puts on the loan's `stream()`, such as a call of cuBLAS. It does not
-/// wait, and the splits need not agree. A recording that is a graph captures such work.
+/// For work that the caller puts on the loan's `native_stream()`, such as a call of cuBLAS. It does
+/// not wait, and the splits need not agree. A recording that is a graph captures such work.
 template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow_on_stream(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,

@@ -23,6 +23,7 @@ constexpr colouring<Rank> red_black() {
 template <class T, int Rank, class Layout, std::size_t Neighbours>
 class stencil_cell {
  public:
+  /// The item's own cell.
   constexpr T& centre() const { return whole_[at_]; }
   /// The cell at the stencil's offset of this number.
   constexpr const T& neighbour(int number) const {

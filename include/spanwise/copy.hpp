@@ -5,7 +5,7 @@
 
 namespace spanwise {
 
-/// Throws if the shapes differ or the two overlap.
+/// Sets each element of `to` from that of `from`. Throws if the shapes differ or the two overlap.
 template <class From, class To>
 void copy(const queue& where, const From& from, To&& to) {
   using value_type = typename decltype(as_part(to))::value_type;
@@ -15,6 +15,7 @@ void copy(const queue& where, const From& from, To&& to) {
          [](auto, value_type& out, const value_type& in) { out = in; });
 }
 
+/// Sets every element to `given`. Throws if `to` overlaps itself.
 template <class To>
 void fill(const queue& where, To&& to,
           const typename decltype(as_part(std::declval<To&>()))::value_type& given) {

@@ -9,6 +9,7 @@
 
 namespace spanwise {
 
+/// What a queue runs on.
 enum class backend {
   automatic,  ///< This build's accelerator if it can be used, otherwise the CPU.
   cpu,        ///< Host threads.
@@ -21,6 +22,7 @@ enum class backend {
 /// The enumerator's name.
 SPANWISE_API const char* to_string(backend kind);
 
+/// One device, as `devices` and `queue::device` describe it.
 struct device_info {
   backend kind = backend::cpu;  ///< Never `automatic` or `gpu`.
   int number = 0;               ///< Among the devices of this kind.

@@ -14,24 +14,27 @@ namespace spanwise {
 
 /// Why a call failed. The C interface returns the same numbers.
 enum class errc : int {
-  invalid_argument = 1,  ///< A size, range, index or option breaks the function's rules.
-  overlap = 2,           ///< An output shares memory with itself or with another argument.
-  overflow = 3,          ///< A size does not fit in 64 bits.
-  wrong_device = 4,      ///< Memory belongs to a device other than the queue's.
-  no_device = 5,         ///< The back end was not built, or has no driver or no such device.
-  no_image = 6,          ///< The program holds no code that this device can run.
-  out_of_memory = 7,
-  kernel_failure = 8,  ///< A body reported a failure, or a checked build caught one.
-  device_failure = 9,  ///< The driver reported an error; the device may be lost.
-  internal = 10,       ///< A defect in spanwise.
+  invalid_argument = 1,   ///< A size, range, index or option breaks the function's rules.
+  overlap = 2,            ///< An output shares memory with itself or with another argument.
+  overflow = 3,           ///< A size or count is beyond its limit.
+  wrong_device = 4,       ///< Memory belongs to a device other than the queue's.
+  no_device = 5,          ///< The back end was not built, or has no driver or no such device.
+  no_image = 6,           ///< The program holds no code that this device can run.
+  out_of_memory = 7,      ///< The device, the host or the limit of `queue::limit_memory` is full.
+  kernel_failure = 8,     ///< A body reported a failure, or a checked build caught one.
+  device_failure = 9,     ///< The driver reported an error; the device may be lost.
+  internal = 10,          ///< A defect in spanwise.
+  fallback_refused = 11,  ///< Only a slower way was left, and `SPANWISE_STRICT=1` forbids that.
 };
 
-/// What every function of spanwise throws. A refused call leaves its outputs untouched.
+/// What every function of spanwise throws, but for `std::bad_alloc` from its small allocations.
+/// A refused call leaves its outputs untouched.
 class SPANWISE_API error : public std::runtime_error {
  public:
   error(errc code, const std::string& message);
   ~error() override;
 
+  /// The kind of failure; `what()` has the values.
   errc code() const noexcept { return code_; }
 
  private:

@@ -57,6 +57,7 @@ auto each_transposed(Batch&& batch) {
 
 // The three products that train a linear layer, with X of m x k and W of k x n.
 
+/// For `linear_forward`.
 template <class Real>
 struct linear_options {
   detail::optional_bias<Real> bias{};  ///< As in `gemm_options`.

@@ -2,6 +2,7 @@
 // queue's device, and cannot change afterwards. Copies of a list share its memory.
 #pragma once
 
+#include <spanwise/detail/prepared_call.hpp>
 #include <spanwise/splits.hpp>
 
 namespace spanwise {
@@ -32,6 +33,7 @@ class index_list {
       : indices_(detail::checked_indices(where, as_part(indices), limit)), limit_(limit) {}
 
   index_t size() const { return indices_.size(); }
+  /// The bound that the indices were checked against.
   index_t limit() const { return limit_; }
   /// For `read`.
   const part_of<const index_t>& indices() const { return indices_; }
@@ -143,7 +145,9 @@ auto picked(Memory&& memory, const index_list& list) {
     static_assert(
         !requires { memory.splitter.covers(memory.source); },
         "spanwise: picked chooses among elements, chunks, tiles, strided or slices");
-    const index_t available = detail::grid_of(memory.source, memory.splitter).size();
+    const auto chunks = detail::grid_of(memory.source, memory.splitter);
+    detail::check_grid("picked", {1, chunks.extents.values});
+    const index_t available = chunks.size();
     if (list.limit() > available)
       detail::refuse(errc::invalid_argument, "picked: the list's limit is ", list.limit(),
                      " but there are only ", available, " to pick from");

@@ -141,9 +141,12 @@ struct member_choice {
   }
 };
 
-template <class Choice, class Source>
-struct chosen_members {
+struct object_stand_in {
   static constexpr bool stands_for_object = true;
+};
+
+template <class Choice, class Source>
+struct chosen_members : object_stand_in {
   using choice = Choice;
 
   const Source& source;
@@ -170,13 +173,13 @@ struct object_reader {
 /// launch can then write them: `args(overwrite(elements(d.p)), read(without<&domain::p>(d)))`.
 template <auto... Member, detail::is_object Object>
 auto without(const Object& object) {
-  return detail::chosen_members<detail::member_choice<false, Member...>, Object>{object};
+  return detail::chosen_members<detail::member_choice<false, Member...>, Object>{{}, object};
 }
 
 /// For `read`: an object with its plain values, and only the named members of its memory.
 template <auto... Member, detail::is_object Object>
 auto only(const Object& object) {
-  return detail::chosen_members<detail::member_choice<true, Member...>, Object>{object};
+  return detail::chosen_members<detail::member_choice<true, Member...>, Object>{{}, object};
 }
 
 }  // namespace spanwise

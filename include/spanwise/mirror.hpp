@@ -44,7 +44,7 @@ class mirror : private array<T, Rank, Layout> {
     }
   }
 
-  /// Short for `whole().part(...)`.
+  // As for an array.
   using base::extents, base::extent, base::size, base::empty, base::whole, base::prefetch;
   using base::part;
   using base::rank, typename base::value_type, typename base::layout_type;

@@ -13,13 +13,11 @@ namespace spanwise {
 /// needs it. Plain values are taken from the object at each launch. The object must outlive this,
 /// and its members must keep their sizes; a use after one has changed throws.
 template <class Object>
-class object_mirror {
+class object_mirror : public detail::object_stand_in {
   static_assert(!std::is_const_v<Object> && detail::is_object<Object>,
                 "spanwise: object_mirror takes a writable object of a type with sw::members");
 
  public:
-  static constexpr bool stands_for_object = true;
-
   /// Throws unless each member is dense.
   object_mirror(const queue& home, Object& object) : object_(object) {
     try {
@@ -49,8 +47,7 @@ class object_mirror {
   /// The object with a part in place of each member, to split as outputs: `elements(m.parts().x)`.
   auto parts() { return parts_of(object_, placer()); }
 
-  // As for an array, but of every member.
-
+  /// As for an array, but of every member.
   const Object& read_on_host() const { return on_host(detail::use::read); }
   Object& update_on_host() { return on_host(detail::use::update); }
 

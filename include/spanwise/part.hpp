@@ -84,15 +84,21 @@ class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
 
 namespace detail {
 
+/// Throws on a negative or overflowing size, so that no cut or split of a part meets one.
+SPANWISE_API void check_view(std::span<const index_t> extents, std::span<const index_t> strides,
+                             index_t element_bytes);
+
 template <class T, int Rank, class Layout, index_t... Fixed>
 auto foreign_part(memory_kind kind, const view<T, Rank, Layout, Fixed...>& memory) {
-  return internals::make<part_of<T, Rank, Layout>>(location{kind, nullptr, memory.data(), 0},
-                                                   internals::mapping_of(memory));
+  const mapping<Rank, Layout> map = internals::mapping_of(memory);
+  check_view(map.extents.values, map.strides.values, sizeof(T));
+  return internals::make<part_of<T, Rank, Layout>>(location{kind, nullptr, memory.data(), 0}, map);
 }
 
 }  // namespace detail
 
 /// Memory that is already on the queue's device, such as from `cudaMalloc`. It is used in place.
+/// Throws if an extent or stride is negative, or the size overflows.
 template <class T, int Rank, class Layout, index_t... Fixed>
 part_of<T, Rank, Layout> on_device(const view<T, Rank, Layout, Fixed...>& memory) {
   return detail::foreign_part(detail::memory_kind::device, memory);
@@ -100,6 +106,7 @@ part_of<T, Rank, Layout> on_device(const view<T, Rank, Layout, Fixed...>& memory
 
 /// The part that stands for all of an argument. Views, mdspans and contiguous containers are host
 /// memory: a call copies them as their access says, and has finished with them when it returns.
+/// Throws as `on_device` does.
 template <class T, int Rank, class Layout>
 part_of<T, Rank, Layout> as_part(const part_of<T, Rank, Layout>& part) {
   return part;
@@ -124,7 +131,7 @@ auto as_part(Container&& container) {
     return [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
       const std::span rows(container);
       using number = std::remove_all_extents_t<element>;
-      // The rows of a C array are contiguous, and its first element has its address.
+      // Sound: the rows of a C array are contiguous, and its first element has its address.
       return as_part(view(reinterpret_cast<number*>(rows.data()), rows.size(),
                           std::extent_v<element, Axis>...));
     }(std::make_index_sequence<std::rank_v<element>>{});

@@ -11,6 +11,7 @@ namespace spanwise {
 /// Every index, extent and stride.
 using index_t = std::int64_t;
 
+/// The most axes that a view or a launch can have.
 inline constexpr int max_rank = 6;
 
 /// One index for each axis: a position, an offset or a shape. `auto [i, j] = at;` unpacks it.

@@ -72,6 +72,7 @@ class SPANWISE_API queue {
   queue(const queue&) = default;
   queue& operator=(const queue&) = default;
 
+  /// Lives as long as the queue.
   const device_info& device() const;
 
   /// Why `automatic` chose the CPU; empty for every other queue.
@@ -85,10 +86,12 @@ class SPANWISE_API queue {
   /// Makes later work start after a point of any queue. Arrays need no such call.
   void wait_for(const event& earlier) const;
 
+  /// Waits for nothing: work counts when it is given.
   queue_counters counters() const;
 
   // These concern the queue's device, and so all its queues.
 
+  /// The bytes in use and kept, now.
   memory_statistics memory() const;
   /// An allocation that would bring more than this into use throws `errc::out_of_memory`.
   void limit_memory(std::size_t bytes) const;
@@ -97,7 +100,8 @@ class SPANWISE_API queue {
   /// Lists the blocks in use, each with its size and its first user. Empty if there are none.
   std::string memory_report() const;
 
-  /// The `cudaStream_t` that this queue's work runs on; null where launches have no stream.
+  /// The `cudaStream_t` of this queue's work, or the `hipStream_t` of its copies and native
+  /// kernels. Null on other devices.
   void* native_stream() const;
 
   /// The number for an OpenMP `device` clause.

@@ -35,6 +35,7 @@ class random_stream {
       : counter_{0, step, static_cast<std::uint32_t>(item), static_cast<std::uint32_t>(item >> 32)},
         key_{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)} {}
 
+  /// The next word. After 2^34 of them the sequence repeats.
   SPANWISE_DETAIL_INLINE std::uint32_t bits32() {
     if (unused_ == 0) {
       words_ = philox(counter_, key_);

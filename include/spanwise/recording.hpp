@@ -10,7 +10,8 @@ class recorded_work;
 }
 
 /// A sequence of launches, collectives and GEMMs on one queue, with the values that they captured.
-/// It keeps their arrays and temporary memory alive. Copies are the same recording.
+/// It keeps their arrays and temporary memory alive. Copies are the same recording, and several
+/// threads may replay it at once.
 class SPANWISE_API recording {
  public:
   /// Calls `give_work()`, and keeps what it gives to `where` instead of running it. Each call is

@@ -14,6 +14,7 @@ namespace spanwise {
 /// one correct rounding. Trivially copyable; zero bytes are an empty sum.
 class reproducible_accumulator {
  public:
+  /// Infinities and NaN give what they would in a plain sum.
   SPANWISE_DETAIL_INLINE void add(double term) {
     double rest = term * scale();
     if (!(__builtin_fabs(rest) < 0x1p39)) [[unlikely]] {
@@ -43,6 +44,7 @@ class reproducible_accumulator {
     specials_ |= other.specials_;
   }
 
+  /// The sum so far, rounded to nearest even.
   double value() const {
     if (specials_ == both_infinities) return __builtin_nan("");
     if (specials_ != 0) return specials_ == 1 ? __builtin_inf() : -__builtin_inf();

@@ -60,6 +60,7 @@ class scatter_plan {
       : offsets_(numbered(offsets)),
         contents_(detail::routes_from_offsets(where, &bases, bases.size(), offsets_, targets)) {}
 
+  /// A launch must have this many items, and its target this many elements.
   index_t items() const { return contents_.items; }
   index_t targets() const { return contents_.targets; }
 
@@ -84,6 +85,7 @@ class slot_adder {
   slot_adder(const slot_adder&) = delete;
   slot_adder& operator=(const slot_adder&) = delete;
 
+  /// `slot` is from 0 to below `Slots`; only a checked build checks it.
   SPANWISE_DETAIL_INLINE void add(index_t slot, T addend) {
     if (detail::internals::require(checker_, slot >= 0 && slot < Slots,
                                    {detail::fault_kind::index_out_of_bounds, 0, slot, Slots}))

@@ -15,7 +15,7 @@ extern "C" {
 
 #define SGB_OK 0
 #define SGB_ERR_CUDA 1             /* The device or driver failed, or there is no such device. */
-#define SGB_ERR_UNCOVERED 2        /* Never returned: every shape has a kernel. */
+#define SGB_ERR_UNCOVERED 2        /* Only for a fallback that SPANWISE_STRICT=1 forbids. */
 #define SGB_ERR_DTYPE 3            /* A _tc call with SGB_F32. */
 #define SGB_ERR_UNSUPPORTED_ARCH 4 /* The build has no code for this GPU. */
 #define SGB_ERR_INVALID_ARG 5
@@ -25,6 +25,7 @@ extern "C" {
 #define SGB_BF16 1
 #define SGB_F16 2
 
+/** A queue on one device. */
 typedef struct SgbEngine SgbEngine;
 
 /** One product of a layer whose X is m x k and whose W is k x n. */

@@ -14,28 +14,41 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* Errors */
+/** Of the library that is loaded, such as "0.1.0". */
+const char* spanwise_version(void);
 
+/* Errors and warnings */
+
+/** SPANWISE_OK, or why a call failed. Later versions may add codes. */
 typedef int32_t spanwise_status;
 enum {
   SPANWISE_OK = 0,
   SPANWISE_INVALID_ARGUMENT = 1, /**< A pointer, size, stride, type or option breaks a rule. */
   SPANWISE_OVERLAP = 2,          /**< An output shares memory with itself or another argument. */
-  SPANWISE_OVERFLOW = 3,         /**< A size does not fit in 64 bits. */
+  SPANWISE_OVERFLOW = 3,         /**< A size or count is beyond its limit. */
   SPANWISE_WRONG_DEVICE = 4,     /**< Device memory is not the queue's device's. */
   SPANWISE_NO_DEVICE = 5,        /**< The back end was not built, or has no driver or device. */
   SPANWISE_NO_IMAGE = 6,         /**< The library holds no code that this device can run. */
-  SPANWISE_OUT_OF_MEMORY = 7,
-  SPANWISE_KERNEL_FAILURE = 8,
-  SPANWISE_DEVICE_FAILURE = 9, /**< The driver reported an error; the device may be lost. */
-  SPANWISE_INTERNAL = 10       /**< A defect in spanwise. */
+  SPANWISE_OUT_OF_MEMORY = 7,    /**< The device or the host is full. */
+  SPANWISE_KERNEL_FAILURE = 8,   /**< A kernel found a fault in its data. */
+  SPANWISE_DEVICE_FAILURE = 9,   /**< The driver reported an error; the device may be lost. */
+  SPANWISE_INTERNAL = 10,        /**< A defect in spanwise. */
+  SPANWISE_FALLBACK_REFUSED = 11 /**< Only a slower way was left, and SPANWISE_STRICT is 1. */
 };
 
 /** Describes this thread's last failure. Never null, and valid until its next one. */
 const char* spanwise_last_error(void);
 
+/** Gets one line of text, on the thread whose call had to take a slower way. */
+typedef void (*spanwise_warning_handler)(const char* message, void* context);
+
+/** Replaces the process's handler, which hears of each kind of fallback once. Null restores the
+ * default, which writes to standard error. */
+spanwise_status spanwise_set_warning_handler(spanwise_warning_handler handler, void* context);
+
 /* Queues */
 
+/** What a queue runs on. */
 typedef int32_t spanwise_backend;
 enum {
   SPANWISE_AUTOMATIC = 0, /**< This build's accelerator if it can be used, otherwise the CPU. */
@@ -55,15 +68,18 @@ typedef struct spanwise_queue_info {
   int32_t device_number;
   const char* device_name;
   const char* fallback_reason; /**< Why SPANWISE_AUTOMATIC chose the CPU; otherwise empty. */
-  void* stream;                /**< The cudaStream_t of the queue's work, or null. */
+  void* native_stream;         /**< The cudaStream_t or hipStream_t of its work, or null. */
 } spanwise_queue_info;
 
+/** SPANWISE_NO_DEVICE or SPANWISE_NO_IMAGE if the device cannot be used. Only SPANWISE_AUTOMATIC
+ * settles for the CPU instead. */
 spanwise_status spanwise_queue_create(spanwise_backend backend, int32_t device_number,
                                       spanwise_queue** queue);
 /** Waits for the queue's work. Null is allowed. */
 void spanwise_queue_destroy(spanwise_queue* queue);
 /** Returns when all work so far has finished, with the status of any that failed. */
 spanwise_status spanwise_queue_wait(const spanwise_queue* queue);
+/** Waits for nothing. */
 spanwise_status spanwise_queue_describe(const spanwise_queue* queue, spanwise_queue_info* info);
 
 /* Memory */
@@ -80,9 +96,11 @@ spanwise_status spanwise_copy_to_host(const spanwise_queue* queue, void* host, c
 
 /* Vectors and matrices */
 
+/** An element type. */
 typedef int32_t spanwise_type;
 enum { SPANWISE_F64 = 0, SPANWISE_F32 = 1, SPANWISE_BF16 = 2, SPANWISE_F16 = 3 };
 
+/** Where an argument's elements are. */
 typedef int32_t spanwise_memory;
 enum {
   /** Copied as needed. A call with such an argument has finished when it returns. */
@@ -137,9 +155,11 @@ static inline spanwise_matrix spanwise_transposed(spanwise_matrix matrix) {
 
 /* GEMM */
 
+/** Exact has the same bits everywhere. Tensor, for 16-bit inputs, does within a GPU family. */
 typedef int32_t spanwise_tier;
 enum { SPANWISE_TIER_EXACT = 0, SPANWISE_TIER_TENSOR = 1 };
 
+/** Which family of kernels to use. */
 typedef int32_t spanwise_path;
 enum {
   SPANWISE_PATH_DEFAULT = 0, /**< Native if the build has it for the device, otherwise portable. */
@@ -155,6 +175,7 @@ typedef struct spanwise_gemm_options {
   spanwise_path path;
 } spanwise_gemm_options;
 
+/** The answer of spanwise_query_gemm. */
 typedef struct spanwise_gemm_choice {
   const char* kernel_name; /**< Lives as long as the library. */
   spanwise_tier tier;      /**< Exact where the tensor tier has no matrix units to run on. */
@@ -183,6 +204,7 @@ spanwise_status spanwise_convert(const spanwise_queue* queue, const spanwise_vec
 /* Reductions of f64 or f32 vectors, with the bits of `reduce` in C++. Each has finished when it
  * returns. An f32 result is widened, which is exact. */
 
+/** Of no values, +0. */
 spanwise_status spanwise_sum(const spanwise_queue* queue, const spanwise_vector* x, double* result);
 /** Does not depend on the order of the values either. */
 spanwise_status spanwise_reproducible_sum(const spanwise_queue* queue, const spanwise_vector* x,

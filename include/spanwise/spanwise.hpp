@@ -1,4 +1,4 @@
-// Everything for writing kernels. A source that includes this links to spanwise::spanwise.
+// All but the MPI, Eigen and ternary headers. Its user links to spanwise::spanwise.
 #pragma once
 
 #include <spanwise/add_into.hpp>
@@ -6,8 +6,10 @@
 #include <spanwise/borrow.hpp>
 #include <spanwise/box_copies.hpp>
 #include <spanwise/coloured.hpp>
+#include <spanwise/convert.hpp>
 #include <spanwise/copy.hpp>
 #include <spanwise/fuse.hpp>
+#include <spanwise/gemm.hpp>
 #include <spanwise/item_resources.hpp>
 #include <spanwise/launch.hpp>
 #include <spanwise/launch_teams.hpp>
@@ -23,3 +25,4 @@
 #include <spanwise/scatter_plan.hpp>
 #include <spanwise/sort.hpp>
 #include <spanwise/unsafe_split.hpp>
+#include <spanwise/warnings.hpp>

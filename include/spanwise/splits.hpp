@@ -1,5 +1,7 @@
 // The regular ways to divide memory among work items. Each gives disjoint chunks by construction.
 // All of them take an array, a part, host memory, or a handle inside a team kernel.
+// Sizes, counts and runs must be positive: the host throws otherwise, and a checked kernel reports
+// it.
 #pragma once
 
 #include <spanwise/array.hpp>

@@ -4,13 +4,22 @@
 #include <spanwise/access.hpp>
 
 namespace spanwise {
+namespace detail {
+
+/// Tells a team kernel's arguments apart.
+template <int Object>
+struct numbered_object {
+  static constexpr int object = Object;
+};
+
+}  // namespace detail
 
 /// Scratch, an input, or the team's chunk of an output. It can be cut and split like a part, but
-/// only a phase can reach its elements. `Object` tells the kernel's arguments apart.
+/// only a phase can reach its elements. Take it as `auto`.
 template <class T, int Rank, class Layout, int Object>
-class team_part : public detail::shaped<team_part<T, Rank, Layout, Object>, Rank, Layout> {
+class team_part : public detail::shaped<team_part<T, Rank, Layout, Object>, Rank, Layout>,
+                  public detail::numbered_object<Object> {
  public:
-  static constexpr int object = Object;
   using element_type = T;
   using value_type = std::remove_const_t<T>;
 
@@ -69,6 +78,13 @@ struct per_thread_access : argument_defaults {
   T* values;
 
   bound_per_thread<Purpose, T> in_phase() const { return {{}, values}; }
+};
+
+template <class T, int Object>
+struct per_thread_handle : numbered_object<Object> {
+  static constexpr bool is_per_thread = true;
+  template <use Purpose>
+  using access_type = per_thread_access<Purpose, T, Object>;
 };
 
 /// A `failure` or an atomic `add_into`, which a team's body hands to a phase as it is.
@@ -135,14 +151,7 @@ struct scratch_argument : argument_defaults {
 /// One `T` for each thread of a team. A phase takes it through `read`, `update` or `overwrite`,
 /// and each item gets a reference to its thread's value.
 template <class T, int Object>
-class per_thread_values {
- public:
-  static constexpr int object = Object;
-  static constexpr bool is_per_thread = true;
-  template <detail::use Purpose>
-  using access_type = detail::per_thread_access<Purpose, T, Object>;
-
- private:
+class per_thread_values : public detail::per_thread_handle<T, Object> {
   friend struct detail::internals;
 
   explicit per_thread_values(T* values) : contents_(values) {}

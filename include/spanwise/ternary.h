@@ -33,12 +33,14 @@ spanwise_tensor spanwise_dense_tensor(const void* data, spanwise_type type, span
 
 /* Weights. Importers read host memory. */
 
-/** One thread may use them at a time. */
+/** Threads may share them, and take turns. */
 typedef struct spanwise_ternary_weights spanwise_ternary_weights;
 
+/** How the build of bitnet.cpp that wrote an I2_S tensor orders its codes. */
 typedef int32_t spanwise_i2s_packing;
 enum { SPANWISE_I2S_BLOCKS_OF_128 = 0, SPANWISE_I2S_BLOCKS_OF_64 = 1, SPANWISE_I2S_ROWS_OF_4 = 2 };
 
+/** Whether a transformers model's weight_scale divides or multiplies. */
 typedef int32_t spanwise_linear_class;
 enum { SPANWISE_BITLINEAR = 0, SPANWISE_AUTOBITLINEAR = 1 };
 
@@ -90,6 +92,7 @@ spanwise_status spanwise_ternary_rms_norm_quantise(const spanwise_queue* queue,
                                                    const spanwise_tensor* levels,
                                                    const spanwise_tensor* scales);
 
+/** The order of the axes: token then head, or head then token. */
 typedef int32_t spanwise_attention_layout;
 enum { SPANWISE_TOKEN_MAJOR = 0, SPANWISE_HEAD_MAJOR = 1 };
 
@@ -101,6 +104,7 @@ typedef struct spanwise_attention_options {
   const spanwise_tensor* key_counts;
 } spanwise_attention_options;
 
+/** `options` may be null. */
 spanwise_status spanwise_ternary_attention(
     const spanwise_queue* queue, spanwise_attention_layout layout, const spanwise_tensor* queries,
     const spanwise_tensor* keys, const spanwise_tensor* values, const spanwise_tensor* result,
@@ -108,9 +112,11 @@ spanwise_status spanwise_ternary_attention(
 
 /* BitNet-rs: see spanwise/ternary/bitnet_rs.hpp. */
 
+/** Blocks of 32, 64 or 128 values. */
 typedef int32_t spanwise_bitnet_rs_quantisation;
 enum { SPANWISE_BITNET_RS_I2S = 0, SPANWISE_BITNET_RS_TL1 = 1, SPANWISE_BITNET_RS_TL2 = 2 };
 
+/** Every tensor is required. */
 spanwise_status spanwise_bitnet_rs_matmul_i2s(const spanwise_queue* queue, const spanwise_tensor* a,
                                               const spanwise_tensor* b, const spanwise_tensor* c);
 spanwise_status spanwise_bitnet_rs_quantise(const spanwise_queue* queue,

@@ -27,7 +27,7 @@ class path {
 
  private:
   friend struct spanwise::detail::internals;
-  spanwise::detail::gemm_path contents_ = spanwise::detail::gemm_path::best;
+  [[maybe_unused]] spanwise::detail::gemm_path contents_ = spanwise::detail::gemm_path::best;
 };
 
 /// y = x W', for real x of m x k and real y of m x n. Each row of x is quantised as by
@@ -39,6 +39,7 @@ SPANWISE_API void linear(const queue& where, const input& x, const weights& w, c
 SPANWISE_API void linear(const queue& where, const input& levels, const input& scales,
                          const weights& w, const output& y, path kernel = {});
 
+/// The answer of `query_linear`.
 struct linear_choice {
   const char* kernel_name;  ///< Lives as long as the library.
   bool is_native;
@@ -67,6 +68,7 @@ enum class attention_layout {
   head_major,   ///< Head, token, feature.
 };
 
+/// For `attention`.
 struct attention_options {
   /// Query i of sq sees keys j <= i + skv - sq: the last query lines up with the last key.
   bool causal = false;

@@ -65,7 +65,8 @@ void check_disjoint(const point<Rank>& extents, const Splitter& splitter) {
 
 }  // namespace detail
 
-/// The caller vouches that no two chunks share an element. A checked build verifies it here.
+/// An item for each chunk of a `splitter_of` the memory's view.
+/// Sound: only if no two chunks share an element. A checked build verifies that here, and throws.
 template <class Memory, class Splitter>
 auto unsafe_split(Memory&& memory, const Splitter& splitter) {
   auto source = as_part(memory);

@@ -83,15 +83,26 @@ class SPANWISE_DETAIL_CHECKED_ABI view
     return {data_, static_cast<std::size_t>(this->size())};
   }
 
-  /// The same elements as an mdspan of type `M`. Throws unless the strides fit its layout.
+  /// The same elements as an mdspan of type `M`. Throws unless the strides fit its layout, the
+  /// extents its fixed ones, and the sizes its index type.
   template <detail::mdspan_like M>
     requires(M::rank() == Rank)
   constexpr M to_mdspan() const {
     using target_mapping = typename M::mapping_type;
     std::array<typename M::index_type, Rank> extents{}, strides{};
+    typename M::index_type spanned = 1, reach = 0;
     for (int axis = 0; axis < Rank; ++axis) {
-      extents[axis] = static_cast<typename M::index_type>(this->extent(axis));
-      strides[axis] = static_cast<typename M::index_type>(this->stride(axis));
+      const index_t extent = this->extent(axis), stride = this->stride(axis);
+      const std::size_t fixed = M::static_extent(axis);
+      if (fixed != std::dynamic_extent && std::cmp_not_equal(fixed, extent))
+        detail::refuse(errc::invalid_argument, "to_mdspan: axis ", axis, " has the extent ", extent,
+                       " but the mdspan's is fixed at ", fixed);
+      if (__builtin_add_overflow(extent, 0, &extents[axis]) ||
+          __builtin_add_overflow(stride, 0, &strides[axis]) ||
+          __builtin_mul_overflow(detail::larger(extent, 1) - 1, stride, &reach) ||
+          __builtin_add_overflow(spanned, reach, &spanned))
+        detail::refuse(errc::overflow, "to_mdspan: axis ", axis, ", with the extent ", extent,
+                       " and the stride ", stride, ", overflows the mdspan's index type");
     }
     const typename M::extents_type shape(extents);
     if constexpr (requires { target_mapping(shape, strides); }) {
@@ -159,6 +170,8 @@ class SPANWISE_DETAIL_CHECKED_ABI view
 
   template <int ToRank, class ToLayout>
   constexpr auto remap(index_t offset, const detail::mapping<ToRank, ToLayout>& to) const {
+    // An empty view's data may be null, and must stay so. A GPU spares the test: nothing follows it.
+    if constexpr (!detail::gpu_pass) offset *= data_ != nullptr ? 1 : 0;
     return view<T, ToRank, ToLayout>(data_ + offset, to, site_);
   }
 

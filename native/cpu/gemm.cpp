@@ -1,5 +1,6 @@
 // The CPU GEMM's loops. For each pass of `depth` values of k, a block's part of B is packed into
 // panels that stay in the L2 cache, and each tile's rows of A are multiplied by every panel.
+// Threads share out blocks of C, never an element's chain, so the sums are the exact tier's.
 #include "native/cpu/gemm.hpp"
 
 #include <omp.h>

@@ -36,6 +36,7 @@ __device__ inline void prefetch_map(const CUtensorMap& map) {
 
 /// Brings global memory into L2, but for any part of a vector at either end.
 __device__ inline void prefetch_bytes(const void* first, int bytes) {
+  // Sound: the address is only rounded inwards, and a prefetch cannot fault.
   const auto address = reinterpret_cast<std::uintptr_t>(first);
   const int skipped = static_cast<int>(-address % 16), whole = (bytes - skipped) / 16 * 16;
   if (whole > 0)

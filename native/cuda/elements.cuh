@@ -60,9 +60,11 @@ __device__ __forceinline__ vector<float, 2 * Words> widen_pairs(
 template <int Count, class T>
 __device__ __forceinline__ vector<float, Count> load_widened(const T* from) {
   if constexpr (sizeof(T) == 2 && Count > 1) {
+    // Sound: callers pass a staged run that starts at a multiple of `Count`.
     const auto words = *reinterpret_cast<const vector<unsigned, Count / 2>*>(from);
     return widen_pairs<T>(words);
   } else {
+    // Sound: the run is aligned likewise.
     const auto narrow = *reinterpret_cast<const vector<T, Count>*>(from);
     vector<float, Count> result;
 #pragma unroll

@@ -43,6 +43,7 @@ __device__ __forceinline__ void finish(const output& c, Out* to, std::int64_t ro
     run old[Count]{};
 #pragma unroll
     for (int i = 0; i < Count; ++i)
+      // Sound: a run is wider than one element only where C's rows are whole, aligned vectors.
       if (i * RowStep < rows) old[i] = *reinterpret_cast<const run*>(to + i * step);
     for_each_element([&](Sum t, int i, int j) { return fma(beta, widen(old[i].values[j]), t); });
   }
@@ -58,6 +59,7 @@ __device__ __forceinline__ void finish(const output& c, Out* to, std::int64_t ro
     run rounded;
 #pragma unroll
     for (int j = 0; j < Width; ++j) rounded.values[j] = narrow<Out>(totals[i].values[j]);
+    // Sound: these are the runs that a load of C would read.
     if (i * RowStep < rows) *reinterpret_cast<run*>(to) = rounded;
   }
 }
@@ -79,6 +81,7 @@ __device__ __forceinline__ void write_piece(const output& c, const Piece& piece,
       run totals[count];
 #pragma unroll
       for (int r = 0; r < count; ++r) {
+        // Sound: a piece's rows are aligned vectors, and j is a multiple of `Width`.
         const run staged = *reinterpret_cast<const run*>(
             &piece.totals[i + r * row_step][Width == 1 ? j ^ Piece::swap : j]);
 #pragma unroll

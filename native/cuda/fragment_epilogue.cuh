@@ -58,6 +58,7 @@ __device__ __forceinline__ void write_fragments(const gemm_task& task, const wor
   sum* const corner = static_cast<sum*>(c.data) + item.batch * c.batch_stride +
                       item.split * c.split_stride + row * c.row_stride + column;
   const auto place = [&](int i) {
+    // Sound: callers come here only with a whole tile of a C whose rows are aligned vectors.
     return reinterpret_cast<run*>(corner + c.row_stride * 8 * (i / across)) + i % across * 4;
   };
   const sum alpha = c.alpha, beta = c.beta;

@@ -30,6 +30,7 @@ struct mma_sums {
         (eighth / 2 * fragments_n + Index % across * fragments) * 4 + eighth % 2 * 2;
 #pragma unroll
     for (int j = 0; j < fragments; ++j)
+      // Sound: a piece's rows are aligned vectors, and the column is even.
       *reinterpret_cast<vector<Sum, 2>*>(&to.totals[lane / 4][j * 8 + lane % 4 * 2]) = {
           sums[first + 4 * j], sums[first + 4 * j + 1]};
   }

@@ -72,6 +72,9 @@ struct pack_work {
   std::int64_t tiles[2], depth;
 };
 
+/// Grid: a block for each 64 x 64 tile of either operand, looping if there are more.
+/// Memory: coalesced on both sides; a transpose passes through padded shared memory.
+/// Precision: exact. It copies, or widens 16 bits to f32.
 template <class From, class To>
 __global__ void __launch_bounds__(block_size) pack(const __grid_constant__ pack_work work) {
   wait_for_earlier_kernels();

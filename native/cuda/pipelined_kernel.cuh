@@ -150,6 +150,7 @@ struct pipeline {
 
   __device__ __forceinline__ static void run(const gemm_task& task, const schedule& tiles) {
     extern __shared__ __align__(128) std::byte pipeline_scratch[];
+    // Sound: the launch asks for this struct's size, and nothing else uses the memory.
     scratch& shared = *reinterpret_cast<scratch*>(pipeline_scratch);
     // The shuffle stops the compiler from deriving the address anew before every wait.
     ring stages(__shfl_sync(~0U, address_of(shared.barriers), 0));
@@ -175,6 +176,9 @@ struct pipeline {
   }
 };
 
+/// Grid: persistent blocks, each taking every `gridDim.x`-th tile of C.
+/// Memory: A and B pass through the ring of stages in shared memory; sums stay in registers.
+/// Precision: `Math`'s: the exact tier's fma chains in f64 or f32, or the tensor tier's f32 sums.
 template <class Math>
 __global__ void __launch_bounds__(pipeline<Math>::threads, Math::tuning.blocks)
     pipelined_gemm(const __grid_constant__ gemm_task task,

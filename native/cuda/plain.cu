@@ -29,6 +29,9 @@ __device__ void write_elements(const gemm_task& task, Total total_of) {
   }
 }
 
+/// Grid: a thread for each element of C, looping if there are more.
+/// Memory: straight from global memory, at any strides.
+/// Precision: the exact tier's fma chains, in f64 or f32.
 template <class Input>
 __global__ void plain_gemm(const __grid_constant__ gemm_task task) {
   using sum = arithmetic_t<Input>;
@@ -50,6 +53,9 @@ __global__ void plain_gemm(const __grid_constant__ gemm_task task) {
   });
 }
 
+/// Grid: a thread for each element of C, looping if there are more.
+/// Memory: coalesced reads of each segment's dense partial sums.
+/// Precision: adds them in ascending order, in f64 or f32, as one chain would.
 template <class Sum>
 __global__ void add_partials(const __grid_constant__ gemm_task task,
                              const __grid_constant__ output partials) {

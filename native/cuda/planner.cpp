@@ -35,6 +35,7 @@ using plan_key = std::array<std::int64_t, 22>;
 /// All that a plan depends on. No valid problem's key is all zeros.
 plan_key key_of(const gemm_problem& p, const gpu_traits& gpu) {
   const auto misalignment = [](const void* data) {
+    // Sound: only the address's low bits are used.
     return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(data) % vector_bytes);
   };
   // clang-format off

@@ -31,6 +31,7 @@ class row_math {
   /// All lanes need the same values of A, so each widens a share, and passes it to the others.
   template <class LayoutA>
   __device__ __forceinline__ void start_stage(const Input* tile_a, piece& spare) {
+    // Sound: the piece is this warp's, is aligned, and is padded to a stage's depth in floats.
     quad* const widened = reinterpret_cast<quad*>(spare.totals[0]);
 #pragma unroll
     for (int first = 0; first < +Tuning.tile_k; first += 4 * warp_size) {
@@ -72,6 +73,7 @@ class row_math {
   __device__ __forceinline__ static run load_b(const Input* from) {
     const int lane = this_lane();
     if constexpr (Layout::k_major) {
+      // Sound: a stage's lines are aligned vectors, and callers step by whole runs.
       return *reinterpret_cast<const run*>(from + Layout::offset(lane, 0));
     } else {
       // A block is two values of k by 32 columns, of which lane l gets column 8 (l % 4) + l / 4.

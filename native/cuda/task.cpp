@@ -20,6 +20,7 @@ std::int64_t stride_in_use(std::int64_t stride, std::int64_t extent) {
 bool lines_are_aligned(const void* data, std::int64_t line_stride, std::int64_t batch_stride,
                        element_type type) {
   const std::int64_t width = vector_bytes / size_of(type);
+  // Sound: only the address's low bits are used.
   return reinterpret_cast<std::uintptr_t>(data) % vector_bytes == 0 &&
          ((line_stride | batch_stride) & (width - 1)) == 0;
 }

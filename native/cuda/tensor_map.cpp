@@ -12,11 +12,13 @@ encoder find_encoder() {
   constexpr const char* name = "cuTensorMapEncodeTiled";
   void* function = nullptr;
 #if CUDART_VERSION >= 12050
-  cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault);
+  const cudaError_t status =
+      cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault);
 #else
-  cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
+  const cudaError_t status = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
 #endif
-  return reinterpret_cast<encoder>(function);
+  // Sound: the driver gave the function of that name, and cuda.h its type.
+  return status == cudaSuccess ? reinterpret_cast<encoder>(function) : nullptr;
 }
 
 template <class... Values>

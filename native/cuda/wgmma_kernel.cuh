@@ -159,6 +159,7 @@ struct wgmma_pipeline {
       } else if (can_write_fragments<warp_tile>(task, item)) {
         write_fragments<16>(task, item, tile);
       } else {
+        // Sound: the boxes are this warp's, and an assertion above shows that a piece fits them.
         write_warp_tile(task, item, tile,
                         *reinterpret_cast<typename warp_tile::piece*>(shared.outputs[warp]));
       }
@@ -170,6 +171,7 @@ struct wgmma_pipeline {
                                              const schedule& tiles) {
     // The swizzle repeats every 1024 bytes.
     extern __shared__ __align__(1024) std::byte wgmma_scratch[];
+    // Sound: the launch asks for this struct's size, and nothing else uses the memory.
     scratch& shared = *reinterpret_cast<scratch*>(wgmma_scratch);
     ring stages(address_of(shared.barriers));
     stages.initialise(1, consumer_warps * cluster_size);
@@ -196,6 +198,9 @@ struct wgmma_pipeline {
   }
 };
 
+/// Grid: persistent clusters, with one block on each multiprocessor.
+/// Memory: the copy engine loads swizzled boxes of A and B, and stores C where its layout allows.
+/// Precision: the tensor tier: bf16 or f16 products, summed in f32 by ascending k.
 template <class Pipeline>
 __global__ void __launch_bounds__(Pipeline::threads, 1)
     wgmma_gemm(const __grid_constant__ gemm_task task, const __grid_constant__ tensor_maps maps,

@@ -6,6 +6,9 @@
 
 namespace spanwise::detail::hip {
 
+/// Grid: workgroups of 256 threads, each taking every `groups`-th square tile of C.
+/// Memory: slabs of A and B pass through registers into LDS, in whole vectors.
+/// Precision: `Math`'s: the exact tier's fma chains, or MFMA's sums in f32 or f64.
 template <class Math>
 struct product_kernel {
   using sum = typename Math::sum;
@@ -83,7 +86,9 @@ struct product_kernel {
   }
 };
 
-/// Each thread copies whole vectors. `Bits` is as wide as an element.
+/// Grid: a thread for each vector, looping if there are more.
+/// Memory: reads at any stride, and writes aligned vectors.
+/// Precision: exact. `Bits` is as wide as an element.
 template <class Bits>
 struct pack_kernel {
   static constexpr bool needs_mfma = false;
@@ -113,7 +118,9 @@ struct pack_kernel {
   }
 };
 
-/// Each thread adds one element's segments, in order. They are dense, by batch and then segment.
+/// Grid: a thread for each element of C.
+/// Memory: coalesced reads of sums that are dense, by batch and then segment.
+/// Precision: adds them in ascending order, in `Sum`, as one chain would.
 template <class Input, class Sum>
 struct add_segments_kernel {
   static constexpr bool needs_mfma = false;

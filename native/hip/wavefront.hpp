@@ -86,6 +86,7 @@ __global__ __launch_bounds__(group_size, 2) void kernel_entry(const Kernel kerne
 template <class Kernel>
 const char* launch(Kernel kernel, int groups, void* stream) {
   void* parameters[] = {&kernel};
+  // Sound: HIP names a kernel by its host function's address, which it only looks up.
   const hipError_t status =
       hipLaunchKernel(reinterpret_cast<const void*>(kernel_entry<Kernel>), dim3(groups),
                       dim3(group_size), parameters, 0, static_cast<hipStream_t>(stream));

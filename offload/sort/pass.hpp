@@ -125,6 +125,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
 
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t tile, int thread) const {
+    // Sound: the launch asks for this struct's size, and scratch is aligned to 128 bytes.
     scratch& shared = *reinterpret_cast<scratch*>(gpu::scratch());
     sort_into_scratch(shared, tile, thread);
     gpu::barrier();

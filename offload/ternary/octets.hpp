@@ -31,6 +31,7 @@ struct row_format {
   template <int Rank>
   static row_format of(const operand<Rank>& rows) {
     const index_t alignment = rows.type == scalar::i8 ? octet_size : 16;
+    // Sound: only the address's low bits are used.
     bool is_packed = rows.extents[Rank - 1] % octet_size == 0 &&
                      reinterpret_cast<std::intptr_t>(rows.data) % alignment == 0;
     for (int axis = 0; axis < Rank - 1; ++axis)

@@ -17,6 +17,7 @@ constexpr gemm_implementation portable_implementation{
       return gemm_choice{"gemm_portable", gemm_tier::exact, false};
     },
     [](const queue& where, operation&, const gemm_problem& problem) {
+      settle_for_exact_tier(problem, "gemm_portable");
       portable_gemm(where, problem);
     }};
 
@@ -100,12 +101,12 @@ void predict_placement(const queue_state& where, region& memory) {
   if (memory.kind == memory_kind::array) {
     address += memory.offset * memory.element_bytes;
   } else if (memory.kind == memory_kind::device || where.on_host()) {
-    // Only the low bits matter, and the address is never followed.
+    // Sound: only the low bits matter, and the address is never followed.
     address = reinterpret_cast<std::intptr_t>(first_foreign_byte(memory));
   } else {
     pack_strides(memory);
   }
-  memory.data = reinterpret_cast<void*>(address);  // As above.
+  memory.data = reinterpret_cast<void*>(address);  // Sound: it is never followed.
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanwise/gemm.hpp>
+#include <spanwise/warnings.hpp>
 
 #include "src/gemm/problem.hpp"
 
@@ -12,6 +13,13 @@ struct gemm_implementation {
   gemm_choice (*choose)(const queue& where, const gemm_problem& problem);
   void (*run)(const queue& where, operation& call, const gemm_problem& problem);
 };
+
+/// For a `run` whose kernel computes the exact tier, before it starts.
+inline void settle_for_exact_tier(const gemm_problem& problem, const char* kernel_name) {
+  if (problem.tensor_tier && problem.k > 0)
+    fall_back_to("GEMM's exact tier",
+                 {"the tensor tier was asked for, but ", kernel_name, " uses no matrix units"});
+}
 
 // Each is defined only in builds that have those kernels.
 extern const gemm_implementation native_cpu_gemm, native_cuda_gemm, native_hip_gemm;

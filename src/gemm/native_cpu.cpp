@@ -32,6 +32,7 @@ gemm_choice choose_on_cpu(const queue&, const gemm_problem& problem) {
 
 void run_on_cpu(const queue&, operation& call, const gemm_problem& problem) {
   const cpu::gemm_plan chosen = plan_for_cpu(problem);
+  settle_for_exact_tier(problem, chosen.kernel_name);
   enqueue(call, [chosen, problem, workspace = call.temporary(chosen.workspace_bytes)](operation&) {
     cpu::run_gemm(chosen, problem, workspace);
   });

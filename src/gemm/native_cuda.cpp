@@ -29,6 +29,7 @@ gemm_choice choose_on_cuda(const queue& where, const gemm_problem& problem) {
 void run_on_cuda(const queue& where, operation& call, const gemm_problem& problem) {
   const cuda::gpu_traits gpu = traits_of(where.device());
   const cuda::gemm_plan plan = cuda::plan_gemm(problem, gpu);
+  if (!plan.uses_tensor_tier) settle_for_exact_tier(problem, plan.kernel_name);
   void* const workspace = call.temporary(plan.workspace_bytes);
   enqueue(call, [plan, problem, gpu, workspace](operation& now) {
     void* const stream = now.state().device->native_stream();

@@ -48,6 +48,7 @@ gemm_choice choose_on_hip(const queue& where, const gemm_problem& problem) {
 
 void run_on_hip(const queue& where, operation& call, const gemm_problem& problem) {
   const hip::gemm_plan plan = plan_on(where.device(), problem);
+  if (!plan.uses_tensor_tier) settle_for_exact_tier(problem, plan.kernel_name);
   if (plan.uses_mfma && !plan.uses_tensor_tier) require_exact_f64_mfma(call);
   void* const workspace = call.temporary(plan.workspace_bytes);
   enqueue(call, [plan, problem, workspace](operation& now) {

@@ -11,6 +11,8 @@ void require(bool holds, const gemm_request& request, const Piece&... otherwise)
 }
 
 void validate_types(const gemm_request& request) {
+  require(request.tier == gemm_tier::exact || request.tier == gemm_tier::tensor, request,
+          "the tier ", static_cast<int>(request.tier), " is unknown");
   require(request.output == request.input || request.output == arithmetic_type_of(request.input),
           request, request.c.name, " is ", name_of(request.output), " but the inputs are ",
           name_of(request.input), "; it must have their type, or f32 for bf16 and f16");

@@ -2,9 +2,12 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <string_view>
+#include <string>
 
-#include <spanwise/config.hpp>
+#include <spanwise/warnings.hpp>
+
+#include "src/interfaces/c_support.hpp"
+#include "src/runtime/environment.hpp"
 
 namespace spanwise::detail {
 namespace {
@@ -21,15 +24,21 @@ void stop_on_failure(const char* routine, spanwise_status status) {
   std::exit(EXIT_FAILURE);
 }
 
+/// After a call on the GPU has failed.
+void settle_for_cpu(const char* routine) {
+  stop_on_failure(routine, with_status([] {
+                    fall_back_to("the CPU for large BLAS products", {spanwise_last_error()});
+                  }));
+}
+
 placement read_placement() {
-  const char* const variable = std::getenv("SPANWISE_BLAS_DEVICE");
-  const std::string_view wanted = variable != nullptr ? variable : "";
+  const std::string wanted(setting("SPANWISE_BLAS_DEVICE"));
   if (wanted == "cpu") return placement::cpu;
   if (wanted == "gpu") return placement::gpu;
   if (wanted.empty() || wanted == "automatic")
     return SPANWISE_TARGET_NVIDIA || SPANWISE_TARGET_AMD ? placement::by_size : placement::cpu;
   std::fprintf(stderr, "spanwise: SPANWISE_BLAS_DEVICE is '%s'; it must be automatic, cpu or gpu\n",
-               variable);
+               wanted.c_str());
   std::exit(EXIT_FAILURE);
 }
 
@@ -46,6 +55,7 @@ const spanwise_queue* gpu_queue(const char* routine, placement place) {
     spanwise_queue* made = nullptr;
     const spanwise_status status = spanwise_queue_create(SPANWISE_GPU, 0, &made);
     if (place == placement::gpu) stop_on_failure(routine, status);
+    if (status != SPANWISE_OK) settle_for_cpu(routine);
     return made;
   }();
   return shared;
@@ -63,9 +73,9 @@ void multiply_for_blas(const char* routine, double alpha, const spanwise_matrix&
     return stop_on_failure(routine, multiply_on(gpu_queue(routine, place)));
   if (place == placement::by_size && alpha != 0 && repays_copies(a, c)) {
     if (const spanwise_queue* gpu = gpu_queue(routine, place)) {
-      // Matrices that the GPU cannot hold are as good a reason for the CPU as small ones.
       const spanwise_status status = multiply_on(gpu);
       if (status != SPANWISE_OUT_OF_MEMORY) return stop_on_failure(routine, status);
+      settle_for_cpu(routine);
     }
   }
   // A queue for each call, because threads that shared one would take turns.

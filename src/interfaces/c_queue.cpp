@@ -1,12 +1,12 @@
 // The C interface's queues and memory.
 #include "src/interfaces/c_support.hpp"
-#include "src/runtime/queue_state.hpp"
+#include "src/runtime/region_checks.hpp"
 
 using namespace spanwise;
 using namespace spanwise::detail;
 
 static_assert(SPANWISE_EMULATED == static_cast<int>(backend::emulated) &&
-              SPANWISE_INTERNAL == static_cast<int>(errc::internal));
+              SPANWISE_FALLBACK_REFUSED == static_cast<int>(errc::fallback_refused));
 
 namespace {
 
@@ -16,12 +16,18 @@ void require_device_memory(const c_arguments& arguments, queue_state& state, con
            state.device_name(), ": ", objection);
 }
 
+void require_size(const c_arguments& arguments, std::size_t bytes) {
+  if (bytes > max_bytes)
+    refuse(errc::overflow, arguments.function, ": ", bytes, " bytes overflow ", max_bytes_text);
+}
+
 template <class Copy>
 spanwise_status copy(const c_arguments& arguments, const spanwise_queue* queue, const void* device,
                      const void* host, std::size_t bytes, Copy enqueue) {
   return with_status([&] {
     queue_state& state = state_of(arguments.queue_of(queue));
     if (bytes == 0) return;
+    require_size(arguments, bytes);
     arguments.required(static_cast<const std::byte*>(device), "device");
     arguments.required(static_cast<const std::byte*>(host), "host");
     const held_queue held(state);
@@ -66,12 +72,10 @@ spanwise_status spanwise_allocate(const spanwise_queue* queue, size_t bytes, voi
   return with_status([&] {
     queue_state& state = state_of(arguments.queue_of(queue));
     void*& result = arguments.required(memory, "memory");
-    if (bytes > PTRDIFF_MAX)
-      refuse(errc::overflow, arguments.function, ": ", bytes, " bytes overflow a signed size");
+    require_size(arguments, bytes);
     const held_queue held(state);
-    result = bytes == 0 ? nullptr
-                        : state.pool.allocate(*state.device, bytes, arguments.function,
-                                              reuse::by_driver_if_able);
+    result =
+        bytes == 0 ? nullptr : state.allocate(bytes, arguments.function, reuse::by_driver_if_able);
   });
 }
 

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <new>
 
+#include <spanwise/warnings.hpp>
+
 #include "src/gemm/problem_tools.hpp"
 
 namespace spanwise::detail {
@@ -26,7 +28,7 @@ region region_without_axes(const c_arguments& arguments, const void* data, spanw
   result.element_bytes = size_of(arguments.type_of(type, name));
   result.purpose = purpose;
   result.name = name;
-  // The integer is only inspected.
+  // Sound: the integer is only inspected.
   if (const index_t excess = reinterpret_cast<std::intptr_t>(data) % result.element_bytes)
     refuse(errc::invalid_argument, arguments.function, ": ", name, "->data is ", excess,
            " bytes past a multiple of its element size, ", result.element_bytes);
@@ -79,3 +81,14 @@ void c_arguments::require_type(spanwise_type type, const char* name, element_typ
 }  // namespace spanwise::detail
 
 const char* spanwise_last_error() { return spanwise::detail::last_error; }
+
+const char* spanwise_version() { return SPANWISE_VERSION; }
+
+spanwise_status spanwise_set_warning_handler(spanwise_warning_handler handler, void* context) {
+  return spanwise::detail::with_status([=] {
+    spanwise::warning_handler wrapped;
+    if (handler != nullptr)
+      wrapped = [=](const std::string& message) { handler(message.c_str(), context); };
+    spanwise::set_warning_handler(std::move(wrapped));
+  });
+}

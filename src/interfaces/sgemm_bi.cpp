@@ -47,6 +47,8 @@ int32_t translate(const char* function, spanwise_status status) {
       return as(SGB_ERR_INVALID_ARG);
     case SPANWISE_NO_IMAGE:
       return as(SGB_ERR_UNSUPPORTED_ARCH);
+    case SPANWISE_FALLBACK_REFUSED:
+      return as(SGB_ERR_UNCOVERED);
     case SPANWISE_INTERNAL:
       return as(SGB_ERR_PANIC);
     default:
@@ -73,7 +75,8 @@ int32_t check(const char* function, const SgbEngine* engine, const SgbGemm* gemm
 }
 
 const void* pointer_to(uint64_t address) {
-  return reinterpret_cast<const void*>(address);  // The interface passes pointers as integers.
+  // Sound: the interface passes pointers as integers, and spanwise_gemm checks the result.
+  return reinterpret_cast<const void*>(address);
 }
 
 spanwise_matrix dense(uint64_t address, int32_t dtype, int64_t rows, int64_t columns) {
@@ -147,7 +150,7 @@ int32_t sgb_engine_synchronize(const SgbEngine* engine) {
 uint64_t sgb_engine_stream(const SgbEngine* engine) {
   spanwise_queue_info info{};
   if (engine != nullptr) spanwise_queue_describe(engine->queue, &info);
-  return reinterpret_cast<uint64_t>(info.stream);  // The inverse of pointer_to.
+  return reinterpret_cast<uint64_t>(info.native_stream);  // Sound: the caller casts it back.
 }
 
 int32_t sgb_presize_upcast_scratch(const SgbEngine* engine, int64_t a, int64_t b, int64_t c) {

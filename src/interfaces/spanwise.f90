@@ -17,7 +17,8 @@ module spanwise
   integer, parameter, public :: spanwise_ok = 0, spanwise_invalid_argument = 1, &
       spanwise_overlap = 2, spanwise_overflow = 3, spanwise_wrong_device = 4, &
       spanwise_no_device = 5, spanwise_no_image = 6, spanwise_out_of_memory = 7, &
-      spanwise_kernel_failure = 8, spanwise_device_failure = 9, spanwise_internal = 10
+      spanwise_kernel_failure = 8, spanwise_device_failure = 9, spanwise_internal = 10, &
+      spanwise_fallback_refused = 11
 
   type, public :: spanwise_queue
     private

@@ -1,7 +1,8 @@
 add_library(spanwise_runtime OBJECT
-  device.cpp dispatch.cpp error.cpp event.cpp fault_log.cpp fusion.cpp gaps.cpp grid_checks.cpp
-  host_memory.cpp memory_pool.cpp operation.cpp overlap.cpp packing.cpp profiler_range.cpp queue.cpp
-  queue_state.cpp recorded_work.cpp region_checks.cpp storage.cpp trace.cpp devices/cpu.cpp)
+  device.cpp dispatch.cpp error.cpp event.cpp fake_failure.cpp fault_log.cpp fusion.cpp gaps.cpp
+  grid_checks.cpp host_memory.cpp memory_pool.cpp operation.cpp overlap.cpp packing.cpp
+  profiler_range.cpp queue.cpp queue_state.cpp recorded_work.cpp region_checks.cpp storage.cpp
+  trace.cpp unfinished_kernels.cpp warnings.cpp devices/cpu.cpp)
 spanwise_library_settings(spanwise_runtime)
 target_link_libraries(spanwise_runtime PRIVATE spanwise_openmp)
 # The files are small, and share the cost of their headers.

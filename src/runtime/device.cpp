@@ -1,6 +1,7 @@
 #include <spanwise/device.hpp>
 
 #include "src/runtime/executor.hpp"
+#include "src/runtime/fake_failure.hpp"
 
 namespace spanwise {
 
@@ -31,7 +32,9 @@ std::vector<backend> compiled_backends() {
 }
 
 std::vector<device_info> devices() {
-  std::vector<device_info> found = detail::accelerators().devices;
+  std::vector<device_info> found;
+  if (!detail::fake_failure::from_environment().hides_gpus())
+    found = detail::accelerators().devices;
   found.insert(found.begin(), detail::describe_host());
   return found;
 }

@@ -30,7 +30,7 @@ void require_scratch(operation& call, std::size_t scratch_bytes) {
 void enqueue(operation& call, work_starter start, const void* work, std::size_t bytes) {
   queue_state& state = call.state();
   const auto run = [start](operation& now, const void* given) {
-    traced(now.state().trace.get(), {activity::launch, now.name()}, [&] { start(now, given); });
+    now.state().launch(now.name(), [&] { start(now, given); });
   };
   if (state.recording == nullptr) {
     run(call, work);

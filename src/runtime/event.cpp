@@ -7,9 +7,13 @@ namespace spanwise {
 event::event(std::shared_ptr<detail::queue_state> home, std::shared_ptr<const detail::marker> point)
     : home_(std::move(home)), point_(std::move(point)) {}
 
-void event::wait() const { point_->wait(); }
+void event::wait() const {
+  home_->naming_suspects([this] { point_->wait(); });
+}
 
-bool event::is_complete() const { return point_->is_reached(); }
+bool event::is_complete() const {
+  return home_->naming_suspects([this] { return point_->is_reached(); });
+}
 
 double event::seconds_since(const event& earlier) const {
   if (!home_->shares_device_with(*earlier.home_))

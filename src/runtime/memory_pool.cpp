@@ -15,7 +15,8 @@ constexpr std::size_t most_kept_bytes = std::size_t{256} << 20;
 
 struct pool_list {
   std::mutex mutex;
-  std::map<std::pair<backend, int>, memory_pool*> pools;
+  std::map<std::pair<backend, int>, std::unique_ptr<memory_pool>> pools;
+  bool reports_leaks = false;
 };
 
 pool_list& all_pools() {
@@ -26,8 +27,8 @@ pool_list& all_pools() {
 // A program's globals are destroyed before those of the libraries that it links to.
 const struct leak_reporter {
   ~leak_reporter() {
-    if (!is_switched_on("SPANWISE_LEAK_REPORT")) return;
     const std::lock_guard lock(all_pools().mutex);
+    if (!all_pools().reports_leaks) return;
     for (const auto& [device, pool] : all_pools().pools)
       if (const std::string report = pool->report(); !report.empty())
         std::fprintf(stderr, "spanwise: at exit, %s", report.c_str());
@@ -43,9 +44,12 @@ std::string name_of(const device_info& device) {
 
 memory_pool& memory_pool::of(const device_info& device) {
   const std::lock_guard lock(all_pools().mutex);
-  memory_pool*& found = all_pools().pools[{device.kind, device.number}];
-  if (found == nullptr) found = new memory_pool(device);
-  return *found;
+  const std::pair key{device.kind, device.number};
+  if (!all_pools().pools.contains(key)) {
+    all_pools().reports_leaks = is_switched_on("SPANWISE_LEAK_REPORT");
+    all_pools().pools.emplace(key, std::unique_ptr<memory_pool>(new memory_pool(device)));
+  }
+  return *all_pools().pools.at(key);
 }
 
 memory_pool::memory_pool(const device_info& device)
@@ -61,7 +65,7 @@ void* memory_pool::allocate(executor& user, std::size_t bytes, const label& purp
            device_name_, ", where ", totals_.bytes_in_use, " are in use and the limit is ",
            totals_.limit_bytes);
   block_in_use block{bytes, how == reuse::by_pool || !user.pools_memory(), ++allocations_made_,
-                     std::string(purpose.name), purpose.place};
+                     kept_label(purpose)};
   void* memory = block.may_be_kept ? take_kept(user, bytes) : nullptr;
   if (memory == nullptr) memory = take_new(user, bytes, purpose);
   try {
@@ -155,11 +159,8 @@ std::string memory_pool::report() const {
   std::map<std::uint64_t, const block_in_use*> by_age;
   for (const auto& [memory, block] : in_use_) by_age.emplace(block.serial, &block);
   std::string text = join({totals_.bytes_in_use, " bytes are in use on ", device_name_, ":\n"});
-  for (const auto& [serial, block] : by_age) {
-    label purpose(block->place);
-    purpose.name = block->name;
-    text += join({"  ", block->bytes, " bytes, first used by ", purpose.text(), "\n"});
-  }
+  for (const auto& [serial, block] : by_age)
+    text += join({"  ", block->bytes, " bytes, first used by ", block->purpose.text(), "\n"});
   return text;
 }
 

@@ -4,9 +4,8 @@
 #include <mutex>
 #include <unordered_map>
 
-#include <spanwise/detail/operation.hpp>
-
 #include "src/runtime/executor.hpp"
+#include "src/runtime/kept_label.hpp"
 
 namespace spanwise::detail {
 
@@ -31,14 +30,14 @@ class memory_pool {
   void set_limit(std::size_t bytes);
   memory_statistics statistics() const;
   std::string report() const;
+  const std::string& device_name() const { return device_name_; }
 
  private:
   struct block_in_use {
     std::size_t bytes;
     bool may_be_kept;
     std::uint64_t serial;
-    std::string name;
-    std::source_location place;
+    kept_label purpose;
   };
   struct kept_block {
     executor* user;

@@ -31,12 +31,13 @@ std::byte* foreign_data(const region& memory) {
 operation::operation(const queue& where, label name, std::span<region> regions)
     : state_(state_of(where)), name_(name), regions_(regions), on_host_(state_.on_host()) {
   std::unique_lock lock(state_.mutex);
-  state_.device->enter();
+  state_.naming_suspects([this] { state_.device->enter(); });
   lock.release();
+  lock_owners(regions_);
   arena_mark_ = state_.arena_used;
   mailbox_mark_ = state_.mailbox_used;
-  begin_profiler_range(name_);
   try {
+    is_profiled_ = begin_profiler_range(name_);
     // A mirror can overlap plain host memory, and other mirrors.
     for (region& memory : regions_)
       if (memory.owner != nullptr) memory.foreign = memory.owner->lent_memory();
@@ -50,7 +51,17 @@ operation::operation(const queue& where, label name, std::span<region> regions)
 
 operation::~operation() { release(); }
 
+void operation::abandon() noexcept {
+  for (const region& memory : regions_)
+    if (memory.kind == memory_kind::array && memory.data != nullptr && memory.purpose != use::read)
+      memory.owner->mark_partly_written();
+  // Work under way may still use the caller's memory, or the mailbox that the next call will.
+  if (!staged_.empty()) clean_up_on(*state_.device, [this] { state_.device->wait(); });
+}
+
 void operation::release() noexcept {
+  if (!is_finished_) abandon();
+  unlock_owners(regions_);
   for (void* memory : temporaries_) {
     if (state_.recording != nullptr) {
       state_.recording->give_back_temporary(memory);
@@ -60,7 +71,7 @@ void operation::release() noexcept {
   }
   state_.arena_used = arena_mark_;
   state_.mailbox_used = mailbox_mark_;
-  end_profiler_range();
+  if (is_profiled_) end_profiler_range();
   state_.device->leave();
   state_.mutex.unlock();
 }
@@ -113,7 +124,7 @@ void operation::stage(region& memory) {
   std::byte* const packed = slot == nullptr ? own.data() : slot;
   copy_elements(packed, memory, foreign_data(on_host), on_host);
   state_.upload(memory.data, packed, bytes, name_);
-  if (slot == nullptr) state_.device->wait();
+  if (slot == nullptr) state_.wait_for_device();
 }
 
 void operation::finish() {
@@ -127,8 +138,11 @@ void operation::finish() {
       memory.owner->mark_written_by(state_);
     }
   }
-  if (!uses_host_memory) return;
+  if (uses_host_memory) bring_results_back();
+  is_finished_ = true;
+}
 
+void operation::bring_results_back() {
   std::erase_if(staged_, [](const auto& staged) { return staged.on_host.purpose == use::read; });
   for (const staged_region& staged : staged_) {
     if (staged.in_mailbox == staged.on_device->data) {
@@ -156,10 +170,11 @@ unsigned* operation::completion_flag() {
 void operation::wait_for_results() {
   // A long or failed kernel is left to the ordinary wait.
   if (completion_flag_ != nullptr && state_.counters.launches == launches_at_completion_ &&
-      !state_.faults.is_watching() && !state_.trace) {
+      !state_.faults.is_watching() && !state_.trace && !state_.fake.is_set()) {
     const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
     do {
-      if (__atomic_load_n(completion_flag_, __ATOMIC_ACQUIRE) != 0) return;
+      if (__atomic_load_n(completion_flag_, __ATOMIC_ACQUIRE) != 0)
+        return state_.unfinished.clear();
     } while (std::chrono::steady_clock::now() < patience);
   }
   state_.wait();
@@ -172,7 +187,7 @@ void operation::bring_back(const staged_region& staged) {
     return copy_elements(home, staged.on_host, staged.in_mailbox, on_device);
   std::vector<std::byte> packed(same_strides(staged.on_host, on_device) ? 0 : staged.bytes);
   state_.download(packed.empty() ? home : packed.data(), on_device.data, staged.bytes, name_);
-  state_.device->wait();
+  state_.wait_for_device();
   if (!packed.empty()) copy_elements(home, staged.on_host, packed.data(), on_device);
 }
 
@@ -183,16 +198,15 @@ void* operation::temporary(std::size_t bytes) {
             take(state_.control->arena, control_block::arena_bytes, state_.arena_used, bytes))
       return memory;
   temporaries_.reserve(temporaries_.size() + 1);
-  return temporaries_.emplace_back(
-      recording != nullptr
-          ? recording->take_temporary(bytes, name_)
-          : state_.pool.allocate(*state_.device, bytes, name_, reuse::by_driver_if_able));
+  return temporaries_.emplace_back(recording != nullptr
+                                       ? recording->take_temporary(bytes, name_)
+                                       : state_.allocate(bytes, name_, reuse::by_driver_if_able));
 }
 
 void* operation::zeroed_temporary(std::size_t bytes) {
   void* const memory = temporary(bytes);
   if (bytes == 0) return memory;
-  const auto zero = [=](operation& now) { now.state().device->fill_zero(memory, bytes); };
+  const auto zero = [=](operation& now) { now.state().fill_zero(memory, bytes, now.name()); };
   if (state_.recording != nullptr && !state_.recording->is_graph()) {
     state_.recording->add_step(name_, zero);
   } else {

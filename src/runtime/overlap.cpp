@@ -73,7 +73,7 @@ class stride_equation {
 };
 
 wide first_byte(const region& memory) {
-  // Addresses are only compared here.
+  // Sound: addresses are only compared here.
   return wide{reinterpret_cast<std::uintptr_t>(memory.foreign)} +
          wide{memory.offset} * memory.element_bytes;
 }

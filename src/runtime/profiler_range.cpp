@@ -10,27 +10,18 @@ namespace spanwise::detail {
 
 #if SPANWISE_HAS_NVTX
 
-namespace {
-
-// NVTX finds a profiler by this variable. Without one, making each name would be wasted.
-bool is_profiled() {
+bool begin_profiler_range(const label& name) {
+  // NVTX finds a profiler by this variable. Without one, making each name would be wasted.
   static const bool attached = !setting("NVTX_INJECTION64_PATH").empty();
+  if (attached) nvtxRangePushA(name.text().c_str());
   return attached;
 }
 
-}  // namespace
-
-void begin_profiler_range(const label& name) {
-  if (is_profiled()) nvtxRangePushA(name.text().c_str());
-}
-
-void end_profiler_range() noexcept {
-  if (is_profiled()) nvtxRangePop();
-}
+void end_profiler_range() noexcept { nvtxRangePop(); }
 
 #else
 
-void begin_profiler_range(const label&) {}
+bool begin_profiler_range(const label&) { return false; }
 void end_profiler_range() noexcept {}
 
 #endif

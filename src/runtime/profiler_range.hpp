@@ -5,8 +5,8 @@
 
 namespace spanwise::detail {
 
-/// These nest, and do nothing unless a profiler is attached and the build found NVTX's header.
-void begin_profiler_range(const label& name);
+/// Whether a range began, which needs a profiler and a build that found NVTX's header. They nest.
+bool begin_profiler_range(const label& name);
 void end_profiler_range() noexcept;
 
 }  // namespace spanwise::detail

@@ -2,9 +2,10 @@
 
 #include <strings.h>
 
-#include <cstdlib>
+#include <spanwise/warnings.hpp>
 
 #include "offload/probe.hpp"
+#include "src/runtime/environment.hpp"
 #include "src/runtime/queue_state.hpp"
 
 namespace spanwise {
@@ -23,9 +24,11 @@ std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number,
     refuse(errc::no_device, context, "this build's accelerator back end is ",
            to_string(found.kind));
   // libomptarget still counts its devices then, but runs users' own regions on the host.
-  const char* const policy = std::getenv("OMP_TARGET_OFFLOAD");
-  if (found.kind != backend::cpu && policy != nullptr && strcasecmp(policy, "disabled") == 0)
+  const std::string policy(setting("OMP_TARGET_OFFLOAD"));
+  if (found.kind != backend::cpu && strcasecmp(policy.c_str(), "disabled") == 0)
     refuse(errc::no_device, context, "OMP_TARGET_OFFLOAD is set to ", policy);
+  if (fake_failure::from_environment().hides_gpus())
+    refuse(errc::no_device, context, "no device: ", faked);
   if (found.devices.empty()) refuse(errc::no_device, context, found.none_because);
   if (number < 0 || number >= std::ssize(found.devices))
     refuse(errc::no_device, context, "the visible devices are numbered 0 to ",
@@ -38,13 +41,20 @@ std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number,
   return state;
 }
 
-std::shared_ptr<queue_state> with_trace(std::shared_ptr<queue_state> state) {
+/// Applies what the environment asks of every queue.
+std::shared_ptr<queue_state> configured(std::shared_ptr<queue_state> state) {
   const held_queue held(*state);
+  state->fake = fake_failure::from_environment();
+  if (state->info.kind == backend::cuda && !state->info.launches_asynchronously &&
+      !is_switched_on("SPANWISE_BLOCKING_LAUNCH"))
+    fall_back_to("launches that block", {"only LLVM 19's kernels can start on a CUDA stream"});
   state->trace = trace_lane::open(*state->device, state->device_name());
   return state;
 }
 
 std::shared_ptr<queue_state> open_queue(backend kind, int number) {
+  if (kind < backend::automatic || kind > backend::emulated)
+    refuse(errc::invalid_argument, "queue: the back end ", static_cast<int>(kind), " is unknown");
   if (number < 0 || (kind == backend::cpu && number != 0))
     refuse(errc::no_device, "there is no ", to_string(kind), " device ", number);
   if (kind == backend::cpu) return open_host_queue();
@@ -52,6 +62,8 @@ std::shared_ptr<queue_state> open_queue(backend kind, int number) {
   try {
     return open_accelerator_queue(backend::gpu, number, std::nullopt);
   } catch (const error& cause) {
+    if (cause.code() == errc::invalid_argument) throw;  // A bad setting, and no fault of the GPU's.
+    if (!SPANWISE_TARGET_CPU) fall_back_to("the CPU", {cause.what()});
     auto state = open_host_queue();
     state->fallback_reason = cause.what();
     return state;
@@ -64,10 +76,10 @@ std::shared_ptr<queue_state> open_queue(backend kind, int number) {
 queue::queue(std::shared_ptr<detail::queue_state> state) : contents_(std::move(state)) {}
 
 queue::queue(backend kind, int device_number)
-    : queue(detail::with_trace(detail::open_queue(kind, device_number))) {}
+    : queue(detail::configured(detail::open_queue(kind, device_number))) {}
 
 queue queue::adopting(void* cuda_stream, int device_number) {
-  return queue(detail::with_trace(
+  return queue(detail::configured(
       detail::open_accelerator_queue(backend::cuda, device_number, cuda_stream)));
 }
 

@@ -32,30 +32,70 @@ void queue_state::release(void* memory) noexcept {
   if (!clean_up_on(*device, give_back)) give_back();  // For the pool's accounts.
 }
 
+void* queue_state::allocate(std::size_t bytes, const label& cause, reuse how) {
+  if (fake.strikes(fake_failure::allocation))
+    refuse(errc::out_of_memory, cause.text(), ": cannot allocate ", bytes, " bytes: ", faked);
+  return naming_suspects([&] { return pool.allocate(*device, bytes, cause, how); });
+}
+
+void queue_state::fill_zero(void* memory, std::size_t bytes, const label& cause) {
+  if (fake.strikes(fake_failure::copy))
+    refuse(errc::device_failure, cause.text(), ": cannot clear ", bytes, " bytes: ", faked);
+  naming_suspects([&] { device->fill_zero(memory, bytes); });
+}
+
+template <class Copy>
+void queue_state::transfer(const activity& what, const Copy& copy) {
+  if (fake.strikes(fake_failure::copy))
+    refuse(errc::device_failure, what.cause.text(), ": cannot copy ", what.bytes,
+           " bytes: ", faked);
+  naming_suspects([&] { traced(trace.get(), what, copy); });
+  (what.kind == activity::upload ? counters.bytes_to_device : counters.bytes_to_host) +=
+      static_cast<std::int64_t>(what.bytes);
+}
+
 void queue_state::upload(void* to, const void* from, std::size_t bytes, const label& cause) {
-  traced(trace.get(), {activity::upload, cause, bytes}, [&] { device->upload(to, from, bytes); });
-  counters.bytes_to_device += static_cast<std::int64_t>(bytes);
+  transfer({activity::upload, cause, bytes}, [&] { device->upload(to, from, bytes); });
 }
 
 void queue_state::upload_rows(std::byte* to, const std::byte* from, const byte_rows& rows,
                               const label& cause) {
-  const std::size_t bytes = rows.count * rows.bytes;
-  traced(trace.get(), {activity::upload, cause, bytes},
-         [&] { device->upload_rows(to, from, rows); });
-  counters.bytes_to_device += static_cast<std::int64_t>(bytes);
+  transfer({activity::upload, cause, rows.count * rows.bytes},
+           [&] { device->upload_rows(to, from, rows); });
 }
 
 void queue_state::download(void* to, const void* from, std::size_t bytes, const label& cause) {
-  traced(trace.get(), {activity::download, cause, bytes},
-         [&] { device->download(to, from, bytes); });
-  counters.bytes_to_host += static_cast<std::int64_t>(bytes);
+  transfer({activity::download, cause, bytes}, [&] { device->download(to, from, bytes); });
+}
+
+void queue_state::before_launch(const label& name) {
+  if (fake.strikes(fake_failure::launch))
+    refuse(errc::device_failure, name.text(), ": cannot start: ", faked);
+  if (!on_host() || fake.is_set()) unfinished.add(name);
+  // It still runs, because later kernels may take their indices from it.
+  if (fake.strikes(fake_failure::kernel)) has_faked_kernel_failure_ = true;
+}
+
+void queue_state::wait_for_device() {
+  naming_suspects([this] {
+    device->wait();
+    if (std::exchange(has_faked_kernel_failure_, false))
+      refuse(errc::device_failure, "work on ", device_name(), " failed: ", faked);
+  });
+  unfinished.clear();
 }
 
 void queue_state::wait() {
   refuse_while_recording("wait, as reading an array on the host does");
-  device->wait();
+  wait_for_device();
   if (trace) trace->write_all();
   if (const std::optional<error> failure = faults.collect(*device)) throw error(*failure);
+}
+
+void queue_state::rethrow_with_suspects(const error& cause) {
+  const std::lock_guard lock(mutex);
+  if (cause.code() != errc::device_failure || unfinished.empty()) throw error(cause);
+  refuse(cause.code(), cause.what(), "; launched since the last wait: ", unfinished.text());
 }
 
 void queue_state::refuse_while_recording(const char* action) const {

@@ -7,9 +7,11 @@
 #include <spanwise/detail/operation.hpp>
 
 #include "src/runtime/executor.hpp"
+#include "src/runtime/fake_failure.hpp"
 #include "src/runtime/fault_log.hpp"
 #include "src/runtime/memory_pool.hpp"
 #include "src/runtime/trace.hpp"
+#include "src/runtime/unfinished_kernels.hpp"
 
 namespace spanwise::detail {
 
@@ -40,11 +42,34 @@ class queue_state : public std::enable_shared_from_this<queue_state> {
   /// Of a block from `pool`, after this queue's work so far. Any thread may call this.
   void release(void* memory) noexcept;
 
+  /// Runs `step`, and adds the unfinished kernels' names to the message if the device fails.
+  template <class Step>
+  auto naming_suspects(const Step& step) {
+    try {
+      return step();
+    } catch (const error& cause) {
+      rethrow_with_suspects(cause);
+    }
+  }
+
   // These need the queue held. `cause` is for messages, reports and traces.
 
+  /// A block from `pool`.
+  void* allocate(std::size_t bytes, const label& cause, reuse how);
+  void fill_zero(void* memory, std::size_t bytes, const label& cause);
   void upload(void* to, const void* from, std::size_t bytes, const label& cause);
   void upload_rows(std::byte* to, const std::byte* from, const byte_rows& rows, const label& cause);
   void download(void* to, const void* from, std::size_t bytes, const label& cause);
+  /// `start()` gives the device a kernel, or a graph of them.
+  template <class Start>
+  void launch(const label& name, const Start& start) {
+    naming_suspects([&] {
+      before_launch(name);
+      traced(trace.get(), {activity::launch, name}, start);
+    });
+  }
+  /// Leaves what bodies reported for the next `wait`.
+  void wait_for_device();
   /// Throws what the finished work reported.
   void wait();
   /// For what must happen now, and so makes no sense in a recording.
@@ -58,11 +83,21 @@ class queue_state : public std::enable_shared_from_this<queue_state> {
   std::recursive_mutex mutex;
   queue_counters counters;
   fault_log faults;
+  unfinished_kernels unfinished;
+  fake_failure fake;
   std::unique_ptr<trace_lane> trace;  ///< Null unless a trace is being written.
   recorded_work* recording = nullptr;
   control_block* control = nullptr;
   std::size_t arena_used = 0;
   std::size_t mailbox_used = 0;
+
+ private:
+  template <class Copy>
+  void transfer(const activity& what, const Copy& copy);
+  void before_launch(const label& name);
+  [[noreturn]] void rethrow_with_suspects(const error& cause);
+
+  bool has_faked_kernel_failure_ = false;
 };
 
 /// Locks a queue for this thread and enters its device.

@@ -39,6 +39,19 @@ void recorded_work::replay() {
   const label name("replay");
   const operation whole(queue_, name, {});
   state_.refuse_while_recording("replay a recording");
+  lock_owners(std::span(arrays_));
+  try {
+    replay_with_arrays_locked(name);
+  } catch (...) {
+    for (const array_use& array : arrays_)
+      if (array.is_written) array.owner->mark_partly_written();
+    unlock_owners(std::span(arrays_));
+    throw;
+  }
+  unlock_owners(std::span(arrays_));
+}
+
+void recorded_work::replay_with_arrays_locked(const label& name) {
   for (const array_use& array : arrays_)
     if (array.is_mirror && array.owner->lent_memory() == nullptr)
       refuse(errc::invalid_argument, "replay: the recording uses a mirror of ",
@@ -47,7 +60,7 @@ void recorded_work::replay() {
     array.owner->prepare_for(state_, array.replaced ? &*array.replaced : nullptr, name);
 
   if (reports_faults_) state_.faults.resume_watching(&state_.control->faults);
-  if (graph_) traced(state_.trace.get(), {activity::launch, name}, [this] { graph_->start(); });
+  if (graph_) state_.launch(name, [this] { graph_->start(); });
   for (const named_step& step : steps_) {
     operation call(queue_, std::string_view(step.name), {});
     step.run(call);
@@ -79,8 +92,7 @@ void* recorded_work::take_temporary(std::size_t bytes, const label& purpose) {
   }
   bytes = std::max<std::size_t>(bytes, 1);  // The pool tells blocks apart by their addresses.
   temporaries_.reserve(temporaries_.size() + 1);
-  temporaries_.push_back(
-      {state_.pool.allocate(*state_.device, bytes, purpose, reuse::by_pool), bytes, true});
+  temporaries_.push_back({state_.allocate(bytes, purpose, reuse::by_pool), bytes, true});
   return temporaries_.back().memory;
 }
 

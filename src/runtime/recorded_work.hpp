@@ -45,6 +45,8 @@ class recorded_work {
     std::function<void(operation&)> run;
   };
 
+  void replay_with_arrays_locked(const label& name);
+
   queue queue_;
   queue_state& state_;
   bool is_graph_ = false;

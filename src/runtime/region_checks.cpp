@@ -10,12 +10,15 @@ std::string name_of(const region& memory) {
   return memory.name != nullptr ? memory.name : join({"argument ", memory.argument});
 }
 
+std::string shape_text(std::span<const index_t> extents, std::span<const index_t> strides) {
+  std::string listed;
+  for (const index_t stride : strides) listed += join({listed.empty() ? "" : ", ", stride});
+  return join({"(extents ", extents_text(extents), "; strides ", listed, ")"});
+}
+
 std::string shape_of(const region& memory) {
-  std::string strides;
-  for (int axis = 0; axis < memory.rank; ++axis)
-    strides += join({axis == 0 ? "" : ", ", memory.strides[axis]});
-  return join({"(extents ", extents_text(std::span(memory.extents).first(memory.rank)),
-               "; strides ", strides, ")"});
+  return shape_text(std::span(memory.extents).first(memory.rank),
+                    std::span(memory.strides).first(memory.rank));
 }
 
 template <class... Piece>
@@ -24,29 +27,34 @@ template <class... Piece>
   refuse(code, name.text(), ": ", name_of(memory), " ", shape_of(memory), " ", pieces...);
 }
 
-void check_sizes(const label& name, const region& memory) {
-  index_t bytes = memory.element_bytes, last = 1;
+/// `refuse_shape(code, pieces...)` throws. Empty axes count as 1, as their strides still get used.
+void check_shape(std::span<const index_t> extents, std::span<const index_t> strides,
+                 index_t element_bytes, const auto& refuse_shape) {
+  index_t bytes = element_bytes;
   bool overflows = false;
-  for (int axis = 0; axis < memory.rank; ++axis) {
-    if (memory.extents[axis] < 0)
-      refuse_region(errc::invalid_argument, name, memory, "has a negative extent");
-    const index_t extent = larger(memory.extents[axis], 1);
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (extents[axis] < 0) refuse_shape(errc::invalid_argument, "has a negative extent");
+    const index_t extent = larger(extents[axis], 1);
     index_t reach = 0;
     overflows = overflows || __builtin_mul_overflow(bytes, extent, &bytes) ||
-                __builtin_mul_overflow(extent - 1, memory.strides[axis], &reach) ||
-                __builtin_add_overflow(last, reach, &last);
+                __builtin_mul_overflow(extent, strides[axis], &reach) ||
+                __builtin_mul_overflow(reach, element_bytes, &reach) || reach > max_bytes;
   }
-  if (overflows || __builtin_mul_overflow(last, memory.element_bytes, &last))
-    refuse_region(errc::overflow, name, memory, "has a size that overflows 64 bits");
-  for (int axis = 0; axis < memory.rank; ++axis)
-    if (memory.strides[axis] < 0)
-      refuse_region(errc::invalid_argument, name, memory, "has a negative stride");
+  if (overflows || bytes > max_bytes)
+    refuse_shape(errc::overflow, "has a size that overflows ", max_bytes_text);
+  for (const index_t stride : strides)
+    if (stride < 0) refuse_shape(errc::invalid_argument, "has a negative stride");
+}
+
+void check_sizes(const label& name, const region& memory) {
+  check_shape(std::span(memory.extents).first(memory.rank),
+              std::span(memory.strides).first(memory.rank), memory.element_bytes,
+              [&](errc code, const auto&... why) { refuse_region(code, name, memory, why...); });
 }
 
 void check_place(queue_state& where, const label& name, const region& memory) {
   if (memory.kind == memory_kind::array) {
-    const queue_state& home = memory.owner->last_queue();
-    if (!home.shares_device_with(where))
+    if (const memory_pool& home = memory.owner->pool(); &home != &where.pool)
       refuse_region(errc::wrong_device, name, memory, "belongs to ", home.device_name(),
                     ", but the queue is for ", where.device_name());
     return;
@@ -69,6 +77,13 @@ std::string extents_text(std::span<const index_t> extents) {
   std::string text;
   for (const index_t extent : extents) text += join({text.empty() ? "" : " x ", extent});
   return text;
+}
+
+void check_view(std::span<const index_t> extents, std::span<const index_t> strides,
+                index_t element_bytes) {
+  check_shape(extents, strides, element_bytes, [&](errc code, const auto&... why) {
+    refuse(code, "a view ", shape_text(extents, strides), " ", why...);
+  });
 }
 
 void check_regions(queue_state& where, const label& name, std::span<const region> regions) {

@@ -5,6 +5,10 @@
 
 namespace spanwise::detail {
 
+/// Of an array, and of each axis of a view. Any cut's offset then fits in 64 bits too.
+inline constexpr index_t max_bytes = index_t{1} << 59;
+inline constexpr const char* max_bytes_text = "the limit of 2^59 bytes";
+
 /// Throws on a bad size, memory of another device, or an output that overlaps anything.
 void check_regions(queue_state& where, const label& name, std::span<const region> regions);
 

@@ -68,6 +68,7 @@ struct c_call : spanwise::detail::c_arguments {
     memory.rank = given.rank;
     std::copy_n(given.extents, given.rank, memory.extents);
     std::copy_n(given.strides, given.rank, memory.strides);
+    // Sound: only the address's low bits are used.
     check.require(reinterpret_cast<std::intptr_t>(given.data) % memory.element_bytes == 0, name,
                   "->data is not a multiple of its element size, ", memory.element_bytes);
     return result;
@@ -159,7 +160,6 @@ spanwise_status spanwise_ternary_stack(const spanwise_queue* queue,
                                        spanwise_ternary_weights** weights) {
   return enter(__func__, queue, [&](const auto& args, const auto& q) {
     std::vector<ternary::weights> all;
-    all.reserve(count);
     for (size_t i = 0; i < count; ++i)
       all.push_back(args.required((&args.required(parts, "parts"))[i], "a part").weights);
     args.hand_over(weights, [&] { return ternary::stack(q, all); });

@@ -95,11 +95,9 @@ void take_tq2_0_scales(const queue& home, const checkpoint_tensor& from, packed_
   to.block_scales = std::move(scales);
 }
 
-}  // namespace
-
 weights import_bitnet_cpp_i2s(const queue& home, std::span<const std::byte> bytes, index_t n,
                               index_t k, i2s_packing packing) {
-  const checkpoint_tensor from("import_bitnet_cpp_i2s", bytes, n, k);
+  const checkpoint_tensor from("import_gguf (I2_S)", bytes, n, k);
   const bool by_rows = packing == i2s_packing::rows_of_4;
   from.check().require(packing >= i2s_packing::blocks_of_128 && packing <= i2s_packing::rows_of_4,
                        "the packing ", static_cast<int>(packing), " is unknown");
@@ -123,7 +121,7 @@ weights import_bitnet_cpp_i2s(const queue& home, std::span<const std::byte> byte
 }
 
 weights import_tq2_0(const queue& home, std::span<const std::byte> bytes, index_t n, index_t k) {
-  const checkpoint_tensor from("import_tq2_0", bytes, n, k);
+  const checkpoint_tensor from("import_gguf (TQ2_0)", bytes, n, k);
   from.require_multiple("k", k, detail::block_columns);
   const index_t row_bytes = k / detail::block_columns * tq2_0_block_bytes;
   from.require_bytes(n * row_bytes);
@@ -137,6 +135,8 @@ weights import_tq2_0(const queue& home, std::span<const std::byte> bytes, index_
   take_tq2_0_scales(home, from, packed);
   return published(home, std::move(packed));
 }
+
+}  // namespace
 
 weights import_gguf(const queue& home, int type, std::span<const std::byte> bytes, index_t n,
                     index_t k, i2s_packing packing) {

@@ -1,5 +1,6 @@
 // The linear layer: validates a call once, and hands the problem to a kernel.
 #include <spanwise/ternary.hpp>
+#include <spanwise/warnings.hpp>
 
 #include "offload/ternary/kernels.hpp"
 #include "src/ternary/native.hpp"
@@ -59,6 +60,10 @@ void run_linear(const queue& where, const input& x, const input* scales, const w
   const region& row_scales = take_own(packed.row_scales);
   const region& block_scales = take_own(packed.block_scales);
   const linear_implementation& implementation = implementation_for(layer, where, w, kernel);
+  if (w.has_block_scales() && native_implementation(where) != nullptr &&
+      internals::contents(kernel) == spanwise::detail::gemm_path::best)
+    spanwise::detail::fall_back_to("the portable ternary kernel",
+                                   {"linear: no native kernel takes weights with block scales"});
 
   layer.run(where, [&](operation& running) {
     if (m == 0 || packed.n == 0) return;
@@ -103,7 +108,7 @@ linear_choice query_linear(const queue& where, index_t m, const weights& w, path
   shape.m = m;
   shape.n = w.rows();
   shape.k = w.columns();
-  shape.x_type = scalar::f32;
+  shape.x_type = detail::scalar::f32;
   return {implementation.kernel_name(where, shape),
           &implementation != &detail::portable_implementation};
 }

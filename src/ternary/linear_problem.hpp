@@ -1,7 +1,7 @@
 // A validated linear layer as its kernels see it, and the arithmetic that all of them share.
 #pragma once
 
-#include <spanwise/ternary/scalar.hpp>
+#include <spanwise/detail/ternary_scalar.hpp>
 
 #include "src/ternary/layout.hpp"
 
@@ -26,6 +26,7 @@ struct linear_problem {
 
   /// Whether x is what the products read: i8 rows of whole steps, aligned to 16 bytes.
   bool has_padded_levels() const {
+    // Sound: only the address's low bits are used.
     return x_type == scalar::i8 && k % step_columns == 0 && x_stride >= k && x_stride % 16 == 0 &&
            reinterpret_cast<std::uintptr_t>(x) % 16 == 0;
   }

@@ -1,8 +1,8 @@
 // An argument as portable kernels get it.
 #pragma once
 
+#include <spanwise/detail/ternary_scalar.hpp>
 #include <spanwise/part.hpp>
-#include <spanwise/ternary/scalar.hpp>
 
 namespace spanwise::ternary::detail {
 

@@ -103,7 +103,8 @@ TEST_CASE("a user's own target loop borrows views and splits, in order with laun
     const auto out = loan.get<0>();
     const auto pair = loan.get<1>();
     const auto in = loan.get<2>();
-#pragma omp target teams distribute parallel for device(loan.device()) firstprivate(out, pair, in)
+#pragma omp target teams distribute parallel for device(loan.openmp_device()) \
+    firstprivate(out, pair, in)
     for (index_t i = 0; i < out.size(); ++i) {
       const sw::pick at = out.position(i);
       out[i] = in(at.index) + 1;

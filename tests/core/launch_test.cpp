@@ -1,4 +1,5 @@
 #include <spanwise/launch.hpp>
+#include <spanwise/lists.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -141,6 +142,14 @@ TEST_CASE("bad sizes are refused with their values") {
   check_error(sw::errc::invalid_argument, "negative stride",
               [&] { add_one(sw::view<int, 1, sw::layout_stride>(&one, 2, -1)); });
   check_error(sw::errc::invalid_argument, "null", [&] { add_one(sw::view<int>(nullptr, 2)); });
+  // A cut could otherwise turn such a shape into a valid one.
+  check_error(sw::errc::invalid_argument, "-2 x -3",
+              [&] { sw::as_part(sw::view(&one, -2, -3)).flat(); });
+  check_error(sw::errc::overflow, "2^59", [&] { sw::array<int, 3>(q, 0, huge, 1 << 20); });
+  check_error(sw::errc::overflow, "picked", [&] {
+    sw::picked(sw::strided(x.whole().reshaped(2, 2), {huge, huge}),
+               sw::index_list(q, std::vector{0}, 1));
+  });
 }
 
 TEST_CASE("an array of another device is refused") {

@@ -8,18 +8,28 @@ if(NOT SPANWISE_TARGET_CPU)
   set_tests_properties(interfaces.accelerator PROPERTIES ENVIRONMENT SPANWISE_BLAS_DEVICE=gpu)
 endif()
 
+if(SPANWISE_TERNARY)
+  set(ternary $<TARGET_FILE:spanwise_ternary>)
+endif()
 add_test(NAME interfaces.exports
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt"
-          $<TARGET_FILE:spanwise_core> $<TARGET_FILE:spanwise_blas> $<TARGET_FILE:spanwise_sgemm_bi>)
+          $<TARGET_FILE:spanwise_core> $<TARGET_FILE:spanwise_blas> $<TARGET_FILE:spanwise_sgemm_bi>
+          ${ternary})
 
-add_test(NAME interfaces.numpy
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/numpy_test.sh" $<TARGET_FILE:spanwise_blas>)
-set_tests_properties(interfaces.numpy PROPERTIES SKIP_RETURN_CODE 77)
+if(SPANWISE_SANITIZER)
+  spanwise_skip_test(interfaces.numpy "Python cannot preload a sanitized library")
+else()
+  add_test(NAME interfaces.numpy
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/numpy_test.sh" $<TARGET_FILE:spanwise_blas>)
+  set_tests_properties(interfaces.numpy PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 
 if(TARGET spanwise::fortran)
   add_executable(spanwise-fortran-tests fortran_test.f90)
   target_link_libraries(spanwise-fortran-tests PRIVATE spanwise::fortran)
   add_test(NAME interfaces.fortran COMMAND spanwise-fortran-tests)
+else()
+  spanwise_skip_test(interfaces.fortran "this build has no Fortran compiler")
 endif()
 
 if(TARGET CUDA::cudart_static)

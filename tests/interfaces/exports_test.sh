@@ -1,12 +1,17 @@
 #!/usr/bin/env bash
-# Usage: exports_test.sh LIST LIBSPANWISE OTHER_LIBRARY...
-# The libraries must export exactly the listed symbols, and libspanwise its C++ ones too.
+# Usage: exports_test.sh LIST LIBRARY...
+# Each library must export exactly the C symbols that are listed for it.
 set -euo pipefail
 
-exports() { nm --dynamic --defined-only --extern-only --format=just-symbols "$1" | LC_ALL=C sort; }
-
-diff "$1" <(
-  # Names that start with an underscore or a dot are C++'s or the toolchain's.
-  exports "$2" | grep -v '^[_.]'
-  for library in "${@:3}"; do exports "$library"; done
-)
+for library in "${@:2}"; do
+  name=${library##*/}
+  name=${name%%.*}
+  # Names that start with an underscore or a dot are C++'s or the toolchain's. Only the libraries
+  # with a C++ interface may have those.
+  others='^$'
+  [[ $name != libspanwise && $name != libspanwise_ternary ]] || others='^[_.]'
+  diff <(sed -n "s/^$name //p" "$1") <(
+    nm --dynamic --defined-only --extern-only --format=just-symbols "$library" |
+      grep -v "$others" | LC_ALL=C sort
+  )
+done

@@ -63,6 +63,21 @@ TEST_CASE("views convert to and from mdspan") {
 #endif
 }
 
+TEST_CASE("sizes that an mdspan cannot hold are refused") {
+#if __has_include(<experimental/mdspan>)
+  using small = md::mdspan<char, md::dextents<std::int8_t, 2>>;
+  std::vector<char> memory(300);
+  const sw::view all(memory.data(), 300);
+  CHECK(all.part({0, 127}).reshaped(1, 127).to_mdspan<small>().size() == 127);
+  check_error(sw::errc::overflow, "extent 300", [&] { all.reshaped(300, 1).to_mdspan<small>(); });
+  check_error(sw::errc::overflow, "stride 20", [&] { all.reshaped(15, 20).to_mdspan<small>(); });
+  check_error(sw::errc::invalid_argument, "fixed at 4",
+              [&] { all.to_mdspan<md::mdspan<char, md::extents<int, 4>>>(); });
+#else
+  skip_because("no mdspan header was found");
+#endif
+}
+
 TEST_CASE("a part's bad cuts are refused with their values") {
   const sw::array<int, 2> values(test_queue(), 4, 6);
   const auto whole = values.whole();

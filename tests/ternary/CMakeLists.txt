@@ -30,16 +30,6 @@ if(NOT SPANWISE_TARGET_CPU OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   return()
 endif()
 
-# Built only on request: see docs/ternary-kernels.md. It has its own, instrumented copy of the importers.
-add_executable(spanwise-ternary-fuzzer EXCLUDE_FROM_ALL fuzz_importers.cpp
-  ../../src/ternary/call.cpp ../../src/ternary/importers.cpp ../../src/ternary/weights.cpp)
-spanwise_common_settings(spanwise-ternary-fuzzer)
-set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-target_compile_options(spanwise-ternary-fuzzer PRIVATE -O1 ${sanitizers})
-target_link_options(spanwise-ternary-fuzzer PRIVATE ${sanitizers})
-target_link_libraries(spanwise-ternary-fuzzer PRIVATE spanwise::core)
-set_target_properties(spanwise-ternary-fuzzer PROPERTIES UNITY_BUILD ON)
-
 if(SPANWISE_NATIVE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_test(NAME ternary.neon WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/neon_test.sh" "${CMAKE_CXX_COMPILER}")

@@ -84,9 +84,8 @@ struct tensor {
 
   ternary::weights imported(const spanwise::queue& q) const {
     if (is_i2s())
-      return ternary::import_bitnet_cpp_i2s(q, bytes, n, k,
-                                            static_cast<ternary::i2s_packing>(kind));
-    if (kind == layout::tq2_0) return ternary::import_tq2_0(q, bytes, n, k);
+      return ternary::import_gguf(q, 36, bytes, n, k, static_cast<ternary::i2s_packing>(kind));
+    if (kind == layout::tq2_0) return ternary::import_gguf(q, 35, bytes, n, k, {});
     if (kind == layout::w2a8) return ternary::import_w2a8(q, bytes, n, k, scale);
     return ternary::import_transformers(q, bytes, n, k, scale,
                                         ternary::linear_class::autobitlinear);

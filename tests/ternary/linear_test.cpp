@@ -148,7 +148,7 @@ TEST_CASE("linear: block scales go to the portable kernel") {
     file[i] = static_cast<std::byte>(i % 66 == 65 ? 0x3c : engine() & 0xaa);
   const ternary::weights w =
       ternary::stack(test_queue(), {weights_of(random_levels(2 * k, 4), 2, k, 0.5F),
-                                    ternary::import_tq2_0(test_queue(), file, n, k)});
+                                    ternary::import_gguf(test_queue(), 35, file, n, k, {})});
   const floats x = random_reals(m * k, 5), dense = w.dequantised();
   std::vector<double> wanted;
   for (index_t i = 0; i < m; ++i) {

@@ -13,7 +13,7 @@
 namespace ternary = sw::ternary;
 namespace reference = ternary::reference;
 using sw::index_t;
-using ternary::scalar;
+using ternary::detail::scalar;
 using floats = std::vector<float>;
 using levels = std::vector<std::int8_t>;
 using bytes = std::vector<std::uint8_t>;

@@ -225,7 +225,8 @@ TEST_CASE("upstream: W2A8 and TQ2_0") {
   floats wanted = single.reals("w");
   const float largest = reference::largest_magnitude(wanted);
   for (float& value : wanted) value = std::round(value * (1 / largest)) * largest;
-  const ternary::weights uniform = ternary::import_tq2_0(test_queue(), raw(single.hex()), 1, 256);
+  const ternary::weights uniform =
+      ternary::import_gguf(test_queue(), 35, raw(single.hex()), 1, 256, {});
   CHECK(uniform.dequantised() == wanted);
   CHECK(!uniform.has_block_scales());
 
@@ -233,7 +234,7 @@ TEST_CASE("upstream: W2A8 and TQ2_0") {
   const floats scales = blocks.reals("stored_scales");
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] *= scales[i / 256];
   const ternary::weights varied =
-      ternary::import_tq2_0(test_queue(), raw(blocks.hex()), blocks["n"], blocks["k"]);
+      ternary::import_gguf(test_queue(), 35, raw(blocks.hex()), blocks["n"], blocks["k"], {});
   CHECK(varied.dequantised() == wanted);
   CHECK(varied.has_block_scales());
 }

@@ -73,8 +73,8 @@ struct label {
 };
 
 /// The constructor checks the regions and makes them current on the device; the caller then
-/// enqueues its kernels and calls `finish`. Meanwhile the queue is locked for this thread and its
-/// device is the thread's current one. Operations may nest.
+/// enqueues its kernels and calls `finish`. Meanwhile the queue and the regions' arrays are locked
+/// for this thread, and the device is its current one. Operations may nest.
 class SPANWISE_API operation {
  public:
   /// Throws, with nothing changed, on a bad size, an overlap or another device's memory.
@@ -120,14 +120,17 @@ class SPANWISE_API operation {
   bool replaces(const region& memory) const;
   void place(region& memory);
   void stage(region& memory);
+  void bring_results_back();
   void wait_for_results();
   void bring_back(const staged_region& staged);
+  void abandon() noexcept;
   void release() noexcept;
 
   queue_state& state_;
   label name_;
   std::span<region> regions_;
   bool on_host_;
+  bool is_profiled_ = false, is_finished_ = false;
   std::size_t arena_mark_, mailbox_mark_;
   fault_sink sink_;
   unsigned* completion_flag_ = nullptr;

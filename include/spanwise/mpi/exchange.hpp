@@ -8,6 +8,7 @@
 #include <spanwise/borrow.hpp>
 #include <spanwise/launch.hpp>
 #include <spanwise/mpi/queue.hpp>
+#include <spanwise/warnings.hpp>
 
 namespace spanwise {
 namespace detail {
@@ -49,8 +50,9 @@ auto split_into_elements(Memory&& memory) {
 
 namespace mpi {
 
+/// How an `exchange` hands its messages to MPI.
 enum class route {
-  automatic,     ///< `direct` if `is_gpu_aware`, and otherwise `through_host`.
+  automatic,     ///< `direct` if `is_gpu_aware`. Otherwise `through_host`: on a GPU, a fallback.
   through_host,  ///< MPI sees only host memory.
   direct,        ///< MPI gets device pointers.
 };
@@ -59,7 +61,8 @@ enum class route {
 ///
 /// A message is an array, a part, host memory, or `picked` elements of those, in memory order. The
 /// exchange keeps arrays alive and follows their memory: if you swap two, swap their exchanges.
-/// Ranks and tags match as in MPI, and a message for `MPI_PROC_NULL` is left out.
+/// Ranks and tags match as in MPI, and a message for `MPI_PROC_NULL` is left out. One thread may
+/// use an exchange at a time.
 template <class T>
 class exchange {
  public:
@@ -68,8 +71,14 @@ class exchange {
         communicator_(communicator),
         is_direct_(way == route::automatic ? is_gpu_aware(where) : way == route::direct) {
     detail::require_communicator("mpi::exchange", communicator);
+    const backend kind = where.device().kind;
+    if (way == route::automatic && !is_direct_ && (kind == backend::cuda || kind == backend::hip))
+      detail::fall_back_to("messages through the host",
+                           {"mpi::exchange: this MPI does not take the GPU's pointers"});
   }
 
+  /// Adds a message to the list. Throws on an unknown rank, a negative tag or a size of 2 GiB, and
+  /// between `start` and `finish`.
   template <class Source>
   void send(const Source& source, int rank, int tag = 0) {
     const auto from = read(detail::split_into_elements(source));
@@ -79,6 +88,7 @@ class exchange {
     });
   }
 
+  /// The same for a message that overwrites `target`.
   template <class Target>
   void receive(Target&& target, int rank, int tag = 0) {
     const auto to = overwrite(detail::split_into_elements(target));
@@ -124,7 +134,7 @@ class exchange {
     for (std::size_t i = 0; i < arrivals.size(); ++i) {
       const auto& message = incoming.messages[i];
       int bytes = 0;
-      MPI_Get_count(&arrivals[i], MPI_BYTE, &bytes);
+      detail::check_mpi(MPI_Get_count(&arrivals[i], MPI_BYTE, &bytes), "MPI_Get_count");
       if (bytes != message.bytes())
         detail::refuse(errc::invalid_argument, "mpi::exchange: rank ", message.rank, " sent ",
                        bytes, " bytes with tag ", message.tag, ", but the receiver takes ",
@@ -133,6 +143,7 @@ class exchange {
     incoming.copy_all(queue_);
   }
 
+  /// `start`, and then `finish`.
   void run() {
     start();
     finish();
@@ -162,13 +173,15 @@ class exchange {
     require_started(false, "a new message");
     if (rank == MPI_PROC_NULL) return;
     int ranks = 0;
-    MPI_Comm_size(communicator_, &ranks);
+    detail::check_mpi(MPI_Comm_size(communicator_, &ranks), "MPI_Comm_size");
     if (rank < 0 || rank >= ranks)
       detail::refuse(errc::invalid_argument, "mpi::exchange: there is no rank ", rank,
                      "; the communicator has ", ranks);
     if (tag < 0)
       detail::refuse(errc::invalid_argument, "mpi::exchange: the tag ", tag, " is negative");
-    const index_t count = access.items().size();
+    const auto shape = access.items();
+    detail::check_grid("mpi::exchange", {1, shape.extents.values});
+    const index_t count = shape.size();
     if (count > index_t{INT_MAX / sizeof(T)})
       detail::refuse(errc::overflow, "mpi::exchange: a message of ", count,
                      " elements reaches 2 GiB; send it in parts");

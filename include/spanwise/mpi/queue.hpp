@@ -20,8 +20,9 @@ inline int node_rank(MPI_Comm communicator) {
       MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
       "MPI_Comm_split_type");
   int rank = 0;
-  MPI_Comm_rank(node, &rank);
-  MPI_Comm_free(&node);
+  const int status = MPI_Comm_rank(node, &rank);
+  detail::check_mpi(MPI_Comm_free(&node), "MPI_Comm_free");
+  detail::check_mpi(status, "MPI_Comm_rank");
   return rank;
 }
 

@@ -35,13 +35,15 @@ inline void all_reduce(MPI_Comm communicator, std::span<reproducible_accumulator
   // These handles are local and cheap. Kept ones would tie this code to a library that may close.
   MPI_Datatype type = MPI_DATATYPE_NULL;
   MPI_Op merge = MPI_OP_NULL;
-  MPI_Type_contiguous(sizeof(reproducible_accumulator), MPI_BYTE, &type);
-  MPI_Type_commit(&type);
-  MPI_Op_create(detail::merge_accumulators, /*commute=*/1, &merge);
+  detail::check_mpi(MPI_Type_contiguous(sizeof(reproducible_accumulator), MPI_BYTE, &type),
+                    "MPI_Type_contiguous");
+  detail::check_mpi(MPI_Type_commit(&type), "MPI_Type_commit");
+  detail::check_mpi(MPI_Op_create(detail::merge_accumulators, /*commute=*/1, &merge),
+                    "MPI_Op_create");
   const int status = MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), type,
                                    merge, communicator);
-  MPI_Op_free(&merge);
-  MPI_Type_free(&type);
+  detail::check_mpi(MPI_Op_free(&merge), "MPI_Op_free");
+  detail::check_mpi(MPI_Type_free(&type), "MPI_Type_free");
   detail::check_mpi(status, "MPI_Allreduce");
 }
 

@@ -13,12 +13,14 @@ namespace spanwise::ternary::bitnet_rs {
 /// sum is exact, and then rounded once.
 SPANWISE_API void matmul_i2s(const queue& where, const input& a, const input& b, const output& c);
 
+/// A block size, and what the four 2-bit codes mean.
 enum class quantisation {
   i2s,  ///< Blocks of 32. The codes mean 0, +1, 0 and -1.
   tl1,  ///< Blocks of 64. -1, -0.33, +0.33 and +1.
   tl2,  ///< Blocks of 128. -1.2, -0.4, +0.4 and +1.2.
 };
 
+/// The values that share a scale. `type` must be one of the three.
 constexpr index_t block_size(quantisation type) { return index_t{32} << static_cast<int>(type); }
 
 /// L values become ceil(L / 4) bytes and a scale for each block; the last block may be short.

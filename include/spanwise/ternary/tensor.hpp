@@ -3,8 +3,8 @@
 #pragma once
 
 #include <spanwise/detail/operation.hpp>
+#include <spanwise/detail/ternary_scalar.hpp>
 #include <spanwise/float16.hpp>
-#include <spanwise/ternary/scalar.hpp>
 
 namespace spanwise::ternary {
 namespace detail {

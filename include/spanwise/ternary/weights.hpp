@@ -15,13 +15,14 @@ struct packed_weights;
 }
 
 /// Levels of -1, 0 or +1 at two bits each, with their scales. They never change, and copies share
-/// them. As with an array, one thread may use them at a time.
+/// them. Threads may share them too, and take turns as with an array.
 class SPANWISE_API weights {
  public:
   // No moves, so that no weights are ever empty.
   weights(const weights&) = default;
   weights& operator=(const weights&) = default;
 
+  /// n and k.
   index_t rows() const;
   index_t columns() const;
 
@@ -46,16 +47,10 @@ enum class i2s_packing {
   rows_of_4,      ///< x86 builds without ACT_PARALLEL.
 };
 
-/// A tensor of bitnet.cpp's GGUF type I2_S: n k / 4 bytes, then 32 with the scale.
-SPANWISE_API weights import_bitnet_cpp_i2s(const queue& home, std::span<const std::byte> bytes,
-                                           index_t n, index_t k, i2s_packing packing);
-
-/// A tensor of llama.cpp's GGUF type TQ2_0: 66 bytes for every 256 columns of a row.
-SPANWISE_API weights import_tq2_0(const queue& home, std::span<const std::byte> bytes, index_t n,
-                                  index_t k);
-
-/// One of the two above, by the tensor's GGUF type number. `packing` matters only for I2_S. Other
-/// types are refused, bitnet.cpp's TL1 and TL2 among them: their files do not record their layout.
+/// A tensor of a GGUF file, by its type number:
+///   36, bitnet.cpp's I2_S: n k / 4 bytes in the order of `packing`, then 32 with the scale;
+///   35, llama.cpp's TQ2_0: 66 bytes for every 256 columns of a row. `packing` is ignored.
+/// Other types are refused, bitnet.cpp's TL1 and TL2 too: their files do not record their layout.
 SPANWISE_API weights import_gguf(const queue& home, int type, std::span<const std::byte> bytes,
                                  index_t n, index_t k, i2s_packing packing);
 

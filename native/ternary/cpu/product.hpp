@@ -1,4 +1,6 @@
-// The SIMD kernels, written once for every instruction set.
+// The SIMD kernels, written once for every instruction set. Threads share out panels and tokens,
+// and read each panel's codes in memory order. The sums are exact in 32 bits, and are rescaled in
+// f32.
 //
 // The including file defines SPANWISE_SIMD_TARGET as for simd.hpp. Its `Isa` has:
 //   words, partial   vector types: of packed words, and of one step's sums, which may be 16-bit;

@@ -7,6 +7,9 @@ namespace spanwise::ternary::detail::gpu {
 
 inline constexpr int max_dot_warps = 8;
 
+/// Grid: a block for each panel and group of `Tokens` tokens.
+/// Memory: each code is loaded once, in 16-byte vectors; levels come through the cache.
+/// Precision: exact int32 sums, then one division and one product in f32.
 template <int Tokens, int HeldSteps>
 __global__ void __launch_bounds__(max_dot_warps* warp_size)
     dot_product(linear_problem problem, unsigned token_groups) {
@@ -17,6 +20,7 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
   const std::int64_t first_token = std::int64_t{blockIdx.x % token_groups} * Tokens;
   const std::int64_t panel = blockIdx.x / token_groups;
   const int steps = static_cast<int>(pieces_of(problem.k, step_columns));
+  // Sound: the codes are an aligned array, and each panel is whole vectors.
   const auto* const codes =
       reinterpret_cast<const four_rows*>(problem.codes + panel * padded_columns(problem.k)) + lane;
 
@@ -55,6 +59,7 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
       if (step >= steps) break;
 #pragma unroll
       for (int j = 0; j < Tokens; ++j) {
+        // Sound: padded levels are whole steps, aligned to 16 bytes.
         const auto* const words =
             reinterpret_cast<const std::uint32_t*>(levels[j] + std::int64_t{step} * step_columns);
         sums[j].add(held[i], {words[0], words[4], words[8], words[12]});

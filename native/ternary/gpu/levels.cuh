@@ -26,8 +26,10 @@ __device__ __forceinline__ float quantise_row(const T* row, int k, Store store) 
   constexpr int size = packet<T>::size;
   const int stride = static_cast<int>(blockDim.x) * size;
   const int first = static_cast<int>(threadIdx.x) * size, rest = first + HeldPackets * stride;
+  // Sound: only the address's low bits are used.
   const int whole = reinterpret_cast<std::uintptr_t>(row) % 16 == 0 ? k / size * size : 0;
   const auto load = [&](int column) {
+    // Sound: `whole` covers only complete packets of an aligned row.
     return column < whole ? *reinterpret_cast<const packet<std::uint32_t>*>(row + column)
                           : gather_packet(row + column, k - column);
   };
@@ -79,7 +81,9 @@ __device__ __forceinline__ float quantise_row(const T* row, int k, Store store) 
   return scale == 0 ? __builtin_nanf("") : scale;
 }
 
-/// A block for each token. Levels that are given are only copied.
+/// Grid: a block for each token.
+/// Memory: 16-byte loads where the row is aligned, the first of them kept in registers.
+/// Precision: the absmax quantiser's, in f32. Levels that are given are only copied.
 template <class T>
 __global__ void __launch_bounds__(max_warps* warp_size)
     make_levels(linear_problem problem, std::int8_t* levels, float* scales, bool admits_next) {
@@ -94,6 +98,7 @@ __global__ void __launch_bounds__(max_warps* warp_size)
   } else {
     const float scale =
         quantise_row<4>(row, static_cast<int>(problem.k), [own](unsigned word, std::uint32_t four) {
+          // Sound: a row of levels is aligned, and padded to whole steps.
           reinterpret_cast<std::uint32_t*>(own)[word] = four;
         });
     if (threadIdx.x == 0) scales[token] = scale;

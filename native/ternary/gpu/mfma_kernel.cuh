@@ -31,6 +31,9 @@ __device__ inline four_sums mfma([[maybe_unused]] uint2 weights, [[maybe_unused]
   return sums;
 }
 
+/// Grid: a workgroup for each 128 rows and `Tokens` tokens.
+/// Memory: codes go straight to registers, and levels through two stages of shared memory.
+/// Precision: exact int32 sums, then one division and one product in f32.
 template <int Tokens>
 __global__ void __launch_bounds__(mfma_threads)
     mfma_product(linear_problem problem, unsigned row_tiles) {
@@ -54,6 +57,7 @@ __global__ void __launch_bounds__(mfma_threads)
       const std::int64_t token = first_token + std::int64_t{i} * tokens_at_once + thread / chunks;
       const auto* const row = static_cast<const std::int8_t*>(problem.x) +
                               (token < problem.m ? token : 0) * problem.x_stride;
+      // Sound: padded levels are whole steps, aligned to 16 bytes.
       coming[i] = reinterpret_cast<const packet<std::uint32_t>*>(row + column)[thread % chunks];
     }
 #pragma unroll

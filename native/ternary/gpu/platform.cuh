@@ -74,6 +74,7 @@ const char* launch(void (*kernel)(Parameters...), const launch_shape& shape,
   hipError_t status = hipGetDevice(&callers_device);
   if (status == hipSuccess) status = hipSetDevice(site.device.number);
   if (status != hipSuccess) return hipGetErrorString(status);
+  // Sound: HIP names a kernel by its host function's address, which it only looks up.
   status = hipLaunchKernel(reinterpret_cast<const void*>(kernel),
                            dim3(static_cast<unsigned>(shape.blocks)), dim3(shape.threads),
                            addresses, shape.scratch_bytes, stream);

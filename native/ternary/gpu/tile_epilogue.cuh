@@ -54,6 +54,7 @@ __device__ __forceinline__ void store_tile(const linear_problem& problem,
     }
   };
   if (row >= problem.n) return;
+  // Sound: only the address's low bits are used.
   const bool is_aligned =
       problem.y_stride % 4 == 0 &&
       (reinterpret_cast<std::uintptr_t>(problem.y) & (4 * size_of(problem.y_type) - 1)) == 0;
@@ -61,6 +62,7 @@ __device__ __forceinline__ void store_tile(const linear_problem& problem,
     return for_own_tokens(
         [&](int token, int4 own) { store_slowly(problem, first_token + token, row, own); });
 
+  // Sound: the scales are an aligned array, and `row` is a multiple of 4.
   const float4 factors = *reinterpret_cast<const float4*>(problem.row_scales + row);
   const int present = static_cast<int>(min(problem.m - first_token, std::int64_t{Tokens}));
   const auto store_as = [&]<class Four>(Four* y, auto convert) {

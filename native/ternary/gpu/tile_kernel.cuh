@@ -17,6 +17,7 @@ __device__ __forceinline__ void multiply_tile(const linear_problem& problem,
   constexpr int stages = Loader::stages;
   // The swizzle repeats every 1024 bytes.
   extern __shared__ __align__(1024) std::byte tile_memory[];
+  // Sound: the launch asks for this struct's size, and nothing else uses the memory.
   auto& shared = *reinterpret_cast<typename Loader::scratch*>(tile_memory);
   // The shuffle tells the compiler that the value is the same in all lanes.
   const tile_place tile{std::int64_t{blockIdx.x % row_tiles} * tile_rows,
@@ -61,6 +62,9 @@ __device__ __forceinline__ void multiply_tile(const linear_problem& problem,
                            tile.first_row);
 }
 
+/// Grid: a block for each 128 rows and tile of tokens.
+/// Memory: codes and swizzled levels pass through a ring of stages in shared memory.
+/// Precision: exact int32 sums, then one division and one product in f32.
 template <class Math, class Loader, int Blocks>
 __global__ void __launch_bounds__(tile_threads, Blocks)
     tile_product(const __grid_constant__ linear_problem problem,

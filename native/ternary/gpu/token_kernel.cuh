@@ -29,6 +29,7 @@ __device__ __forceinline__ float share_levels(const linear_problem& problem, fou
     const float scale = *problem.x_scales;
     for (int chunk = static_cast<int>(threadIdx.x); chunk * 16 < k;
          chunk += static_cast<int>(blockDim.x)) {
+      // Sound: padded levels are whole steps, aligned to 16 bytes.
       const auto own = reinterpret_cast<const packet<std::uint32_t>*>(row)[chunk];
       for (int i = 0; i < 4; ++i) store(4 * chunk + i, own.values[i]);
     }
@@ -39,6 +40,9 @@ __device__ __forceinline__ float share_levels(const linear_problem& problem, fou
 }
 
 /// k must be positive.
+/// Grid: a whole number of blocks for each multiprocessor, each with a run of panels.
+/// Memory: one contiguous copy of the block's codes into shared memory.
+/// Precision: exact int32 sums, then one division and one product in f32.
 template <class T>
 __global__ void __launch_bounds__(token_threads)
     token_product(linear_problem problem, panel_shares shares) {
@@ -55,6 +59,7 @@ __global__ void __launch_bounds__(token_threads)
   extern __shared__ four_rows token_scratch[];
   four_rows* const levels = token_scratch;
   four_rows* const codes = token_scratch + padded_columns(problem.k) / 16;
+  // Sound: the codes are an aligned array, and each panel is whole vectors.
   const block_copy weights(
       codes,
       reinterpret_cast<const four_rows*>(problem.codes + first_panel * padded_columns(problem.k)),

@@ -57,7 +57,7 @@ class cuda_executor final : public executor {
   void enter() override { check(api_.cuCtxPushCurrent(gpu_.context), "cuCtxPushCurrent"); }
   void leave() noexcept override {
     CUcontext left = nullptr;
-    api_.cuCtxPopCurrent(&left);
+    throw_at_next_wait(api_.cuCtxPopCurrent(&left));
   }
 
   void* allocate(std::size_t bytes) override {
@@ -65,10 +65,10 @@ class cuda_executor final : public executor {
     const CUresult status = api_.cuMemAllocFromPoolAsync(&address, bytes, gpu_.pool, stream_);
     if (status == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
     check(status, "cuMemAllocFromPoolAsync");
-    return reinterpret_cast<void*>(address);  // The inverse of address_of.
+    return reinterpret_cast<void*>(address);  // Sound: the inverse of address_of.
   }
   void release(void* memory) noexcept override {
-    api_.cuMemFreeAsync(address_of(memory), stream_);
+    throw_at_next_wait(api_.cuMemFreeAsync(address_of(memory), stream_));
     has_released_ = true;
   }
 
@@ -169,6 +169,7 @@ class cuda_executor final : public executor {
     if (status == CUDA_SUCCESS && has_released_.exchange(false))
       status = api_.cuStreamSynchronize(stream_);
     check(status, "work on the GPU");
+    check(unthrown_.exchange(CUDA_SUCCESS), "an earlier cuMemFreeAsync or cuCtxPopCurrent");
   }
 
   void wait_for(executor& earlier) override {
@@ -215,6 +216,10 @@ class cuda_executor final : public executor {
     CUfunction function = nullptr;
     bool may_use_all_scratch = false;
   };
+
+  void throw_at_next_wait(CUresult status) noexcept {
+    if (status != CUDA_SUCCESS) unthrown_ = status;
+  }
 
   CUstream new_stream() const {
     CUstream stream = nullptr;
@@ -266,6 +271,7 @@ class cuda_executor final : public executor {
   bool overlaps_launches_;
   bool owns_stream_;
   std::atomic<bool> has_released_ = false;
+  std::atomic<CUresult> unthrown_ = CUDA_SUCCESS;
   CUstream stream_ = nullptr;
   CUstream capture_stream_ = nullptr;
   CUstream kernel_stream_ = nullptr;  ///< One of the two above.

@@ -15,7 +15,7 @@ driver_api open_driver() {
     return api;
   }
   const auto find = [&]<class Function>(Function& function, const char* name) {
-    // POSIX lets dlsym's result be a function, and cuda.h gave us its type.
+    // Sound: POSIX lets dlsym's result be a function, and cuda.h gave us its type.
     function = reinterpret_cast<Function>(dlsym(library, name));
     if (function == nullptr)
       api.missing_because = join({"the NVIDIA driver is too old: it lacks ", name});

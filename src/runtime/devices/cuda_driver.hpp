@@ -72,8 +72,8 @@ const driver_api& driver();
 
 std::string describe(CUresult status);
 
-/// The driver takes device addresses as integers.
 inline CUdeviceptr address_of(const void* pointer) {
+  // Sound: the driver takes addresses as integers, in one space for the host and all GPUs.
   return reinterpret_cast<CUdeviceptr>(pointer);
 }
 

@@ -50,8 +50,9 @@ class graph final : public captured_work {
     CUgraph nodes = nullptr;
     check(driver().cuStreamEndCapture(captured, &nodes), "cuStreamEndCapture");
     const CUresult status = driver().cuGraphInstantiateWithFlags(&runnable_, nodes, 0);
-    driver().cuGraphDestroy(nodes);
+    const CUresult destroyed = driver().cuGraphDestroy(nodes);
     check(status, "cuGraphInstantiateWithFlags");
+    check(destroyed, "cuGraphDestroy");
   }
   // The driver keeps a graph until its last run has finished.
   ~graph() override { driver().cuGraphExecDestroy(runnable_); }

@@ -72,6 +72,7 @@ accelerator_survey survey() {
     for (int number = 0; number < count; ++number) found.devices.push_back(describe_gpu(number));
     check_against_libomptarget(found.devices);
   } catch (const error& cause) {
+    if (cause.code() == errc::invalid_argument) throw;  // A bad setting, and no fault of the GPU's.
     found = {backend::cuda, {}, cause.what()};
   }
   return found;

@@ -6,6 +6,7 @@
 // Quotations are from hip_runtime_api.h; names with AMDGPU are in LLVM's plugins-nextgen/amdgpu.
 #include <hip/hip_runtime_api.h>
 
+#include <atomic>
 #include <utility>
 
 #include "src/runtime/devices/blocking_offload.hpp"
@@ -112,7 +113,7 @@ class hip_executor final : public blocking_offload_executor {
   void leave() noexcept override {
     const std::unique_ptr<device_to_restore> entry(innermost_device);
     innermost_device = entry->outer;
-    static_cast<void>(handled(hipSetDevice(entry->number)));
+    throw_at_next_wait(hipSetDevice(entry->number));
   }
 
   // HIP's memory rather than libomptarget's, so that the caller's HIP libraries recognise it.
@@ -124,7 +125,7 @@ class hip_executor final : public blocking_offload_executor {
     return memory;
   }
   // It "performs an implicit hipDeviceSynchronize() call". The pool spares most blocks that.
-  void release(void* memory) noexcept override { static_cast<void>(handled(hipFree(memory))); }
+  void release(void* memory) noexcept override { throw_at_next_wait(hipFree(memory)); }
 
   void fill_zero(void* memory, std::size_t bytes) override {
     check_hip(hipMemsetAsync(memory, 0, bytes, stream_), "hipMemsetAsync");
@@ -157,7 +158,10 @@ class hip_executor final : public blocking_offload_executor {
     blocking_offload_executor::launch(call, scratch_bytes);
   }
 
-  void wait() override { check_hip(hipStreamSynchronize(stream_), "work on the GPU"); }
+  void wait() override {
+    check_hip(hipStreamSynchronize(stream_), "work on the GPU");
+    check_hip(unthrown_.exchange(hipSuccess), "an earlier hipFree or hipSetDevice");
+  }
 
   // The next region would make the host wait anyway.
   using executor::wait_for;
@@ -172,12 +176,17 @@ class hip_executor final : public blocking_offload_executor {
   void* native_stream() override { return stream_; }
 
  private:
+  void throw_at_next_wait(hipError_t status) noexcept {
+    if (handled(status) != hipSuccess) unthrown_ = status;
+  }
+
   void copy_on_stream(void* to, const void* from, std::size_t bytes) {
     check_hip(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream_), "hipMemcpyAsync");
   }
 
   int number_;
   hipStream_t stream_ = nullptr;
+  std::atomic<hipError_t> unthrown_ = hipSuccess;
 };
 
 }  // namespace

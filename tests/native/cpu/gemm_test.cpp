@@ -66,7 +66,7 @@ void check_every_instruction_set(const gemm_case& inputs, int threads, std::int6
 
 TEST_CASE("the CPU kernels equal the plain loop on random cases") {
   for (const cpu::instruction_set set : cpu::instruction_sets) {
-    if (!is_supported(set)) MESSAGE("skipped: this processor has no ", std::string(name_of(set)));
+    if (!is_supported(set)) std::printf("skipped: this processor has no %s\n", name_of(set));
   }
   std::mt19937_64 random(1);
   for (int round = 0; round < case_count(40); ++round) {

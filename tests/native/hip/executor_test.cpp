@@ -140,3 +140,10 @@ TEST_CASE_FIXTURE(on_last_gpu,
   device->download(&seen, &foreign, sizeof seen);
   CHECK(seen == 0);
 }
+
+TEST_CASE("a release that fails is thrown at the next wait, once") {
+  const on_last_gpu gpu;
+  int foreign = 0;
+  gpu.device->release(&foreign);
+  check_error(sw::errc::device_failure, "an earlier hipFree", [&] { gpu.device->wait(); });
+}

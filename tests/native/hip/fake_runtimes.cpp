@@ -89,7 +89,8 @@ hipError_t hipMalloc(void** memory, std::size_t bytes) {
 }
 
 hipError_t hipFree(void* memory) {
-  gpus.live_objects -= static_cast<int>(allocations.erase(memory));
+  if (allocations.erase(memory) == 0) return failure(hipErrorInvalidValue);
+  --gpus.live_objects;
   return hipSuccess;
 }
 

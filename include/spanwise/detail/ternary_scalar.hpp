@@ -1,7 +1,7 @@
 // The element types of the ternary component. Plain data, so that nvcc and hipcc can include it.
 #pragma once
 
-namespace spanwise::ternary {
+namespace spanwise::ternary::detail {
 
 /// The floating-point types have the numbers of the C interface's `spanwise_type`.
 enum class scalar { f32 = 1, bf16, f16, i8, u8, i32 };
@@ -11,4 +11,4 @@ constexpr int size_of(scalar type) {
   return type == scalar::bf16 || type == scalar::f16 ? 2 : 1;
 }
 
-}  // namespace spanwise::ternary
+}  // namespace spanwise::ternary::detail
