@@ -30,9 +30,18 @@ at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
 has_cmake() { has cmake && at_least 3.25 "$(cmake --version | awk 'NR == 1 { print $3 }')"; }
 
 # The same search as cmake/choose_compiler.cmake.
+offload_clang() {
+  echo "${CXX:-$(command -v clang++-19 {,"${ROCM_PATH:-/opt/rocm}/bin/"}amdclang++ clang++ | head -n 1)}"
+}
+
+has_sanitizers() {
+  echo '#include <fuzzer/FuzzedDataProvider.h>' | "$(offload_clang)" -E -x c++ - &&
+    echo 'int main() {}' | "$(offload_clang)" -fsanitize=address -o /dev/null -x c++ -
+}
+
 has_offload_clang() {
   local clang
-  clang=${CXX:-$(command -v clang++-19 {,"${ROCM_PATH:-/opt/rocm}/bin/"}amdclang++ clang++ | head -n 1)}
+  clang=$(offload_clang)
   "$clang" --version | grep -q clang && at_least 19 "$("$clang" -dumpversion)" &&
     echo '#include <omp.h>' | "$clang" -fopenmp -E -x c++ - &&
     [ -x "$("$clang" -print-prog-name=clang-linker-wrapper)" ]
@@ -111,6 +120,7 @@ provide_build() {
     need librocprim-dev has_header rocprim/rocprim.hpp
     need rocm-device-libs has_rocm_device_libs
   fi
+  [[ $1 != ?san ]] || need libclang-rt-19-dev has_sanitizers
   install_missing || return
   [ "$1" != nvidia ] || provide_cuda_12
 }
@@ -128,6 +138,7 @@ provide_tests() {
   need make has make
   need "libopenmpi-dev openmpi-bin" has mpicxx
   need python3-numpy /usr/bin/python3 -c 'import numpy'
+  need python3-clang-19 /usr/bin/python3 -c 'import clang.cindex'
   need qemu-user has qemu-aarch64
   need libstdc++-12-dev-arm64-cross test -d /usr/aarch64-linux-gnu/include/c++
   install_missing || say "going on without them; their tests will skip"

@@ -11,6 +11,7 @@ if(TARGET MPI::MPI_CXX)
   foreach(part IN LISTS parts)
     add_test(NAME app.cg_${part} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cg_${part}_test.sh"
       "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:spanwise-cg> ${SPANWISE_TARGET})
-    set_tests_properties(app.cg_${part} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+    set_tests_properties(app.cg_${part} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
+      ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)  # Open MPI leaks.
   endforeach()
 endif()

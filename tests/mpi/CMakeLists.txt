@@ -11,5 +11,6 @@ foreach(ranks IN ITEMS 1 3)
   else()
     add_test(NAME mpi.${ranks} COMMAND ${command} --accelerator)
   endif()
-  set_tests_properties(mpi.${ranks} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120)
+  set_tests_properties(mpi.${ranks} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120
+    ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)  # Open MPI leaks.
 endforeach()

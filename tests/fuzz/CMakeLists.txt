@@ -1,0 +1,29 @@
+# Coverage guides the fuzzers through the code that checks arguments. Kernels do without.
+foreach(target IN ITEMS spanwise_runtime spanwise_gemm spanwise_c spanwise_blas spanwise_sgemm_bi
+                        spanwise_ternary spanwise_bench_driver)
+  if(TARGET ${target})
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+  endif()
+endforeach()
+
+spanwise_find_clang_runtime(libfuzzer fuzzer a)
+
+# spanwise_add_fuzzer(NAME RUNS LIBRARIES...). Its test is short, and the same every time.
+function(spanwise_add_fuzzer name runs)
+  set(target spanwise-fuzz-${name})
+  add_executable(${target} ${name}.cpp)
+  spanwise_program_settings(${target})
+  target_compile_options(${target} PRIVATE "SHELL:-Xarch_host -fsanitize=fuzzer-no-link")
+  target_link_libraries(${target} PRIVATE "${libfuzzer}" ${ARGN})
+  add_test(NAME fuzz.${name} COMMAND ${target} -seed=1 -runs=${runs} -max_len=256 -len_control=0)
+  set_tests_properties(fuzz.${name} PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+endfunction()
+
+spanwise_add_fuzzer(views 50000 spanwise::spanwise)
+if(SPANWISE_TERNARY)
+  spanwise_add_fuzzer(c_interfaces 50000 spanwise::ternary spanwise::blas spanwise::sgemm_bi)
+  spanwise_add_fuzzer(importers 20000 spanwise::ternary)
+endif()
+if(SPANWISE_BUILD_BENCH)
+  spanwise_add_fuzzer(bench_flags 1000 spanwise_bench)
+endif()
