@@ -27,7 +27,6 @@ endif()
 
 add_subdirectory(apps)
 add_subdirectory(interfaces)
+add_subdirectory(tutorial)
 
-add_test(NAME example.quotes
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh" README.md docs/kernels.md docs/memory.md
-          docs/particles.md docs/idioms.md docs/mpi.md docs/ternary.md)
+add_test(NAME example.quotes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_quotes.sh")

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
-# Every C++ block in the given pages must stand in a compiled example, spacing aside.
-# Usage: check_quotes.sh PAGE...
+# Every C++ block in the manual must stand in a compiled example, spacing aside.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-compiled=$(cat examples/*.cpp examples/apps/cg/*.cpp tests/mpi/*.cpp | tr -d '[:space:]')
+compiled=$(cat examples/{,apps/,apps/*/,interfaces/,tutorial/}*.cpp tests/mpi/*.cpp | tr -d '[:space:]')
 blocks=0
-for page in "$@"; do
+for page in README.md docs/*.md; do
   while read -r block; do
     [[ $compiled == *"$block"* ]] || { echo "$page quotes code that no example has: $block"; exit 1; }
     blocks=$((blocks + 1))

@@ -27,7 +27,7 @@ void sum_of_odd_numbers(const sw::queue& q, cublasHandle_t cublas, const sw::par
   {
     const auto loan = sw::borrow_on_stream(q, sw::args(sw::read(x), sw::update(sw::elements(y))));
     const double two = 2;
-    cublasSetStream(cublas, static_cast<cudaStream_t>(loan.stream()));
+    cublasSetStream(cublas, static_cast<cudaStream_t>(loan.native_stream()));
     require(cublasDaxpy(cublas, n, &two, loan.get<0>().data(), 1, loan.get<1>().whole().data(),
                         1) == CUBLAS_STATUS_SUCCESS,
             "cublasDaxpy failed");

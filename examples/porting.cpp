@@ -23,7 +23,7 @@ void borrowing(const sw::queue& q, double a, const auto& xs, auto& ys) {
       sw::borrow(q, sw::args(sw::read(sw::elements(xs)), sw::update(sw::elements(ys))));
   const auto x = loan.template get<0>();
   const auto y = loan.template get<1>();
-#pragma omp target teams distribute parallel for device(loan.device()) firstprivate(x, y)
+#pragma omp target teams distribute parallel for device(loan.openmp_device()) firstprivate(x, y)
   for (sw::index_t i = 0; i < y.size(); ++i) y[i] += a * x[i];
 }
 

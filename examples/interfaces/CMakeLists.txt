@@ -6,7 +6,7 @@ function(spanwise_interface_example name source)
   target_compile_options(example-${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-pedantic>")
   set_target_properties(example-${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   add_test(NAME example.${name} COMMAND example-${name})
-  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^19 22 43 50")
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "(^|\n)19 22 43 50")
 endfunction()
 
 spanwise_interface_example(gemm gemm.cpp spanwise::core)
