@@ -49,13 +49,15 @@ struct compacted_values {
     const Predicate own = keeps;
     return own(std::as_const(element_of(in, i))) ? 1 : 0;
   }
-  /// Fills the output from `place` to `end` with what is kept from `i` on. Writing every element,
-  /// for the next kept one to replace, spares a CPU a branch that it cannot predict.
-  void store_kept(index_t i, index_t place, index_t end) const {
-    constexpr int unchecked = 8;
-    while (end - place >= unchecked)
-      for (int step = 0; step < unchecked; ++step, place += load(i++)) put(i, place);
-    for (; place < end; place += load(i++)) put(i, place);
+  /// Writes what is kept from `i` to `end`, which is not nothing, from `place` on. Writing every
+  /// element, for the next kept one to replace, spares a CPU a branch that it cannot predict.
+  void store_kept(index_t i, index_t end, index_t place) const {
+    while (load(end - 1) == 0) --end;  // Nothing would replace these.
+    for (; i < end; ++i) {
+      const index_t kept = load(i);
+      put(i, place);
+      place += kept;
+    }
   }
   SPANWISE_DETAIL_INLINE void put(index_t i, index_t place) const {
     if constexpr (Indices) {

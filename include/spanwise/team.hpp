@@ -184,7 +184,7 @@ class team {
     using item = detail::item<Rank, true>;
     constexpr auto shape = Shape::threads();
     if constexpr (!detail::gpu_pass) {
-      items.for_each(0, items.size(), [&](index_t number, point<Rank> at) SPANWISE_DETAIL_INLINE {
+      items.for_all([&](index_t number, point<Rank> at) SPANWISE_DETAIL_INLINE {
         auto lane = static_cast<std::uint64_t>(number) % size;
         if constexpr (ByPosition) {
           lane = 0;

@@ -170,7 +170,8 @@ class SPANWISE_DETAIL_CHECKED_ABI view
 
   template <int ToRank, class ToLayout>
   constexpr auto remap(index_t offset, const detail::mapping<ToRank, ToLayout>& to) const {
-    // An empty view's data may be null, and must stay so. A GPU spares the test: nothing follows it.
+    // An empty view's data may be null, and must stay so. A GPU spares the test: nothing follows
+    // it.
     if constexpr (!detail::gpu_pass) offset *= data_ != nullptr ? 1 : 0;
     return view<T, ToRank, ToLayout>(data_ + offset, to, site_);
   }

@@ -74,6 +74,21 @@ struct grid {
       }
     }
   }
+
+  /// `for_each` over all items, as one loop for each axis: fixed extents give fixed trip counts.
+  template <int Step = Rank - 1, class Visit>
+  SPANWISE_DETAIL_INLINE void for_all(const Visit& visit, index_t outer = 0,
+                                      point<Rank> at = {}) const {
+    constexpr int axis = axis_by_speed<Rank, Order>(Step);
+    for (index_t i = 0; i < extents[axis]; ++i) {
+      at[axis] = i;
+      if constexpr (Step == 0) {
+        visit(outer * extents[axis] + i, at);
+      } else {
+        for_all<Step - 1>(visit, outer * extents[axis] + i, at);
+      }
+    }
+  }
 };
 
 /// Grids of one rank must have one shape. Between ranks, items pair up by number.

@@ -83,9 +83,9 @@ struct host_scan : scan_tiles<Reducer, Values> {
     const int length = length_of(number);
     const T before = before_tile[number];
     T last = before;
-    if constexpr (requires { values.store_kept(first, before, before); }) {
+    if constexpr (requires { values.store_kept(first, first, before); }) {
       last = before_tile[number + 1];
-      values.store_kept(first, before, last);
+      if (last != before) values.store_kept(first, first + length, before);
     } else if constexpr (Reducer::ignores_order) {
       last = scan_from(first, length, before, before);
     } else {
