@@ -1,6 +1,6 @@
 #include <spanwise/gemm.hpp>
 
-#include "bench/kernels/arrays.hpp"
+#include "bench/kernels/paths.hpp"
 
 namespace bench::gemm {
 namespace {
@@ -31,23 +31,10 @@ trial product(const dataset& initial, bool on_device, sw::gemm_tier tier, Path p
 
 template <class T>
 std::vector<implementation> variants(const char* kernel, sw::gemm_tier tier) {
-  const auto variant = [=](const char* name, site runs_on, auto path) {
-    return implementation{
-        .kernel = kernel,
-        .variant = name,
-        .runs_on = runs_on,
-        .prepare = [=](const dataset& initial,
-                       bool on_device) { return product<T>(initial, on_device, tier, path); },
-        .features = {"gemm"},
-        .bitwise = tier == sw::gemm_tier::exact};
-  };
-  std::vector<implementation> all{variant("Spanwise", site::either, sw::portable)};
-#if SPANWISE_NATIVE
-  // Emulated devices have no native kernels.
-  all.push_back(
-      variant("Spanwise_Native", SPANWISE_TARGET_EMULATED ? site::host : site::either, sw::native));
-#endif
-  return all;
+  return variants_by_path(kernel, "gemm", tier == sw::gemm_tier::exact,
+                          [tier](const dataset& initial, bool on_device, auto path) {
+                            return product<T>(initial, on_device, tier, path);
+                          });
 }
 
 const registration f64(variants<double>("Gemm_F64", sw::gemm_tier::exact));

@@ -1,7 +1,7 @@
 #include <spanwise/recording.hpp>
 #include <spanwise/ternary.hpp>
 
-#include "bench/kernels/arrays.hpp"
+#include "bench/kernels/paths.hpp"
 #include "bench/problems/ternary.hpp"
 
 namespace bench::ternary {
@@ -38,22 +38,7 @@ trial linear_layers(const dataset& initial, bool on_device, bitnet::path path) {
 
 template <class T>
 std::vector<implementation> linear_variants(const char* kernel) {
-  const auto variant = [=](const char* name, site runs_on, bitnet::path path) {
-    return implementation{
-        .kernel = kernel,
-        .variant = name,
-        .runs_on = runs_on,
-        .prepare = [=](const dataset& initial,
-                       bool on_device) { return linear_layers<T>(initial, on_device, path); },
-        .features = {"ternary"},
-        .bitwise = true};
-  };
-  std::vector<implementation> all{variant("Spanwise", site::either, sw::portable)};
-#if SPANWISE_NATIVE
-  all.push_back(
-      variant("Spanwise_Native", SPANWISE_TARGET_EMULATED ? site::host : site::either, sw::native));
-#endif
-  return all;
+  return variants_by_path(kernel, "ternary", true, linear_layers<T>);
 }
 
 bool is_f32(const workspace& data) {

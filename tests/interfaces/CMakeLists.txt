@@ -24,6 +24,15 @@ else()
   set_tests_properties(interfaces.numpy PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
+if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
+  add_executable(spanwise-blas-fallback-tests blas_fallback_test.c)
+  spanwise_program_settings(spanwise-blas-fallback-tests)
+  target_link_libraries(spanwise-blas-fallback-tests PRIVATE spanwise::blas spanwise::core)
+  add_test(NAME interfaces.blas_fallback COMMAND spanwise-blas-fallback-tests)
+  set_tests_properties(interfaces.blas_fallback PROPERTIES
+    ENVIRONMENT SPANWISE_FAKE_FAILURE=no_gpu)
+endif()
+
 if(TARGET spanwise::fortran)
   add_executable(spanwise-fortran-tests fortran_test.f90)
   target_link_libraries(spanwise-fortran-tests PRIVATE spanwise::fortran)

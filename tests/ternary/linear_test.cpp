@@ -1,6 +1,7 @@
 // The linear layer on every path, against the reference's bits.
 #include <spanwise/recording.hpp>
 
+#include "tests/support/environment.hpp"
 #include "tests/ternary/support.hpp"
 
 namespace {
@@ -156,9 +157,11 @@ TEST_CASE("linear: block scales go to the portable kernel") {
     for (index_t j = 0; j < w.rows(); ++j)
       wanted.push_back(reference::dot(scaled(token.levels, 1), row_of(dense, j, k)) / token.scale);
   }
+  heard_warnings heard;
   CHECK(is_close(product_of(x, m, w), wanted));
   CHECK(!ternary::query_linear(test_queue(), m, w).is_native);
   if (paths().size() > 1) {
+    CHECK(heard.are_only("block scales; falling back to the portable ternary kernel"));
     CHECK(ternary::query_linear(test_queue(), m, weights_of({1}, 1, 1, 1)).is_native);
     check_error(sw::errc::invalid_argument, "block scales",
                 [&] { product_of(x, m, w, paths().back()); });
