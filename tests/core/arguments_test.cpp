@@ -90,6 +90,9 @@ TEST_CASE("a phase's failure names its team") {
 }
 
 TEST_CASE("a user's own target loop borrows views and splits, in order with launches") {
+#ifndef __clang__
+  skip_because("GCC 12 allows no view in a target region");
+#else
   const sw::queue& q = test_queue();
   sw::array<int> x(q, 5);
   std::vector<int> picked(5, -1);
@@ -115,6 +118,7 @@ TEST_CASE("a user's own target loop borrows views and splits, in order with laun
   CHECK(to_vector(pairs) == std::vector{10, 10, 20, 20});
   check_error(sw::errc::overlap, "overlaps argument 2",
               [&] { (void)sw::borrow(q, sw::args(sw::update(sw::elements(x)), sw::read(x))); });
+#endif
 }
 
 TEST_CASE("a borrowed device pointer works through on_device and unsafe_pointer") {

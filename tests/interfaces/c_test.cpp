@@ -105,8 +105,8 @@ TEST_CASE("the C interface's queues and memory refuse bad arguments") {
   void* memory = &info;
   check_refusal(spanwise_allocate(q.get(), SIZE_MAX, &memory), SPANWISE_OVERFLOW,
                 "18446744073709551615");
-  check_refusal(spanwise_allocate(q.get(), std::size_t{1} << 60, &memory), SPANWISE_OUT_OF_MEMORY,
-                "1152921504606846976");
+  check_refusal(spanwise_allocate(q.get(), std::size_t{1} << 58, &memory), SPANWISE_OUT_OF_MEMORY,
+                "288230376151711744");
   check_refusal(spanwise_copy_to_host(q.get(), &info, nullptr, 1), SPANWISE_INVALID_ARGUMENT,
                 "device is null");
   CHECK(memory == &info);

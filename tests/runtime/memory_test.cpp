@@ -139,7 +139,7 @@ TEST_CASE("too large an array is an error, and the queue goes on") {
   const sw::queue& q = test_queue();
   constexpr index_t side = index_t{1} << 24;
   auto kept = sw::to_array(q, std::vector(3, 2));
-  check_error(sw::errc::overflow, "overflows", [&] { sw::array<int, 3>(q, side, side, side); });
+  check_error(sw::errc::overflow, "2^59", [&] { sw::array<int, 3>(q, side, side, side); });
   check_error(sw::errc::invalid_argument, "axis 1 is -1", [&] { sw::array<int, 2>(q, 1, -1); });
   sw::array<int, 2> huge(q, side, side);
   check_error(sw::errc::out_of_memory, "1125899906842624 bytes", [&] { huge.prefetch(); });

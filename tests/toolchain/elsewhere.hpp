@@ -3,7 +3,7 @@
 
 #include <spanwise/queue.hpp>
 
-#pragma omp begin declare target
+#pragma omp declare target
 /// Takes a local array's address, which is what makes Clang delete a kernel built wrongly.
 void fill_with_squares(double* values, int count, double first);
 #pragma omp end declare target
