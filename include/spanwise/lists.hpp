@@ -86,6 +86,9 @@ namespace detail {
 
 template <class Inner>
 struct device_pick_splitter {
+  // GCC takes an empty member for padding, even where it has no byte of its own.
+  static constexpr bool is_unpadded = std::is_empty_v<Inner>;
+
   [[no_unique_address]] Inner inner;
   const index_t* indices;
   index_t count;

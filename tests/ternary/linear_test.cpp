@@ -209,8 +209,8 @@ TEST_CASE("linear: refusals name the cause and leave the output alone") {
   check_error(invalid_argument, "x has 3 axes",
               [&] { ternary::linear(q, three.reshaped(1, 1, 3), w, y); });
   check_error(invalid_argument, "x is missing", [&] { ternary::linear(q, {}, w, y); });
-  check_error(overflow, "9223372036854775807 x 3",
-              [&] { ternary::linear(q, sw::view(x.data(), INT64_MAX, 3), w, y); });
+  check_error(overflow, "the size of x",
+              [&] { ternary::linear(q, sw::view(x.data(), index_t{1} << 47, 3), w, y); });
   check_error(overlap, "linear", [&] { ternary::linear(q, three, w, sw::view(x.data() + 2, 2)); });
   CHECK(y == floats(2, 9));
 }

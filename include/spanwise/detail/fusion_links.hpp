@@ -14,8 +14,9 @@ struct split_identity {
   static split_identity of(const Splitter& splitter) {
     split_identity result;
     // Padding could make equal splitters differ, so such a type is never taken as equal.
-    constexpr bool has_bytes =
-        std::has_unique_object_representations_v<Splitter> && sizeof splitter <= sizeof bytes;
+    constexpr bool is_unpadded = std::has_unique_object_representations_v<Splitter> ||
+                                 requires { requires Splitter::is_unpadded; };
+    constexpr bool has_bytes = is_unpadded && sizeof splitter <= sizeof bytes;
     if constexpr (has_bytes || std::is_empty_v<Splitter>)
       result.type = &tag<Splitter, typename View::value_type>;
     if constexpr (has_bytes) __builtin_memcpy(result.bytes.data(), &splitter, sizeof splitter);
