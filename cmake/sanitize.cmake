@@ -30,7 +30,7 @@ add_link_options("${spanwise_sanitizer_runtime}" "LINKER:-rpath,${spanwise_sanit
 set(spanwise_checks "$<IF:$<STREQUAL:${SPANWISE_SANITIZER},asan>,address$<COMMA>undefined,thread>")
 add_compile_options("SHELL:-Xarch_host -fsanitize=${spanwise_checks}"
   "SHELL:-Xarch_host -fno-sanitize-recover=all" "SHELL:-Xarch_host -gline-tables-only"
-  -fno-omit-frame-pointer)
+  -fno-omit-frame-pointer -Wno-pass-failed)  # Checked loops cannot be vectorised.
 
 # Other compilers do not know those flags.
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-prog-name=clang
