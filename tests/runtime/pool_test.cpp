@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cstdlib>
+#include <new>
 #include <numeric>
 
 #include <spanwise/borrow.hpp>
@@ -17,6 +18,13 @@ void* operator new(std::size_t bytes, std::align_val_t alignment, const std::not
   const auto step = static_cast<std::size_t>(alignment);
   return std::aligned_alloc(step, (bytes / step + 1) * step);
 }
+// ASan's own forms would not pair with that.
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+  void* memory = operator new(bytes, alignment, std::nothrow);
+  return memory != nullptr ? memory : throw std::bad_alloc();
+}
+void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
 
 TEST_CASE("an array that the host never touches has no host memory") {
   const sw::queue q = fresh_queue();

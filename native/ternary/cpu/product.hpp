@@ -40,7 +40,8 @@ struct product {
 
   SPANWISE_SIMD_TARGET static void make_levels(const linear_problem& problem, std::int64_t token,
                                                const token_levels& to) {
-    const std::int64_t k = problem.k, columns = padded_columns(k), first = token * problem.x_stride;
+    const std::int64_t k = problem.k, columns = padded_columns(k);
+    const std::int64_t first = k == 0 ? 0 : token * problem.x_stride;  // An empty x may be null.
     std::int8_t* const levels = to.levels + token * columns;
     if (problem.x_type == scalar::f32) {
       to.scales[token] = quantise(static_cast<const float*>(problem.x) + first, k, levels);
