@@ -177,7 +177,7 @@ class hip_executor final : public blocking_offload_executor {
 
  private:
   void throw_at_next_wait(hipError_t status) noexcept {
-    if (handled(status) != hipSuccess) unthrown_ = status;
+    if (handled(status) != hipSuccess) unthrown_.store(status);
   }
 
   void copy_on_stream(void* to, const void* from, std::size_t bytes) {
