@@ -160,8 +160,9 @@ spanwise_status spanwise_ternary_stack(const spanwise_queue* queue,
                                        spanwise_ternary_weights** weights) {
   return enter(__func__, queue, [&](const auto& args, const auto& q) {
     std::vector<ternary::weights> all;
-    for (size_t i = 0; i < count; ++i)
-      all.push_back(args.required((&args.required(parts, "parts"))[i], "a part").weights);
+    if (count > 0)
+      for (const auto* part : std::span(&args.required(parts, "parts"), count))
+        all.push_back(args.required(part, "a part").weights);
     args.hand_over(weights, [&] { return ternary::stack(q, all); });
   });
 }

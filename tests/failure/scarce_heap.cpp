@@ -12,7 +12,7 @@ thread_local long allocations_left = 0;
 
 void* scarce(std::size_t bytes, std::align_val_t alignment = {}) noexcept {
   void* memory = nullptr;
-  if (allocations_left > 0 && --allocations_left == 0) return nullptr;
+  if (std::exchange(allocations_left, std::max(allocations_left - 1, 0L)) == 1) return nullptr;
   const auto step = std::max(static_cast<std::size_t>(alignment), alignof(std::max_align_t));
   return posix_memalign(&memory, step, std::max<std::size_t>(bytes, 1)) == 0 ? memory : nullptr;
 }

@@ -105,7 +105,7 @@ TEST_CASE("threads share a queue, its events and a recording") {
     return q.mark().seconds_since(start) >= 0 && start.is_complete() && q.counters().launches > 1 &&
            q.memory().blocks_in_use > 1 && !q.memory_report().empty();
   }));
-  CHECK(to_vector(counts) == std::vector<sw::index_t>(100, 2 * thread_count * rounds));
+  CHECK(to_vector(counts) == std::vector<sw::index_t>(100, 2L * thread_count * rounds));
 }
 
 TEST_CASE("threads with queues of their own take turns on arrays and lists, named in any order") {
