@@ -142,20 +142,28 @@ class tile_kernels {
   template <class T>
   SPANWISE_SIMD_TARGET static void finish(const Real* totals, int rows, int columns,
                                           const tile_output<Real>& output) {
+    // Constants take the tests of stride and length out of the usual tile, which shows at small k.
+    if (columns == tile_columns && output.c.column_stride == 1)
+      return finish_rows<T>(totals, rows, tile_columns, 1, output);
+    finish_rows<T>(totals, rows, columns, output.c.column_stride, output);
+  }
+
+  template <class T>
+  SPANWISE_SIMD_INLINE void finish_rows(const Real* totals, int rows, std::int64_t columns,
+                                        std::int64_t stride, const tile_output<Real>& output) {
     const auto [c, bias, alpha, beta] = output;
     for (int i = 0; i < rows; ++i) {
+#pragma GCC unroll 4
       for (std::int64_t j = 0; j < columns; j += lanes) {
-        T* out = static_cast<T*>(c.data) + i * c.row_stride + j * c.column_stride;
+        T* out = static_cast<T*>(c.data) + i * c.row_stride + j * stride;
         // The contract's total starts as +0. Adding that last has the same effect: -0 becomes +0.
         vector t = (ops::load(totals + i * tile_columns + j) + Real{0}) * alpha;
-        if (beta != 0) {
-          t = Isa::fma(ops::broadcast(beta), ops::load(out, c.column_stride, columns - j), t);
-        }
+        if (beta != 0) t = Isa::fma(ops::broadcast(beta), ops::load(out, stride, columns - j), t);
         if (bias.data != nullptr) {
           t += bias.column_stride == 0 ? ops::broadcast(bias.data[i])
                                        : ops::load(bias.data + j, 1, columns - j);
         }
-        ops::store(out, c.column_stride, columns - j, t);
+        ops::store(out, stride, columns - j, t);
       }
     }
   }
