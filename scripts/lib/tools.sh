@@ -34,8 +34,10 @@ offload_clang() {
   echo "${CXX:-$(command -v clang++-19 {,"${ROCM_PATH:-/opt/rocm}/bin/"}amdclang++ clang++ | head -n 1)}"
 }
 
+# The runtimes of an older Clang do not serve the one that is about to be installed.
 has_sanitizers() {
-  echo '#include <fuzzer/FuzzedDataProvider.h>' | "$(offload_clang)" -E -x c++ - &&
+  has_offload_clang &&
+    echo '#include <fuzzer/FuzzedDataProvider.h>' | "$(offload_clang)" -E -x c++ - &&
     echo 'int main() {}' | "$(offload_clang)" -fsanitize=address -o /dev/null -x c++ -
 }
 
