@@ -35,9 +35,16 @@ struct c_call : spanwise::detail::c_arguments {
     return given != nullptr ? in(given, name) : input{};
   }
 
+  /// A negative count arrives as a huge one, whose end would wrap around.
+  template <class T>
+  std::span<T> list(T* first, std::size_t count, const char* name) const {
+    if (count > std::size_t{1} << 47)
+      refuse(errc::overflow, function, ": the count of ", name, ", ", count, ", overflows 47 bits");
+    return {count > 0 ? &required(first, name) : first, count};
+  }
+
   std::span<const std::byte> bytes(const void* data, std::size_t size) const {
-    const auto* const first = static_cast<const std::byte*>(data);
-    return {size > 0 ? &required(first, "bytes") : first, size};
+    return list(static_cast<const std::byte*>(data), size, "bytes");
   }
 
   /// Checks the place for the result before the work of making it.
@@ -160,9 +167,8 @@ spanwise_status spanwise_ternary_stack(const spanwise_queue* queue,
                                        spanwise_ternary_weights** weights) {
   return enter(__func__, queue, [&](const auto& args, const auto& q) {
     std::vector<ternary::weights> all;
-    if (count > 0)
-      for (const auto* part : std::span(&args.required(parts, "parts"), count))
-        all.push_back(args.required(part, "a part").weights);
+    for (const auto* part : args.list(parts, count, "parts"))
+      all.push_back(args.required(part, "a part").weights);
     args.hand_over(weights, [&] { return ternary::stack(q, all); });
   });
 }

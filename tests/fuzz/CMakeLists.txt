@@ -15,7 +15,9 @@ function(spanwise_add_fuzzer name runs)
   spanwise_program_settings(${target})
   target_compile_options(${target} PRIVATE "SHELL:-Xarch_host -fsanitize=fuzzer-no-link")
   target_link_libraries(${target} PRIVATE "${libfuzzer}" ${ARGN})
-  add_test(NAME fuzz.${name} COMMAND ${target} -seed=1 -runs=${runs} -max_len=256 -len_control=0)
+  # Compared values include addresses and the environment, so they must not steer the test.
+  add_test(NAME fuzz.${name} COMMAND ${target} -seed=1 -runs=${runs} -max_len=256 -len_control=0
+    -use_cmp=0 -use_memmem=0)
   set_tests_properties(fuzz.${name} PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 endfunction()
 

@@ -16,6 +16,8 @@ static void check(int holds, int line) {
 #define RUN(call) CHECK((call) == SPANWISE_OK)
 #define REFUSED(call, cause) \
   CHECK((call) == SPANWISE_INVALID_ARGUMENT && strstr(spanwise_last_error(), cause) != NULL)
+#define TOO_LARGE(call, cause) \
+  CHECK((call) == SPANWISE_OVERFLOW && strstr(spanwise_last_error(), cause) != NULL)
 
 /* Good for the next few calls. */
 static spanwise_tensor* matrix(const void* data, spanwise_type type, int64_t rows,
@@ -93,6 +95,11 @@ static void test_linear(void) {
   REFUSED(spanwise_ternary_linear(queue, vector(x, SPANWISE_F32, k), NULL, all, &out, 3),
           "path is 3");
   REFUSED(spanwise_ternary_import_gguf(queue, 36, i2s, sizeof i2s, 1, k, 7, &all), "the packing 7");
+  TOO_LARGE(spanwise_ternary_import_gguf(queue, 36, i2s, SIZE_MAX, 1, k, 0, &all),
+            "the count of bytes, 18446744073709551615,");
+  TOO_LARGE(
+      spanwise_ternary_stack(queue, (const spanwise_ternary_weights* const*)&all, (size_t)-2, &all),
+      "the count of parts, 18446744073709551614,");
   REFUSED(spanwise_ternary_import_gguf(queue, 36, NULL, sizeof i2s, 1, k, 0, &all),
           "bytes is null");
   CHECK(y[0] == 191);
