@@ -8,6 +8,7 @@
 #include <cmath>
 #include <exception>
 #include <thread>
+#include <utility>
 
 #include "bench/suite/verify.hpp"
 
@@ -22,11 +23,15 @@ constexpr double sampling_seconds = 0.3;
 // Longer than OpenBLAS's idle threads spin.
 constexpr std::chrono::milliseconds settling_time{120};
 
+// Whose threads may be spinning on the cores: OpenMP's, or those that a contender brings.
+enum class thread_pool { openmp, own, both };
+
 // One contender during one pass.
 class runner {
  public:
-  runner(contender& record, const dataset& initial, const std::vector<expected_values>& expected)
-      : record_(record), expected_(expected) {
+  runner(contender& record, const dataset& initial, const std::vector<expected_values>& expected,
+         thread_pool& spinning)
+      : record_(record), expected_(expected), spinning_(spinning) {
     attempt([&] {
       trial_ = record.method->prepare(initial, record.on_device);
       record.path = trial_.path;
@@ -48,12 +53,14 @@ class runner {
   void verify_one_rep() {
     trial_.data->reset();
     seconds_per_rep_ = time(1);
+    if (record_.method->has_own_threads) spinning_ = thread_pool::both;
     compare("after one rep");
   }
 
   /// Times one more batch, if the contender has time left.
   void sample() {
     if (sampled_seconds_ >= sampling_seconds) return;
+    take_over_cores(true);
     for (;;) {
       const auto reps =
           static_cast<index>(1.25 * least_batch_seconds / std::max(seconds_per_rep_, 1e-7)) + 1;
@@ -67,7 +74,8 @@ class runner {
   }
 
   /// RAJAPerf's run: all the reps, from the initial values. Returns its checksum.
-  long double run_all(index reps) {
+  long double run_all(index reps, bool may_warm_up) {
+    take_over_cores(may_warm_up);
     trial_.data->reset();
     const double seconds = reps == 0 ? 0 : time(reps);
     const long double sum = checksum(*trial_.data);
@@ -87,17 +95,26 @@ class runner {
   const contender& record() const { return record_; }
 
  private:
+  /// Outlasts the other pool's spinning with untimed reps. After a sleep the cores are cold, and
+  /// the next batch is slower.
+  void take_over_cores(bool may_warm_up) {
+    const auto mine = record_.method->has_own_threads ? thread_pool::own : thread_pool::openmp;
+    if (std::exchange(spinning_, mine) == mine) return;
+    if (!may_warm_up) return std::this_thread::sleep_for(settling_time);
+    const auto end = std::chrono::steady_clock::now() + settling_time;
+    while (std::chrono::steady_clock::now() < end) time(1);
+  }
+
   double time(index reps) const {
     // Two pools of spinning threads on the same cores would slow each other.
-    const bool own_threads = record_.method->has_own_threads;
-    if (own_threads) omp_pause_resource(omp_pause_soft, omp_get_initial_device());
+    if (record_.method->has_own_threads)
+      omp_pause_resource(omp_pause_soft, omp_get_initial_device());
     const auto start = std::chrono::steady_clock::now();
     index left = reps;
     for (; trial_.run_batch && left >= trial_.batch; left -= trial_.batch) trial_.run_batch();
     for (; left > 0; --left) trial_.run();
     trial_.data->wait();
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (own_threads) std::this_thread::sleep_for(settling_time);
     return elapsed.count();
   }
 
@@ -109,6 +126,7 @@ class runner {
 
   contender& record_;
   const std::vector<expected_values>& expected_;
+  thread_pool& spinning_;
   trial trial_;
   bool stopped_ = false;
   double seconds_per_rep_ = 0, sampled_seconds_ = 0;
@@ -123,12 +141,13 @@ void verify_and_sample(std::vector<runner>& runners, const options& settings) {
 }
 
 // The reference covers one rep. Where reps add up, the checksums after all of them must agree.
-void run_all_reps(std::vector<runner>& runners, const job& work) {
+void run_all_reps(std::vector<runner>& runners, const job& work, const options& settings) {
+  const bool may_warm_up = !settings.skip_warmup && !settings.check_reps;
   const contender* first = nullptr;
   long double first_sum = 0;
   for (runner& one : runners) {
     one.attempt([&] {
-      const long double sum = one.run_all(work.reps);
+      const long double sum = one.run_all(work.reps, may_warm_up);
       if (!work.definition.accumulates || !one.record().failure.empty()) return;
       if (first == nullptr) {
         first = &one.record();
@@ -149,12 +168,14 @@ void measure(job& work, const options& settings) {
   try {
     const dataset initial(work.definition);
     const std::vector<expected_values> expected = expected_outputs(work.kernel, initial);
+    thread_pool spinning = thread_pool::openmp;
     std::vector<runner> runners;
     runners.reserve(work.contenders.size());
-    for (contender& record : work.contenders) runners.emplace_back(record, initial, expected);
+    for (contender& record : work.contenders)
+      runners.emplace_back(record, initial, expected, spinning);
 
     if (!settings.skip_warmup) verify_and_sample(runners, settings);
-    run_all_reps(runners, work);
+    run_all_reps(runners, work, settings);
     if (settings.skip_warmup) verify_and_sample(runners, settings);
   } catch (const std::exception& error) {
     for (contender& record : work.contenders)

@@ -1,8 +1,11 @@
 // The benchmark's verdict is worth something only if a wrong kernel fails it.
 
+#include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 #include "bench/suite/implementation.hpp"
 #include "tests/bench/harness.hpp"
@@ -88,6 +91,26 @@ TEST_CASE("an error in one variant keeps the others' results") {
   const sabotage fault("Stream_MUL", "Base_OpenMP",
                        [](workspace&, int) { throw std::runtime_error("device lost"); });
   check_caught("MUL", "500", "device lost");
+}
+
+TEST_CASE("after a variant with threads of its own, the next warms up and keeps its checksum") {
+  using clock = std::chrono::steady_clock;
+  clock::time_point turn_began = clock::now();
+  clock::duration longest_turn{};
+  bool has_turn = false;
+  const sabotage rival("Basic_DAXPY", "Base_Seq", [&](workspace&, int) { has_turn = false; });
+  const sabotage next("Basic_DAXPY", "Base_OpenMP", [&](workspace&, int) {
+    if (!std::exchange(has_turn, true)) turn_began = clock::now();
+    longest_turn = std::max(longest_turn, clock::now() - turn_began);
+  });
+  auto& rival_method = const_cast<implementation&>(host_implementation("Basic_DAXPY", "Base_Seq"));
+  rival_method.has_own_threads = true;
+  const program_run run(
+      {"-k", "DAXPY", "--size", "500", "--repfact", "0.01", "-v", "Base_Seq", "Base_OpenMP"});
+  rival_method.has_own_threads = false;
+  INFO(run.log);
+  CHECK(run.status == success);
+  CHECK(longest_turn > std::chrono::milliseconds(100));
 }
 
 TEST_CASE("an exact GEMM fails for one last bit") {
