@@ -32,6 +32,10 @@ struct location {
 template <class T>
 inline constexpr bool can_go_to_device = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
 
+/// Throws on a negative or overflowing size, so that no cut or split of a part meets one.
+SPANWISE_API void check_view(std::span<const index_t> extents, std::span<const index_t> strides,
+                             index_t element_bytes);
+
 }  // namespace detail
 
 /// Some or all of an array, of host memory or of someone else's device memory. It has no element
@@ -68,6 +72,8 @@ class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
 
   template <int ToRank, class ToLayout>
   auto remap(index_t offset, const detail::mapping<ToRank, ToLayout>& to) const {
+    // An empty part can be reshaped to any extents beside a 0. Other cuts stay within the part.
+    if (this->empty()) detail::check_view(to.extents.values, to.strides.values, sizeof(T));
     part_of<T, ToRank, ToLayout> result(contents_, to);
     result.contents_.offset += offset;
     return result;
@@ -83,10 +89,6 @@ class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
 };
 
 namespace detail {
-
-/// Throws on a negative or overflowing size, so that no cut or split of a part meets one.
-SPANWISE_API void check_view(std::span<const index_t> extents, std::span<const index_t> strides,
-                             index_t element_bytes);
 
 template <class T, int Rank, class Layout, index_t... Fixed>
 auto foreign_part(memory_kind kind, const view<T, Rank, Layout, Fixed...>& memory) {

@@ -91,6 +91,16 @@ TEST_CASE("a part's bad cuts are refused with their values") {
   check_error(sw::errc::invalid_argument, "only dense", [&] { whole.every(1, 2).flat(); });
 }
 
+TEST_CASE("an empty part cannot be reshaped beyond the limit on sizes") {
+  const sw::array<int, 2> none(test_queue(), 0, 6);
+  constexpr sw::index_t huge = sw::index_t{1} << 40;
+  CHECK(none.whole().reshaped(0, huge, 3).every(1, 2, 3).extent(1) == huge / 2);
+  check_error(sw::errc::overflow, "0 x 1099511627776 x 1099511627776",
+              [&] { none.whole().reshaped(0, huge, huge); });
+  check_error(sw::errc::overflow, "9223372036854775807 x 0",
+              [&] { none.whole().reshaped(INT64_MAX, 0); });
+}
+
 TEST_CASE("a divider agrees with division") {
   check_property(
       [] {
