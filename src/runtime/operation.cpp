@@ -145,7 +145,7 @@ void operation::finish() {
 void operation::bring_results_back() {
   std::erase_if(staged_, [](const auto& staged) { return staged.on_host.purpose == use::read; });
   for (const staged_region& staged : staged_) {
-    if (staged.in_mailbox == staged.on_device->data) {
+    if (!staged.needs_copying_back() || last_kernel_reports()) {
       state_.counters.bytes_to_host += static_cast<std::int64_t>(staged.bytes);
     } else if (staged.in_mailbox != nullptr) {
       state_.download(staged.in_mailbox, staged.on_device->data, staged.bytes, name_);
@@ -156,10 +156,21 @@ void operation::bring_results_back() {
 }
 
 unsigned* operation::completion_flag() {
-  const bool needs_no_copy = std::ranges::all_of(staged_, [](const staged_region& staged) {
-    return staged.on_host.purpose == use::read || staged.in_mailbox == staged.on_device->data;
-  });
-  if (staged_.empty() || !needs_no_copy) return nullptr;
+  if (staged_.empty() || std::ranges::any_of(staged_, &staged_region::needs_copying_back))
+    return nullptr;
+  return new_completion_flag();
+}
+
+delivery operation::request_delivery() {
+  if (std::ranges::count_if(staged_, &staged_region::needs_copying_back) != 1) return {};
+  const staged_region& result = *std::ranges::find_if(staged_, &staged_region::needs_copying_back);
+  if (result.in_mailbox == nullptr || result.bytes % sizeof(unsigned) != 0) return {};
+  return {static_cast<const unsigned*>(result.on_device->data),
+          static_cast<unsigned*>(static_cast<void*>(result.in_mailbox)),
+          static_cast<int>(result.bytes / sizeof(unsigned)), new_completion_flag()};
+}
+
+unsigned* operation::new_completion_flag() {
   completion_flag_ = static_cast<unsigned*>(
       take(state_.device->mailbox(), mailbox_bytes, state_.mailbox_used, sizeof(unsigned)));
   if (completion_flag_ != nullptr) *completion_flag_ = 0;
@@ -167,10 +178,14 @@ unsigned* operation::completion_flag() {
   return completion_flag_;
 }
 
+bool operation::last_kernel_reports() const {
+  return completion_flag_ != nullptr && state_.counters.launches == launches_at_completion_;
+}
+
 void operation::wait_for_results() {
   // A long or failed kernel is left to the ordinary wait.
-  if (completion_flag_ != nullptr && state_.counters.launches == launches_at_completion_ &&
-      !state_.faults.is_watching() && !state_.trace && !state_.fake.is_set()) {
+  if (last_kernel_reports() && !state_.faults.is_watching() && !state_.trace &&
+      !state_.fake.is_set()) {
     const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
     do {
       if (__atomic_load_n(completion_flag_, __ATOMIC_ACQUIRE) != 0)

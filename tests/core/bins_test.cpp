@@ -30,6 +30,31 @@ TEST_CASE("integer sums into few or many elements match a plain loop, carries an
       25);
 }
 
+TEST_CASE("a lone target on the host gets every launch's sums, whatever its size") {
+  for (const index_t size : {1, 65, 1000, 4096, 4097}) {
+    std::vector<int> counts(size, 3), expected = counts;
+    for (const index_t items : {0, 1, 5000, 0, 17'001}) {
+      for (index_t i = 0; i < items; ++i) expected[i * 7 % size] += int(i % 5);
+      sw::launch(test_queue(), sw::args(sw::items(items), sw::add_into(counts)),
+                 [](index_t i, auto sums) { sums.add(i * 7 % sums.extent(0), int(i % 5)); });
+      CHECK(counts == expected);
+    }
+  }
+}
+
+TEST_CASE("beside integer sums, a host target that a later step finishes comes back finished") {
+  sw::array<int> counts(test_queue(), 3);
+  std::vector<double> weights(3, 0.5);
+  sw::launch(
+      test_queue(),
+      sw::args(sw::items(3000), sw::add_into(counts), sw::add_into(weights, sw::fixed_point{8})),
+      [](index_t i, auto count, auto weight) {
+        count.add(i % 3, 1);
+        weight.add(i % 3, 0.25);
+      });
+  CHECK(weights == std::vector<double>(3, 250.5));
+}
+
 TEST_CASE("every item of a stencil runs once, with its own position, in tiles or not") {
   const std::vector<index_t> weights{1'000'000, 1'000, 1};
   for (const sw::point<3> extents :

@@ -72,6 +72,14 @@ struct label {
   std::source_location place;
 };
 
+/// A small result that a kernel's last team copies to the host itself.
+struct delivery {
+  const unsigned* from = nullptr;
+  unsigned* to = nullptr;
+  int words = 0;
+  unsigned* completion = nullptr;  ///< As from `completion_flag`. If null, there is nothing to do.
+};
+
 /// The constructor checks the regions and makes them current on the device; the caller then
 /// enqueues its kernels and calls `finish`. Meanwhile the queue and the regions' arrays are locked
 /// for this thread, and the device is its current one. Operations may nest.
@@ -101,6 +109,8 @@ class SPANWISE_API operation {
   /// For the kernel about to start, if it can tell when all its teams have finished: a word in
   /// which it should then store 1, so that `finish` need not wait for the driver. May be null.
   unsigned* completion_flag();
+  /// The same, for a kernel that can also copy one result, which saves the driver's copy.
+  delivery request_delivery();
 
   /// The queue's stream, for work that spanwise does not see. Throws if that would be lost.
   void* lend_stream();
@@ -115,12 +125,18 @@ class SPANWISE_API operation {
     const region* on_device;
     std::size_t bytes;
     std::byte* in_mailbox;  ///< Its place there, or null.
+
+    bool needs_copying_back() const {
+      return on_host.purpose != use::read && in_mailbox != on_device->data;
+    }
   };
 
   bool replaces(const region& memory) const;
   void place(region& memory);
   void stage(region& memory);
   void bring_results_back();
+  unsigned* new_completion_flag();
+  bool last_kernel_reports() const;
   void wait_for_results();
   void bring_back(const staged_region& staged);
   void abandon() noexcept;

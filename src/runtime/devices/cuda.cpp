@@ -255,9 +255,13 @@ class cuda_executor final : public executor {
     known_kernel& kernel = kernels_[region_id];
     if (kernel.function == nullptr) kernel.function = gpu_.function_for(region_id);
     if (scratch_bytes > 0 && !kernel.may_use_all_scratch) {
+      int fixed_bytes = 0;
+      check(api_.cuFuncGetAttribute(&fixed_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                                    kernel.function),
+            "cuFuncGetAttribute");
       check(
           api_.cuFuncSetAttribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                  static_cast<int>(device_.max_scratch_bytes)),
+                                  static_cast<int>(device_.max_scratch_bytes) - fixed_bytes),
           "cuFuncSetAttribute");
       kernel.may_use_all_scratch = true;
     }

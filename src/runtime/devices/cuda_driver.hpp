@@ -42,6 +42,7 @@ namespace spanwise::detail::cuda {
   X(cuModuleLoadData)                \
   X(cuModuleUnload)                  \
   X(cuModuleGetFunction)             \
+  X(cuFuncGetAttribute)              \
   X(cuFuncSetAttribute)              \
   X(cuStreamGetCtx)                  \
   X(cuStreamIsCapturing)             \

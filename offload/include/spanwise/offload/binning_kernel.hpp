@@ -5,6 +5,7 @@
 
 #include <spanwise/launch.hpp>
 #include <spanwise/offload/atomic.hpp>
+#include <spanwise/offload/last_team.hpp>
 
 namespace spanwise::detail {
 
@@ -82,10 +83,15 @@ struct binning_kernel<
   using work_type = item_work<Leader, Body, pack<Bound...>>;
   static constexpr int threads = binning_threads, batch = 8;
   static constexpr int most_bytes = 24 << 10;  // Leaves a multiprocessor room for eight teams.
+  /// Counting more than these would cost more than the driver's copy does.
+  static constexpr index_t most_delivering_teams = 2048;
 
   Grid items;
   work_type work;
   int rounds;  ///< Items for each of a GPU's threads.
+  index_t teams = 0;
+  unsigned* arrivals = nullptr;
+  delivery result{};
 
   static void start(operation& call, const Grid& items, const work_type& work) {
     binning_kernel kernel{items, work, 1};
@@ -104,9 +110,12 @@ struct binning_kernel<
     if (bins != 0)
       kernel.rounds = batch * static_cast<int>(
                                   larger(1 + bins / (2 * threads), smaller(items.count >> 23, 64)));
-    start_kernel(call, kernel,
-                 {divide_rounding_up(items.count, index_t{threads} * kernel.rounds), items.count,
-                  static_cast<std::size_t>(bytes)});
+    kernel.teams = divide_rounding_up(items.count, index_t{threads} * kernel.rounds);
+    if (runs_on_gpu(call) && kernel.teams > 0 && kernel.teams <= most_delivering_teams) {
+      kernel.arrivals = call.arrival_counter();
+      kernel.result = call.request_delivery();
+    }
+    start_kernel(call, kernel, {kernel.teams, items.count, static_cast<std::size_t>(bytes)});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
@@ -120,6 +129,9 @@ struct binning_kernel<
         static_cast<int>(smaller((items.count - first + threads - 1) / threads, rounds)));
     if (rounds > 1) gpu::barrier();
     pass_on(own, thread, threads);
+    if (result.completion == nullptr) return;
+    gpu::barrier();
+    if (arrives_last(arrivals, teams, thread)) deliver(result, thread, threads);
   }
 #endif
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spanwise/launch.hpp>
+#include <spanwise/offload/last_team.hpp>
 
 namespace spanwise::detail {
 
@@ -131,17 +132,7 @@ struct reduction_kernel<
       if (thread == 0) bound.partials[team] = partial;
     });
 
-    bool* const is_last = gpu::team_storage<bool, 1>();
-    if (thread == 0) {
-      gpu::device_fence();
-      *is_last = __atomic_add_fetch(arrivals, 1, __ATOMIC_RELAXED) == plan.teams;
-      if (*is_last) {
-        *arrivals = 0;
-        gpu::device_fence();
-      }
-    }
-    gpu::barrier();
-    if (!*is_last) return;
+    if (!arrives_last(arrivals, plan.teams, thread)) return;
     for_each_reduction(own, [&](const auto& bound) SPANWISE_DETAIL_INLINE {
       auto total = bound.reducer.identity();
 #pragma unroll 4
