@@ -9,6 +9,7 @@
 #include <atomic>
 #include <list>
 #include <mutex>
+#include <string_view>
 #include <utility>
 
 #include <spanwise/detail/dispatch.hpp>
@@ -69,6 +70,12 @@ bool is_in_main_program(void* address) {
          static_cast<const link_map*>(object)->l_prev == nullptr;
 }
 
+bool is_in_ternary_library(void* address) {
+  Dl_info place;
+  return dladdr(address, &place) != 0 &&
+         std::string_view(place.dli_fname).find("libspanwise_ternary.so") != std::string_view::npos;
+}
+
 struct registry {
   struct item {
     const offload_binary* binary;
@@ -79,7 +86,8 @@ struct registry {
   std::mutex mutex;
   std::vector<item> binaries;
   std::list<lasting_copy> copies;
-  offload_binary* deferred = nullptr;  ///< libspanwise's own; see `register_own_kernels`.
+  std::vector<offload_binary*> deferred;  ///< spanwise's own; see `register_own_kernels`.
+  bool defers = offload_layouts_are_known;
   std::uint64_t registered = 0;
   std::atomic<std::uint64_t> closed = 0;
 };
@@ -114,11 +122,12 @@ SPANWISE_API void __wrap___tgt_register_lib(void* binary) {
   auto* const original = static_cast<offload_binary*>(binary);
   offload_binary* given = original;
   const bool is_in_library = !is_in_main_program(binary);
+  const bool is_ternary = is_in_ternary_library(binary);
   {
     registry& known = the_registry();
     const std::lock_guard lock(known.mutex);
-    if (offload_layouts_are_known && known.registered == 0) {  // This is libspanwise.
-      known.deferred = std::exchange(given, nullptr);
+    if (known.defers && (known.registered == 0 || is_ternary)) {  // The first is libspanwise.
+      known.deferred.push_back(std::exchange(given, nullptr));
     } else if (offload_layouts_are_known && is_in_library) {
       given = &known.copies.emplace_back(*original).binary;
     }
@@ -139,7 +148,7 @@ SPANWISE_API void __wrap___tgt_unregister_lib(void* binary) {
     known.binaries.erase(found);
     ++known.closed;
   }
-  // libspanwise stays registered: it is never closed, and at exit the driver may have gone first.
+  // Our own stay registered: they are never closed, and at exit the driver may have gone first.
   if (binary != nullptr) __real___tgt_unregister_lib(binary);
 }
 
@@ -164,7 +173,11 @@ SPANWISE_API int __wrap___tgt_target_kernel(void* location, std::int64_t device,
 void register_own_kernels() {
   static std::once_flag once;
   std::call_once(once, [] {
-    if (offload_binary* const own = the_registry().deferred) __real___tgt_register_lib(own);
+    registry& known = the_registry();
+    std::unique_lock lock(known.mutex);
+    known.defers = false;  // So the list changes no more.
+    lock.unlock();
+    for (offload_binary* const own : known.deferred) __real___tgt_register_lib(own);
   });
 }
 

@@ -18,8 +18,8 @@ inline constexpr bool offload_layouts_are_known = false;
 #endif
 
 /// Until this is called, libomptarget may count no device. It starts the GPU's driver, which must
-/// not happen while libspanwise loads: a CPU program should not pay for it, and compute-sanitizer
-/// is not ready then.
+/// not happen while spanwise's libraries load: a CPU program should not pay for it, and
+/// compute-sanitizer is not ready then.
 void register_own_kernels();
 
 /// Runs the region and waits for it. Throws where the compiler's code would fall back to the host.

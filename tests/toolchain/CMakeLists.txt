@@ -64,7 +64,8 @@ endif()
 
 if(SPANWISE_TARGET_NVIDIA)
   # Loading the library must not even look for the driver.
-  add_test(NAME idle-driver COMMAND env LD_DEBUG=libs LD_PRELOAD=$<TARGET_FILE:spanwise_core> true)
+  set(library $<IF:$<TARGET_EXISTS:spanwise_ternary>,spanwise_ternary,spanwise_core>)
+  add_test(NAME idle-driver COMMAND env LD_DEBUG=libs LD_PRELOAD=$<TARGET_FILE:${library}> true)
   set_tests_properties(idle-driver PROPERTIES
     PASS_REGULAR_EXPRESSION "calling init: [^\n]*libspanwise" FAIL_REGULAR_EXPRESSION "libcuda\\.so")
 
