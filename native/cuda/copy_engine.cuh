@@ -1,4 +1,4 @@
-// Hopper's copy engine (TMA), for 16-bit matrices in boxes whose lines are 128 swizzled bytes.
+// Hopper's copy engine (TMA), for matrices in boxes whose lines are 128 swizzled bytes.
 #pragma once
 
 #include <cuda.h>
@@ -71,6 +71,15 @@ __device__ inline void publish_to_copy_engine() {
 __device__ inline void store_box(const CUtensorMap& map, box_corner at, shared_address from) {
   asm volatile(
       "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];"
+      "cp.async.bulk.commit_group;" ::"l"(&map),
+      "r"(at.position), "r"(at.line), "r"(at.batch), "r"(from)
+      : "memory");
+}
+
+/// Adds a box of f32 to global memory. It counts as a store, and may flush subnormals.
+__device__ inline void add_box(const CUtensorMap& map, box_corner at, shared_address from) {
+  asm volatile(
+      "cp.reduce.async.bulk.tensor.3d.global.shared::cta.add.bulk_group [%0, {%1, %2, %3}], [%4];"
       "cp.async.bulk.commit_group;" ::"l"(&map),
       "r"(at.position), "r"(at.line), "r"(at.batch), "r"(from)
       : "memory");

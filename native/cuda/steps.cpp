@@ -24,9 +24,9 @@ void add_pack(gemm_steps& steps, operand& x, const gemm_kernel& kernel, void* wo
   x.k_stride = x.k_major ? 1 : pitch;
   const std::int64_t elements = pitch * (x.k_major ? x.extent : task.k);
   if (x.batch_stride != 0) x.batch_stride = elements;
+  x.whole_vectors_end = elements * matrix_count(x, task.batches);
   steps.packs[steps.pack_count++] = {from, x};
-  steps.packed_bytes +=
-      round_up(elements * matrix_count(x, task.batches) * size, workspace_alignment);
+  steps.packed_bytes += round_up(x.whole_vectors_end * size, workspace_alignment);
 }
 
 void add_split(gemm_steps& steps, void* workspace) {

@@ -34,6 +34,9 @@ operand make_operand(const strided_matrix<const void>& x, std::int64_t extent,
   result.outer_stride = stride_in_use(x.row_stride, extent);
   result.k_stride = stride_in_use(x.column_stride, problem.k);
   result.batch_stride = stride_in_use(x.batch_stride, problem.batches);
+  const std::int64_t span = (extent - 1) * result.outer_stride + (problem.k - 1) * result.k_stride +
+                            (problem.batches - 1) * result.batch_stride + 1;
+  result.whole_vectors_end = span - span % (vector_bytes / size_of(problem.input));
   result.k_major = extent == 1 || (problem.k > 1 && x.column_stride <= x.row_stride);
   const auto [step, line_stride] = result.k_major ? std::pair{result.k_stride, result.outer_stride}
                                                   : std::pair{result.outer_stride, result.k_stride};

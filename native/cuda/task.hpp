@@ -15,7 +15,8 @@ struct operand {
   const void* data;
   std::int64_t extent;  ///< Of the outer index.
   std::int64_t outer_stride, k_stride, batch_stride;
-  bool k_major;  ///< Its lines, the runs of nearest neighbours, lie along k.
+  std::int64_t whole_vectors_end;  ///< Later elements lie in a vector that runs past the last one.
+  bool k_major;                    ///< Its lines, the runs of nearest neighbours, lie along k.
   bool aligned;  ///< Every line is contiguous and starts at a multiple of `vector_bytes`.
 };
 

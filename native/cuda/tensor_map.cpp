@@ -31,16 +31,18 @@ std::array<cuuint64_t, sizeof...(Values)> unsigned_array(Values... values) {
 cudaError_t make_tensor_map(CUtensorMap& map, const matrix_lines& matrix, int box_lines) {
   static const encoder encode = find_encoder();
   if (encode == nullptr) return cudaErrorSymbolNotFound;
-  const auto stride_bytes = [](std::int64_t stride) { return stride == 0 ? 16 : 2 * stride; };
+  const cuuint32_t size = matrix.is_f32 ? 4 : 2;
+  const auto type =
+      matrix.is_f32 ? CU_TENSOR_MAP_DATA_TYPE_FLOAT32 : CU_TENSOR_MAP_DATA_TYPE_UINT16;
+  const auto stride_bytes = [=](std::int64_t stride) { return stride == 0 ? 16 : size * stride; };
   const auto extents = unsigned_array(matrix.length, matrix.lines, matrix.batches);
   const auto strides =
       unsigned_array(stride_bytes(matrix.line_stride), stride_bytes(matrix.batch_stride));
-  const std::array<cuuint32_t, 3> box{box_length, static_cast<cuuint32_t>(box_lines), 1};
+  const std::array<cuuint32_t, 3> box{box_line_bytes / size, static_cast<cuuint32_t>(box_lines), 1};
   const std::array<cuuint32_t, 3> steps{1, 1, 1};
   const CUresult result =
-      encode(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 3, const_cast<void*>(matrix.data),
-             extents.data(), strides.data(), box.data(), steps.data(),
-             CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+      encode(&map, type, 3, const_cast<void*>(matrix.data), extents.data(), strides.data(),
+             box.data(), steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
              CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   return result == CUDA_SUCCESS ? cudaSuccess : cudaErrorInvalidValue;
 }

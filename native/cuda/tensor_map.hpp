@@ -1,4 +1,4 @@
-// Describes a batch of 16-bit matrices to Hopper's copy engine.
+// Describes a batch of 16-bit or f32 matrices to Hopper's copy engine.
 #pragma once
 
 #include <cuda.h>
@@ -8,14 +8,17 @@
 
 namespace spanwise::detail::cuda {
 
-/// The elements in a line of a box: 128 bytes, the widest swizzle.
-inline constexpr int box_length = 64;
+/// A line of a box is as long as the widest swizzle.
+inline constexpr int box_line_bytes = 128;
+/// In 16-bit elements.
+inline constexpr int box_length = box_line_bytes / 2;
 
 /// Strides count elements, and are multiples of 16 bytes.
 struct matrix_lines {
   const void* data;
   std::int64_t length, lines, batches;
   std::int64_t line_stride, batch_stride;
+  bool is_f32 = false;
 };
 
 cudaError_t make_tensor_map(CUtensorMap& map, const matrix_lines& matrix, int box_lines);

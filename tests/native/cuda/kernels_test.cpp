@@ -155,16 +155,34 @@ TEST_CASE("every kernel reads each pair of aligned layouts, and adds a bias") {
   }
 }
 
-TEST_CASE("every kernel scales whole aligned tiles, and adds them to C") {
+TEST_CASE("every kernel scales whole aligned tiles, and stores them or adds them to C") {
   std::mt19937_64 random(11);
   std::set<int> reached;
   for (const gemm_types types : all_gemm_types) {
     gemm_case inputs = dense_case({144, 328, 272, 2}, types, random);
     inputs.alpha = -1.5;
-    inputs.beta = 0.3125;
     inputs.c.fill_randomly(random);
-    check_every_plan(inputs, false, reached);
-    if (size_of(types.input) == 2) check_every_plan(inputs, true, reached);
+    for (const double beta : {0.0, 0.3125, 1.0}) {
+      inputs.beta = beta;
+      check_every_plan(inputs, false, reached);
+      if (size_of(types.input) == 2) check_every_plan(inputs, true, reached);
+    }
+  }
+}
+
+TEST_CASE("every tensor kernel keeps subnormals when it adds to an f32 C") {
+  constexpr gemm_shape shape{145, 72, 520};
+  std::mt19937_64 random(12);
+  std::set<int> reached;
+  gemm_case inputs = dense_case(shape, {element_type::bf16, element_type::f32}, random);
+  inputs.beta = 1;
+  for (std::int64_t i = 0; i < shape.m; ++i)
+    for (std::int64_t j = 0; j < shape.n; ++j) inputs.c.set(0, i, j, 0x1p-140 * double(1 + i + j));
+  for (std::int64_t l = 0; l < shape.k; ++l) inputs.a.set(0, 21, l, 0);
+  for (const double alpha : {1.0, 0x1p-90, 0x1p-110, 0x1p-130}) {
+    inputs.alpha = alpha;
+    CHECK(gpu_case(inputs, true).result().get(0, 21, 5) == inputs.c.get(0, 21, 5));
+    check_every_plan(inputs, true, reached);
   }
 }
 
