@@ -2,7 +2,7 @@
 // they are tried. A winner moves to native/cuda/tables, with the costs that `fit` prints for it.
 #include "bench/tuner/tuning_case.hpp"
 #include "native/cuda/f64_mma_math.cuh"
-#include "native/cuda/fma_math.cuh"
+#include "native/cuda/large_fma_math.cuh"
 #include "native/cuda/mma_math.cuh"
 #include "native/cuda/row_math.cuh"
 #include "native/cuda/wgmma_kernel.cuh"
@@ -11,7 +11,7 @@ namespace spanwise::tuner {
 
 std::vector<gemm_kernel> candidate_kernels() {
   return {
-      fma_kernel<float, pipeline_tuning{128, 256, 32, 4, 2, 4, 1, 8, 56}>(
+      large_fma_kernel<pipeline_tuning{128, 256, 32, 4, 2, 4, 1, 4, 40}>(
           {2600, 157, 164, 6740, 6330, 0.07, 0.0623, 5220}),
       mma_kernel<bf16, pipeline_tuning{32, 64, 128, 2, 2, 7, 1, 128}>(
           {943, 2.3, 2.22, 1150, 1460, 0.0455, 0.143, 21.9}),

@@ -2,7 +2,7 @@
 // stages; each consumer warp multiplies them into its own part of a tile of C. Blocks persist, so
 // the producers load the next tile while the consumers write the last.
 //
-// `Math` is one consumer warp's sums and arithmetic: fma_math, row_math, f64_mma_math or mma_math.
+// `Math` is one consumer warp's sums and arithmetic, from one of the *_math.cuh files.
 #pragma once
 
 #include "native/cuda/fragment_epilogue.cuh"
@@ -62,14 +62,15 @@ struct pipeline {
   __device__ __forceinline__ static void produce(const operand& x, std::int64_t outer,
                                                  const work_item& item, tile<Extent>* tiles,
                                                  ring& stages) {
-    const input* const corner = static_cast<const input*>(x.data) + item.batch * x.batch_stride +
-                                outer * x.outer_stride + item.k_begin * x.k_stride;
+    const std::int64_t first =
+        item.batch * x.batch_stride + outer * x.outer_stride + item.k_begin * x.k_stride;
+    const std::int64_t length = item.k_end - item.k_begin;
     const int extent = std::min<std::int64_t>(x.extent - outer, Extent);
-    const auto load_all = [&](auto loader) {
+    const auto load_all = [&](auto loader, std::int64_t count) {
       constexpr std::int64_t tile_k = tuning.tile_k;
       wait_for_earlier_kernels();
 #pragma unroll 1
-      for (std::int64_t left = item.k_end - item.k_begin; left > 0; left -= tile_k) {
+      for (std::int64_t left = count; left > 0; left -= tile_k) {
         stages.wait_until_empty();
         loader.load_next(tiles[stages.stage()].values, std::min(left, tile_k),
                          stages.full_barrier());
@@ -77,17 +78,17 @@ struct pipeline {
       }
     };
     if (x.k_major) {
-      with_loader<layout<Extent, true>, true>(x, corner, extent, load_all);
+      with_loaders<input, layout<Extent, true>, true>(x, first, extent, length, load_all);
     } else {
-      with_loader<layout<Extent, false>, false>(x, corner, extent, load_all);
+      with_loaders<input, layout<Extent, false>, false>(x, first, extent, length, load_all);
     }
   }
 
   __device__ static int consumer() { return (this_thread() - producer_threads) / warp_size; }
 
+  /// Every lane arrives, as racecheck does not see that one could for its warp.
   __device__ __forceinline__ static void release(ring& stages) {
-    __syncwarp();
-    if (this_lane() == 0) arrive(stages.empty_barrier());
+    arrive(stages.empty_barrier());
     stages.advance();
   }
 
@@ -115,10 +116,14 @@ struct pipeline {
       stages.wait_until_full();
       if constexpr (requires { Math::prepares_stages; })
         math.template start_stage<layout_a>(a, shared.pieces[consumer()]);
+      if constexpr (Math::reads_k_major) {
 #pragma unroll 1
-      for (int k = 0; k < depth; k += unroll)
-        math.template multiply<layout_a, layout_b>(a + layout_a::offset(0, k),
-                                                   b + layout_b::offset(0, k));
+        for (int k = 0; k < depth; k += unroll)
+          math.template multiply<layout_a, layout_b>(a + layout_a::offset(0, k),
+                                                     b + layout_b::offset(0, k));
+      } else {
+        math.template multiply_stage<layout_a, layout_b>(a, b, depth);
+      }
       release(stages);
     }
   }
@@ -140,10 +145,13 @@ struct pipeline {
         });
       } else {
         drain<false, false>(math, row, column, length, shared, stages);
+        math.finish_segment();
       }
     });
     if constexpr (has_fragments<Math>) {
       if (can_write_fragments<Math>(task, item)) return write_fragments<8>(task, item, math);
+    } else if constexpr (!Math::reads_k_major) {
+      if (math.write_directly(task, item)) return;
     }
     write_warp_tile(task, item, math, shared.pieces[warp]);
   }
@@ -154,7 +162,7 @@ struct pipeline {
     scratch& shared = *reinterpret_cast<scratch*>(pipeline_scratch);
     // The shuffle stops the compiler from deriving the address anew before every wait.
     ring stages(__shfl_sync(~0U, address_of(shared.barriers), 0));
-    stages.initialise(producer_threads, consumer_warps);
+    stages.initialise(producer_threads, consumer_warps * warp_size);
     __syncthreads();
     if (threadIdx.x < producer_threads) {
       if constexpr (tuning.producer_registers > 0) shrink_registers<tuning.producer_registers>();

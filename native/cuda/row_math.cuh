@@ -33,18 +33,21 @@ class row_math {
   __device__ __forceinline__ void start_stage(const Input* tile_a, piece& spare) {
     // Sound: the piece is this warp's, is aligned, and is padded to a stage's depth in floats.
     quad* const widened = reinterpret_cast<quad*>(spare.totals[0]);
+    constexpr int share = Tuning.tile_k / (4 * warp_size);
+    quad own[share];
 #pragma unroll
-    for (int first = 0; first < +Tuning.tile_k; first += 4 * warp_size) {
-      const int k = first + 4 * this_lane();
-      quad own;
+    for (int j = 0; j < share; ++j) {
+      const int k = 4 * (j * warp_size + this_lane());
       if constexpr (LayoutA::k_major) {
-        own = load_widened<4>(tile_a + k);
+        own[j] = load_widened<4>(tile_a + k);
       } else {
 #pragma unroll
-        for (int i = 0; i < 4; ++i) own.values[i] = widen(tile_a[LayoutA::offset(0, k + i)]);
+        for (int i = 0; i < 4; ++i) own[j].values[i] = widen(tile_a[LayoutA::offset(0, k + i)]);
       }
-      widened[k / 4] = own;
     }
+    __syncwarp();
+#pragma unroll
+    for (int j = 0; j < share; ++j) widened[j * warp_size + this_lane()] = own[j];
     __syncwarp();
     next_a_ = widened;
   }
@@ -62,6 +65,7 @@ class row_math {
 
   template <int Index>
   __device__ void stage(piece& to) const {
+    __syncwarp();  // Other lanes may still be reading A from it.
     to.totals[0][column_] = sums[0];
   }
 

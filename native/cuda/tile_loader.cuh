@@ -85,7 +85,11 @@ class tile_loader {
   static constexpr int length = KMajor ? Layout::depth : Layout::extent;
   static constexpr int line_pitch = KMajor ? Layout::outer_pitch : Layout::k_pitch;
   static constexpr int pitch = KMajor ? Layout::k_pitch : Layout::outer_pitch;
-  static constexpr int threads_per_line = std::gcd(length / Width, loader_threads);
+  /// Beside the large f32 kernels, every instruction saved here is an issue slot for an fma. So a
+  /// thread takes several vectors of each line, which share one address.
+  static constexpr bool shares_addresses = sizeof(T) == 4 && Width > 1 && Layout::extent >= 128;
+  static constexpr int threads_per_line =
+      std::gcd(length / Width, shares_addresses ? 8 : loader_threads);
   static constexpr int line_step = loader_threads / threads_per_line;
   static_assert(lines < line_step || lines % line_step == 0, "threads must share a tile evenly");
 
@@ -99,9 +103,10 @@ class tile_loader {
   __device__ __forceinline__ void copy(T* to, int depth) const {
     if constexpr (piece_bytes >= 4) {
       if (extent_ == Layout::extent && depth == Layout::depth) {
+        constexpr int passes = shares_addresses ? length / pass_length : 1;
 #pragma unroll 1
-        for (int done = 0; done < length; done += pass_length)
-          copy_whole(to + done * pitch, next_ + done * stride(), line_stride());
+        for (int done = 0; done < length; done += passes * pass_length)
+          copy_whole<passes>(to + done * pitch, next_ + done * stride(), line_stride());
         return;
       }
     }
@@ -119,10 +124,14 @@ class tile_loader {
     }
   }
 
+  template <int Passes>
   __device__ static void copy_whole(T* to, const T* from, std::int64_t line_stride) {
 #pragma unroll 16
-    for (int line = 0; line < lines; line += line_step, from += line_step * line_stride)
-      copy_async<piece_bytes, crowded>(to + line * line_pitch, from, piece_bytes);
+    for (int line = 0; line < lines; line += line_step, from += line_step * line_stride) {
+#pragma unroll
+      for (int done = 0; done < Passes * pass_length; done += pass_length)
+        copy_async<piece_bytes, crowded>(to + line * line_pitch + done, from + done, piece_bytes);
+    }
   }
 
   __device__ static void copy_clipped(T* to, const T* from, std::int64_t line_stride,
@@ -160,15 +169,26 @@ class tile_loader {
   int extent_, line_, position_;
 };
 
-/// Calls `body` with the fastest loader for an operand whose `k_major` is `KMajor`.
-template <class Layout, bool KMajor, class T, class Body>
-__device__ __forceinline__ void with_loader(const operand& x, const T* corner, int extent,
-                                            Body body) {
+/// Calls `load(loader, count)` so as to cover `length` values of k from the element `first` on,
+/// with the fastest loaders for an operand whose `k_major` is `KMajor`.
+template <class T, class Layout, bool KMajor, class Load>
+__device__ __forceinline__ void with_loaders(const operand& x, std::int64_t first, int extent,
+                                             std::int64_t length, Load load) {
   constexpr int width = vector_bytes / sizeof(T);
+  const T* corner = static_cast<const T*>(x.data) + first;
   if constexpr (KMajor == Layout::k_major && (KMajor || Layout::extent % width == 0)) {
-    if (x.aligned) return body(tile_loader<T, Layout, KMajor, width>(x, corner, extent));
+    if (x.aligned) {
+      // memcheck takes a copy of part of a vector for a read of all of it. So a tile with such a
+      // part at the operand's very end goes by elements.
+      const std::int64_t last = first + (extent - 1) * x.outer_stride + (length - 1) * x.k_stride;
+      const int rest = last < x.whole_vectors_end ? 0 : (length - 1) % Layout::depth + 1;
+      load(tile_loader<T, Layout, KMajor, width>(x, corner, extent), length - rest);
+      if (rest == 0) return;
+      corner += (length - rest) * x.k_stride;
+      length = rest;
+    }
   }
-  body(tile_loader<T, Layout, KMajor, 1>(x, corner, extent));
+  load(tile_loader<T, Layout, KMajor, 1>(x, corner, extent), length);
 }
 
 }  // namespace spanwise::detail::cuda

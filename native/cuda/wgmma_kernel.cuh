@@ -18,7 +18,7 @@ struct wgmma_tuning {
 
 struct tensor_maps {
   CUtensorMap a, b, c;
-  bool stores_boxes;  ///< If not, `c` is unset.
+  bool stores_boxes, adds_boxes;  ///< If neither, `c` is unset.
 };
 
 template <class Input, wgmma_tuning Tuning>
@@ -156,9 +156,12 @@ struct wgmma_pipeline {
       });
       if (maps.stores_boxes) {
         boxes.template write<Input>(task, maps.c, item, tile);
+      } else if (maps.adds_boxes && outweighs_subnormals(task, tile)) {
+        boxes.add(task, maps.c, item, tile);
       } else if (can_write_fragments<warp_tile>(task, item)) {
         write_fragments<16>(task, item, tile);
       } else {
+        boxes.wait_until_free();
         // Sound: the boxes are this warp's, and an assertion above shows that a piece fits them.
         write_warp_tile(task, item, tile,
                         *reinterpret_cast<typename warp_tile::piece*>(shared.outputs[warp]));
@@ -199,7 +202,7 @@ struct wgmma_pipeline {
 };
 
 /// Grid: persistent clusters, with one block on each multiprocessor.
-/// Memory: the copy engine loads swizzled boxes of A and B, and stores C where its layout allows.
+/// Memory: the copy engine loads swizzled boxes of A and B, and writes C where its layout allows.
 /// Precision: the tensor tier: bf16 or f16 products, summed in f32 by ascending k.
 template <class Pipeline>
 __global__ void __launch_bounds__(Pipeline::threads, 1)
@@ -224,11 +227,13 @@ inline cudaError_t make_tensor_maps(tensor_maps& maps, const gemm_task& task) {
   if (const cudaError_t status = map_operand(maps.a, task.a)) return status;
   if (const cudaError_t status = map_operand(maps.b, task.b)) return status;
   maps.stores_boxes = can_store_boxes(task);
-  if (!maps.stores_boxes) return cudaSuccess;
+  maps.adds_boxes = can_add_boxes(task);
+  if (!maps.stores_boxes && !maps.adds_boxes) return cudaSuccess;
   const output& c = task.c;
-  return make_tensor_map(
-      maps.c, {c.data, task.b.extent, task.a.extent, task.batches, c.row_stride, c.batch_stride},
-      output_box_rows);
+  return make_tensor_map(maps.c,
+                         {c.data, task.b.extent, task.a.extent, task.batches, c.row_stride,
+                          c.batch_stride, maps.adds_boxes},
+                         output_box_rows);
 }
 
 template <class Pipeline>
