@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <optional>
 #include <set>
 
 #include "native/cuda/planner.hpp"
@@ -136,6 +137,26 @@ TEST_CASE("every exact kernel, by every route, equals the plain loop") {
 }
 
 TEST_CASE("every tensor kernel, by every route, gives the same bits") { check_every_kernel(true); }
+
+// Small enough for racecheck, which would take hours over the other cases.
+TEST_CASE("each kernel goes round its ring of stages, and on to a second tile") {
+  std::mt19937_64 random(13);
+  for (const gemm_kernel& kernel : all_kernels()) {
+    gpu_traits gpu = this_gpu();
+    gpu.multiprocessors = kernel.blocks_per_tile;
+    if (kernel.loads == loading::none || !runs_on(kernel, gpu)) continue;
+    const gemm_shape shape{kernel.tile_m * kernel.blocks_per_multiprocessor + 8, 1096, 64};
+    const gemm_case inputs = dense_case(shape, {kernel.input, kernel.input}, random);
+    INFO(kernel.name, " on ", describe(inputs));
+    const gpu_case on_gpu(inputs, kernel.tensor_tier);
+    std::optional<gemm_plan> own;
+    for_each_plan(on_gpu.problem, gpu, all_kernels(), [&](const gemm_plan& plan, double) {
+      if (!own && &all_kernels()[plan.kernel_index] == &kernel) own = plan;
+    });
+    const stored_matrix expected = kernel.tensor_tier ? on_gpu.result() : expected_result(inputs);
+    CHECK((own ? first_difference(on_gpu.result_of(*own, gpu), expected) : "no plan") == "");
+  }
+}
 
 TEST_CASE("every kernel reads each pair of aligned layouts, and adds a bias") {
   constexpr gemm_shape shape{136, 200, 264};
