@@ -25,6 +25,9 @@ constexpr std::array cost_fields{&kernel_cost::start,       &kernel_cost::step_a
                                  &kernel_cost::tile_shared, &kernel_cost::crowded_load,
                                  &kernel_cost::slow_load,   &kernel_cost::slow_store};
 
+/// Costs change by factors, so one of 0 starts from this.
+constexpr float smallest_cost = 1e-4F;
+
 using samples_by_kernel = std::map<std::string, std::vector<sample>>;
 
 std::map<std::string, double> best_times(const samples_by_kernel& samples) {
@@ -64,7 +67,7 @@ double fit_costs(gemm_kernel& kernel, const std::vector<sample>& samples, const 
     for (const auto field : cost_fields) {
       for (const float change : {factor, 1 / factor}) {
         const float before = kernel.cost.*field;
-        kernel.cost.*field *= change;
+        kernel.cost.*field = std::max(before, smallest_cost) * change;
         const double error = error_of(kernel, samples, gpu);
         if (error < best - 1e-6) {
           best = error;

@@ -23,11 +23,17 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const kernel_cost& cost = kernel.cost;
   const double tiles_m = std::ceil(real(task.a.extent) / kernel.tile_m);
   const double tiles_n = std::ceil(real(task.b.extent) / kernel.tile_n);
+  const double tiles = tiles_m * tiles_n * real(task.batches) * real(task.splits);
+  const double busy_share = std::min(1.0, tiles * kernel.blocks_per_tile / gpu.multiprocessors);
+  // The copy engine is slowed by straddling lines only as far as all blocks together load L2.
+  const auto slowness_of = [&](const operand& x) {
+    if (kernel.loads == loading::tensor_map) return x.straddles ? busy_share * busy_share : 0.0;
+    return reads_in_vectors(kernel, task, x) ? 0.0 : 1.0;
+  };
   const auto loads_of = [&](const operand& x, int tile, double readers) {
     const double crowding = readers / std::max(tiles_m * tiles_n, real(gpu.multiprocessors));
     return real(std::min<std::int64_t>(x.extent, tile)) *
-           (crowding * cost.crowded_load +
-            (reads_in_vectors(kernel, task, x) ? 0 : cost.slow_load));
+           (crowding * cost.crowded_load + slowness_of(x) * cost.slow_load);
   };
   const double loads =
       loads_of(task.a, kernel.tile_m, tiles_n) + loads_of(task.b, kernel.tile_n, tiles_m);
@@ -40,7 +46,6 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const double alone = steps * cost.step_alone + cost.tile_alone + extra;
   const double shared = steps * cost.step_shared + cost.tile_shared + extra;
 
-  const double tiles = tiles_m * tiles_n * real(task.batches) * real(task.splits);
   const double each = std::ceil(tiles * kernel.blocks_per_tile / gpu.multiprocessors);
   const double resident = kernel.blocks_per_multiprocessor;
   const double full_rounds = std::ceil(each / resident) - 1;

@@ -36,7 +36,7 @@ using plan_key = std::array<std::int64_t, 22>;
 plan_key key_of(const gemm_problem& p, const gpu_traits& gpu) {
   const auto misalignment = [](const void* data) {
     // Sound: only the address's low bits are used.
-    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(data) % vector_bytes);
+    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(data) % sector_bytes);
   };
   // clang-format off
   return {p.m, p.n, p.k, p.batches,

@@ -18,10 +18,10 @@ std::int64_t stride_in_use(std::int64_t stride, std::int64_t extent) {
 }
 
 bool lines_are_aligned(const void* data, std::int64_t line_stride, std::int64_t batch_stride,
-                       element_type type) {
-  const std::int64_t width = vector_bytes / size_of(type);
+                       element_type type, int bytes = vector_bytes) {
+  const std::int64_t width = bytes / size_of(type);
   // Sound: only the address's low bits are used.
-  return reinterpret_cast<std::uintptr_t>(data) % vector_bytes == 0 &&
+  return reinterpret_cast<std::uintptr_t>(data) % bytes == 0 &&
          ((line_stride | batch_stride) & (width - 1)) == 0;
 }
 
@@ -42,6 +42,8 @@ operand make_operand(const strided_matrix<const void>& x, std::int64_t extent,
                                                   : std::pair{result.outer_stride, result.k_stride};
   result.aligned =
       step == 1 && lines_are_aligned(x.data, line_stride, result.batch_stride, problem.input);
+  result.straddles =
+      !lines_are_aligned(x.data, line_stride, result.batch_stride, problem.input, sector_bytes);
   return result;
 }
 

@@ -9,6 +9,8 @@ namespace spanwise::detail::cuda {
 
 /// The width of the widest copy, and so the alignment that the fast paths need.
 inline constexpr int vector_bytes = 16;
+/// The unit in which L2 is read.
+inline constexpr int sector_bytes = 32;
 
 /// A or B. Its outer index is A's row or B's column. Strides count elements.
 struct operand {
@@ -17,7 +19,8 @@ struct operand {
   std::int64_t outer_stride, k_stride, batch_stride;
   std::int64_t whole_vectors_end;  ///< Later elements lie in a vector that runs past the last one.
   bool k_major;                    ///< Its lines, the runs of nearest neighbours, lie along k.
-  bool aligned;  ///< Every line is contiguous and starts at a multiple of `vector_bytes`.
+  bool aligned;    ///< Every line is contiguous and starts at a multiple of `vector_bytes`.
+  bool straddles;  ///< Some line starts inside a sector.
 };
 
 /// C, and all that happens to a sum on its way there.

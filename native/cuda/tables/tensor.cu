@@ -11,13 +11,13 @@ std::vector<gemm_kernel> kernels_for() {
   return {
       // tile m, n; stages; cluster size; output boxes
       wgmma_kernel<Input, wgmma_tuning{128, 256, 4, 2, 2}>(
-          {1120, 9.4, 9.49, 1700, 2640, 0.00785, 0, 6320}),
+          {1120, 9.4, 9.49, 1700, 2640, 0.00785, 0.00125, 6320}),
       wgmma_kernel<Input, wgmma_tuning{128, 192, 4, 1, 3}>(
-          {942, 6.58, 7.67, 2460, 1620, 0.00697, 0, 3430}),
+          {942, 6.58, 7.67, 2460, 1620, 0.00697, 0.0111, 3430}),
       wgmma_kernel<Input, wgmma_tuning{128, 128, 5, 1, 2}>(
-          {1.44, 2.44, 5.33, 3360, 1140, 0.068, 0, 2160}),
+          {1.44, 2.44, 5.33, 3360, 1140, 0.068, 0.0128, 2160}),
       wgmma_kernel<Input, wgmma_tuning{64, 64, 8, 1, 2}>(
-          {2060, 2.35, 2.94, 840, 536, 0.0266, 0, 823}),
+          {2060, 2.35, 2.94, 840, 536, 0.0266, 0.00568, 823}),
       // tile m, n, k; warps m, n; stages; blocks; unroll; producer registers; lanes m; overlaps
       mma_kernel<Input, pipeline_tuning{128, 128, 32, 2, 4, 4, 1, 32}>(
           {1370, 5.45, 10.7, 2570, 3650, 0.0122, 0.106, 653}),

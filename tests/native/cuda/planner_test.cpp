@@ -62,7 +62,7 @@ TEST_CASE("a remembered plan is the one that planning afresh would give") {
   const auto one_of = [&](std::initializer_list<std::int64_t> values) {
     return values.begin()[random() % values.size()];
   };
-  alignas(vector_bytes) static std::byte memory[vector_bytes];
+  alignas(sector_bytes) static std::byte memory[sector_bytes];
   gemm_problem p = dense_problem({512, 512, 512}, all_gemm_types[2], false);
   gpu_traits gpu = h100;
   // Each step changes one thing, so a plan that outlived what it depends on would show.
@@ -71,7 +71,7 @@ TEST_CASE("a remembered plan is the one that planning afresh would give") {
     std::int64_t* const strides[] = {&p.a.row_stride, &p.a.column_stride, &p.a.batch_stride,
                                      &p.b.row_stride, &p.b.column_stride, &p.b.batch_stride,
                                      &p.c.row_stride, &p.c.column_stride, &p.c.batch_stride};
-    std::byte* const address = memory + one_of({0, 0, 0, 8});
+    std::byte* const address = memory + one_of({0, 0, 0, 8, 16});
     switch (random() % 10) {
       case 0:
       case 1:
@@ -106,6 +106,16 @@ TEST_CASE("a long k runs in parallel only when C is too small to fill the GPU") 
     CHECK(plan_gemm(dense_problem({32, 100'000, 32}, types, true), h100).route.splits);
     CHECK(!plan_gemm(dense_problem({8448, 16384, 8192}, types, true), h100).route.splits);
   }
+}
+
+TEST_CASE("lines that start inside a sector go to the kernel that loads the least") {
+  const auto blocks_per_tile = [](std::int64_t side) {
+    const gemm_problem problem =
+        dense_problem({side, side, side}, {element_type::f16, element_type::f16}, true);
+    return all_kernels()[plan_gemm(problem, h100).kernel_index].blocks_per_tile;
+  };
+  CHECK(blocks_per_tile(4104) == 2);
+  CHECK(blocks_per_tile(4112) == 1);
 }
 
 TEST_CASE("the copy engine gets no operand whose lines overlap") {
