@@ -138,14 +138,17 @@ TEST_CASE("every exact kernel, by every route, equals the plain loop") {
 
 TEST_CASE("every tensor kernel, by every route, gives the same bits") { check_every_kernel(true); }
 
-// Small enough for racecheck, which would take hours over the other cases.
-TEST_CASE("each kernel goes round its ring of stages, and on to a second tile") {
+/// Takes each kernel round its ring of stages, and on to a second tile. Small enough for racecheck,
+/// which would take hours over the other cases.
+void check_rings(element_type input) {
   std::mt19937_64 random(13);
   for (const gemm_kernel& kernel : all_kernels()) {
     gpu_traits gpu = this_gpu();
     gpu.multiprocessors = kernel.blocks_per_tile;
-    if (kernel.loads == loading::none || !runs_on(kernel, gpu)) continue;
-    const gemm_shape shape{kernel.tile_m * kernel.blocks_per_multiprocessor + 8, 1096, 64};
+    if (kernel.input != input || kernel.loads == loading::none || !runs_on(kernel, gpu)) continue;
+    const int half_a_ring = kernel.tile_m >= 64 ? 256 : 512;  // At least.
+    const gemm_shape shape{kernel.tile_m * kernel.blocks_per_multiprocessor + 8, half_a_ring + 8,
+                           64};
     const gemm_case inputs = dense_case(shape, {kernel.input, kernel.input}, random);
     INFO(kernel.name, " on ", describe(inputs));
     const gpu_case on_gpu(inputs, kernel.tensor_tier);
@@ -157,6 +160,11 @@ TEST_CASE("each kernel goes round its ring of stages, and on to a second tile") 
     CHECK((own ? first_difference(on_gpu.result_of(*own, gpu), expected) : "no plan") == "");
   }
 }
+
+TEST_CASE("each f64 kernel goes round its ring") { check_rings(element_type::f64); }
+TEST_CASE("each f32 kernel goes round its ring") { check_rings(element_type::f32); }
+TEST_CASE("each bf16 kernel goes round its ring") { check_rings(element_type::bf16); }
+TEST_CASE("each f16 kernel goes round its ring") { check_rings(element_type::f16); }
 
 TEST_CASE("every kernel reads each pair of aligned layouts, and adds a bias") {
   constexpr gemm_shape shape{136, 200, 264};
