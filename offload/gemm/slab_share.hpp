@@ -29,25 +29,31 @@ struct slab_share {
   /// counts as zeros.
   SPANWISE_DETAIL_INLINE void load(view<const Input, 2, layout_stride> operand, point<2> corner,
                                    bool along_k, index_t thread) {
-    using lines_type = view<const Input, 2, layout_stride>;
-    const lines_type lines = along_k ? lines_type(operand.transposed()) : operand;
     // Shifts, as the compiler would call a 64-bit division here, and a call waits for all loads.
     const int length_bits = along_k ? bits_of(Depth) : bits_of(Width);
     const int step_bits = bits_of(Threads) - length_bits;
-    const index_t step = index_t{1} << step_bits;
-    const index_t line = (along_k ? corner[1] : corner[0]) + (thread >> length_bits);
-    const index_t position =
-        (along_k ? corner[0] : corner[1]) + (thread & ((1 << length_bits) - 1));
-    const index_t left = position < lines.extent(1) ? larger(lines.extent(0) - line, 0) : 0;
-    inside = static_cast<int>(smaller((left + step - 1) >> step_bits, count));
+    const int line = static_cast<int>(thread) >> length_bits;
+    const int position = static_cast<int>(thread) & ((1 << length_bits) - 1);
+    const auto depth = static_cast<int>(smaller(operand.extent(0) - corner[0], Depth));
+    const auto width = static_cast<int>(smaller(operand.extent(1) - corner[1], Width));
+    const int lines_left = (along_k ? width : depth) - line;
+    const bool has_any = position < (along_k ? depth : width) && lines_left > 0;
+    inside = has_any ? ((lines_left - 1) >> step_bits) + 1 : 0;
     // Loads under a condition, or with an address of two products each, start far more slowly. So
     // this steps through memory, and stands still where it would leave the operand.
-    const Input* from = inside > 0 ? &lines(line, position) : lines.data();
-    SPANWISE_DETAIL_UNROLL_ON_GPU
-    for (int i = 0; i < count; ++i) {
-      values[i] = *from;
-      from += i + 1 < inside ? step * lines.stride(0) : 0;
-    }
+    const point<2> own = along_k ? point<2>{position, line} : point<2>{line, position};
+    const Input* from = has_any ? &operand[corner + own] : operand.data();
+    const index_t jump =
+        inside > 1 ? (along_k ? operand.stride(1) : operand.stride(0)) << step_bits : 0;
+    const auto walk = [&](int steps) SPANWISE_DETAIL_INLINE {
+      SPANWISE_DETAIL_UNROLL_ON_GPU
+      for (int i = 0; i < count; ++i) {
+        values[i] = *from;
+        from += i + 1 < steps ? jump : 0;
+      }
+    };
+    // Few threads stop halfway. For the rest a constant removes the tests, most of the work.
+    inside == count || inside <= 1 ? walk(count) : walk(inside);
   }
 
   /// A phase in which the team's `shares` fill the first `Width` columns of `padded`.
