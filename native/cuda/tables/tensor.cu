@@ -26,7 +26,10 @@ std::vector<gemm_kernel> kernels_for() {
       mma_kernel<Input, pipeline_tuning{16, 64, 128, 1, 4, 4, 2, 128, 0, 4, true}>(
           {922, 2.32, 2.46, 771, 872, 0.0179, 0.347, 19.8}),
       mma_kernel<Input, pipeline_tuning{16, 32, 256, 1, 4, 3, 2, 256, 0, 4, true}>(
-          {612, 1.67, 1.79, 893, 934, 0.0197, 0.128, 13.6}),
+          {786, 1.92, 1.52, 834, 938, 0.0132, 0.137, 24.6}),
+      // Too large to share a multiprocessor, so its blocks cannot settle unevenly.
+      mma_kernel<Input, pipeline_tuning{16, 32, 512, 1, 2, 3, 1, 512}>(
+          {757, 1.43, 1.44, 2320, 2180, 0.00594, 0.128, 13.6}),
   };
 }
 
