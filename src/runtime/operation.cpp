@@ -165,8 +165,9 @@ delivery operation::request_delivery() {
   if (std::ranges::count_if(staged_, &staged_region::needs_copying_back) != 1) return {};
   const staged_region& result = *std::ranges::find_if(staged_, &staged_region::needs_copying_back);
   if (result.in_mailbox == nullptr || result.bytes % sizeof(unsigned) != 0) return {};
-  return {static_cast<const unsigned*>(result.on_device->data),
-          static_cast<unsigned*>(static_cast<void*>(result.in_mailbox)),
+  // Sound: the place is whole words long, and every place in the mailbox is aligned for them.
+  auto* const words = reinterpret_cast<unsigned*>(result.in_mailbox);
+  return {static_cast<const unsigned*>(result.on_device->data), words,
           static_cast<int>(result.bytes / sizeof(unsigned)), new_completion_flag()};
 }
 
