@@ -24,7 +24,8 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const double tiles_m = std::ceil(real(task.a.extent) / kernel.tile_m);
   const double tiles_n = std::ceil(real(task.b.extent) / kernel.tile_n);
   const double tiles = tiles_m * tiles_n * real(task.batches) * real(task.splits);
-  const double busy_share = std::min(1.0, tiles * kernel.blocks_per_tile / gpu.multiprocessors);
+  const double mean_blocks = tiles * kernel.blocks_per_tile / gpu.multiprocessors;
+  const double busy_share = std::min(1.0, mean_blocks);
   // The copy engine is slowed by straddling lines only as far as all blocks together load L2.
   const auto slowness_of = [&](const operand& x) {
     if (kernel.loads == loading::tensor_map) return x.straddles ? busy_share * busy_share : 0.0;
@@ -46,7 +47,7 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const double alone = steps * cost.step_alone + cost.tile_alone + extra;
   const double shared = steps * cost.step_shared + cost.tile_shared + extra;
 
-  const double each = std::ceil(tiles * kernel.blocks_per_tile / gpu.multiprocessors);
+  const double each = std::ceil(mean_blocks);
   const double resident = kernel.blocks_per_multiprocessor;
   const double full_rounds = std::ceil(each / resident) - 1;
   const double last_round = std::max(alone, (each - full_rounds * resident) * shared);
