@@ -24,14 +24,15 @@ constexpr double sampling_seconds = 0.3;
 constexpr std::chrono::milliseconds settling_time{120};
 
 // Whose threads may be spinning on the cores: OpenMP's, or those that a contender brings.
+// They spin on into the next job.
 enum class thread_pool { openmp, own, both };
+thread_pool spinning = thread_pool::openmp;
 
 // One contender during one pass.
 class runner {
  public:
-  runner(contender& record, const dataset& initial, const std::vector<expected_values>& expected,
-         thread_pool& spinning)
-      : record_(record), expected_(expected), spinning_(spinning) {
+  runner(contender& record, const dataset& initial, const std::vector<expected_values>& expected)
+      : record_(record), expected_(expected) {
     attempt([&] {
       trial_ = record.method->prepare(initial, record.on_device);
       record.path = trial_.path;
@@ -53,7 +54,7 @@ class runner {
   void verify_one_rep() {
     trial_.data->reset();
     seconds_per_rep_ = time(1);
-    if (record_.method->has_own_threads) spinning_ = thread_pool::both;
+    if (record_.method->has_own_threads) spinning = thread_pool::both;
     compare("after one rep");
   }
 
@@ -99,10 +100,12 @@ class runner {
   /// the next batch is slower.
   void take_over_cores(bool may_warm_up) {
     const auto mine = record_.method->has_own_threads ? thread_pool::own : thread_pool::openmp;
-    if (std::exchange(spinning_, mine) == mine) return;
+    if (std::exchange(spinning, mine) == mine) return;
     if (!may_warm_up) return std::this_thread::sleep_for(settling_time);
     const auto end = std::chrono::steady_clock::now() + settling_time;
-    while (std::chrono::steady_clock::now() < end) time(1);
+    do {
+      time(1);
+    } while (std::chrono::steady_clock::now() < end);
   }
 
   double time(index reps) const {
@@ -126,7 +129,6 @@ class runner {
 
   contender& record_;
   const std::vector<expected_values>& expected_;
-  thread_pool& spinning_;
   trial trial_;
   bool stopped_ = false;
   double seconds_per_rep_ = 0, sampled_seconds_ = 0;
@@ -168,11 +170,9 @@ void measure(job& work, const options& settings) {
   try {
     const dataset initial(work.definition);
     const std::vector<expected_values> expected = expected_outputs(work.kernel, initial);
-    thread_pool spinning = thread_pool::openmp;
     std::vector<runner> runners;
     runners.reserve(work.contenders.size());
-    for (contender& record : work.contenders)
-      runners.emplace_back(record, initial, expected, spinning);
+    for (contender& record : work.contenders) runners.emplace_back(record, initial, expected);
 
     if (!settings.skip_warmup) verify_and_sample(runners, settings);
     run_all_reps(runners, work, settings);

@@ -1,11 +1,12 @@
 // The benchmark's verdict is worth something only if a wrong kernel fails it.
 
-#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+#include <thread>
 #include <utility>
+#include <vector>
 
 #include "bench/suite/implementation.hpp"
 #include "tests/bench/harness.hpp"
@@ -37,6 +38,21 @@ class sabotage {
  private:
   implementation& victim_;
   decltype(implementation::prepare) honest_;
+};
+
+// While it lives, a host variant claims to have threads of its own.
+class own_threads {
+ public:
+  own_threads(const char* kernel_name, const char* variant)
+      : method_(const_cast<implementation&>(host_implementation(kernel_name, variant))) {
+    method_.has_own_threads = true;
+  }
+  ~own_threads() { method_.has_own_threads = false; }
+  own_threads(const own_threads&) = delete;
+  own_threads& operator=(const own_threads&) = delete;
+
+ private:
+  implementation& method_;
 };
 
 double* pointer_to(workspace& data, const char* name) {
@@ -93,24 +109,43 @@ TEST_CASE("an error in one variant keeps the others' results") {
   check_caught("MUL", "500", "device lost");
 }
 
+// A rep this slow is a batch by itself, so any more in one turn are a warm-up.
+void outlast_a_batch() { std::this_thread::sleep_for(std::chrono::milliseconds(10)); }
+
 TEST_CASE("after a variant with threads of its own, the next warms up and keeps its checksum") {
-  using clock = std::chrono::steady_clock;
-  clock::time_point turn_began = clock::now();
-  clock::duration longest_turn{};
+  std::vector<int> reps_by_turn;
   bool has_turn = false;
   const sabotage rival("Basic_DAXPY", "Base_Seq", [&](workspace&, int) { has_turn = false; });
   const sabotage next("Basic_DAXPY", "Base_OpenMP", [&](workspace&, int) {
-    if (!std::exchange(has_turn, true)) turn_began = clock::now();
-    longest_turn = std::max(longest_turn, clock::now() - turn_began);
+    if (!std::exchange(has_turn, true)) reps_by_turn.push_back(0);
+    ++reps_by_turn.back();
+    outlast_a_batch();
   });
-  auto& rival_method = const_cast<implementation&>(host_implementation("Basic_DAXPY", "Base_Seq"));
-  rival_method.has_own_threads = true;
+  const own_threads pretence("Basic_DAXPY", "Base_Seq");
   const program_run run(
       {"-k", "DAXPY", "--size", "500", "--repfact", "0.01", "-v", "Base_Seq", "Base_OpenMP"});
-  rival_method.has_own_threads = false;
   INFO(run.log);
   CHECK(run.status == success);
-  CHECK(longest_turn > std::chrono::milliseconds(100));
+  REQUIRE(reps_by_turn.size() > 2);
+  CHECK(reps_by_turn[0] == 1);  // The one that is verified.
+  CHECK(reps_by_turn[1] > 1);
+}
+
+TEST_CASE("threads that one kernel leaves spinning are outlasted before the next is timed") {
+  const auto reps_of_second_kernel = [] {
+    int reps = 0;
+    const sabotage second("Stream_MUL", "Base_Seq", [&](workspace&, int) {
+      ++reps;
+      outlast_a_batch();
+    });
+    const program_run run(
+        {"-k", "DAXPY", "MUL", "--size", "500", "--repfact", "0.001", "-v", "Base_Seq"});
+    CHECK(run.status == success);
+    return reps;
+  };
+  const int undisturbed = reps_of_second_kernel();
+  const own_threads pretence("Basic_DAXPY", "Base_Seq");
+  CHECK(reps_of_second_kernel() > undisturbed);
 }
 
 TEST_CASE("an exact GEMM fails for one last bit") {
