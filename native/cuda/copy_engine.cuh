@@ -12,6 +12,14 @@ struct box_corner {
   int position, line, batch;
 };
 
+/// True in one lane of a whole warp. Unlike a test of the lane's number, it tells the compiler that
+/// one lane is left, which spares each of its copies a loop over the lanes.
+__device__ inline bool is_elected_lane() {
+  int elected;
+  asm volatile("{ .reg .pred p; elect.sync _|p, ~0; selp.s32 %0, 1, 0, p; }" : "=r"(elected));
+  return elected != 0;
+}
+
 __device__ inline void arrive_expecting(shared_address barrier, int bytes) {
   asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
                : "memory");

@@ -28,7 +28,8 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const double busy_share = std::min(1.0, mean_blocks);
   // The copy engine is slowed by straddling lines only as far as all blocks together load L2.
   const auto slowness_of = [&](const operand& x) {
-    if (kernel.loads == loading::tensor_map) return x.straddles ? busy_share * busy_share : 0.0;
+    if (kernel.loads == loading::tensor_map)
+      return lines_start_at_multiples(x, task.input, sector_bytes) ? 0.0 : busy_share * busy_share;
     return reads_in_vectors(kernel, task, x) ? 0.0 : 1.0;
   };
   const auto loads_of = [&](const operand& x, int tile, double readers) {

@@ -17,7 +17,6 @@ void add_pack(gemm_steps& steps, operand& x, const gemm_kernel& kernel, void* wo
   x.data = at(workspace, steps.packed_bytes);
   x.k_major = x.k_major && kernel.loads != loading::outer_major;
   x.aligned = true;
-  x.straddles = false;
   const std::int64_t length = x.k_major ? task.k : x.extent;
   const std::int64_t alignment = length * size > cache_line_bytes ? cache_line_bytes : vector_bytes;
   const std::int64_t pitch = round_up(length * size, alignment) / size;

@@ -42,8 +42,6 @@ operand make_operand(const strided_matrix<const void>& x, std::int64_t extent,
                                                   : std::pair{result.outer_stride, result.k_stride};
   result.aligned =
       step == 1 && lines_are_aligned(x.data, line_stride, result.batch_stride, problem.input);
-  result.straddles =
-      !lines_are_aligned(x.data, line_stride, result.batch_stride, problem.input, sector_bytes);
   return result;
 }
 
@@ -65,6 +63,11 @@ output make_output(const gemm_problem& problem, bool transposes) {
 }
 
 }  // namespace
+
+bool lines_start_at_multiples(const operand& x, element_type type, int bytes) {
+  return lines_are_aligned(x.data, x.k_major ? x.outer_stride : x.k_stride, x.batch_stride, type,
+                           bytes);
+}
 
 gemm_task make_task(const gemm_problem& problem, bool tensor_tier, bool transposes) {
   gemm_task task{};

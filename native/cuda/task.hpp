@@ -19,8 +19,7 @@ struct operand {
   std::int64_t outer_stride, k_stride, batch_stride;
   std::int64_t whole_vectors_end;  ///< Later elements lie in a vector that runs past the last one.
   bool k_major;                    ///< Its lines, the runs of nearest neighbours, lie along k.
-  bool aligned;    ///< Every line is contiguous and starts at a multiple of `vector_bytes`.
-  bool straddles;  ///< Some line starts inside a sector.
+  bool aligned;  ///< Every line is contiguous and starts at a multiple of `vector_bytes`.
 };
 
 /// C, and all that happens to a sum on its way there.
@@ -55,6 +54,9 @@ constexpr std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
 constexpr std::int64_t matrix_count(const operand& x, std::int64_t batches) {
   return x.batch_stride == 0 ? 1 : batches;
 }
+
+/// Whether each of an aligned operand's lines starts at a multiple of `bytes`.
+bool lines_start_at_multiples(const operand& x, element_type type, int bytes);
 
 /// With `transposes`, the task is the equivalent C' = B' A'. Products commute, so no bit changes.
 gemm_task make_task(const gemm_problem& problem, bool tensor_tier, bool transposes);

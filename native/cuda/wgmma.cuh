@@ -1,22 +1,25 @@
 // Hopper's warpgroup matrix instruction: 64 x 16 times 16 x N, from boxes in shared memory.
 #pragma once
 
-#include "native/cuda/copy_engine.cuh"
+#include "native/cuda/box_loader.cuh"
 #include "native/cuda/elements.cuh"
 
 namespace spanwise::detail::cuda {
 
-/// A and B arrive in square boxes. A tile's boxes follow each other along its outer index.
-inline constexpr int box_bytes = box_length * box_length * 2;
-
-/// Describes the 16 values of k from `k` on, of the tile at `tile`.
-template <bool KMajor>
-__device__ std::uint64_t describe_tile(shared_address tile, int k) {
-  constexpr std::uint64_t line_bytes = box_length * sizeof(bf16), swizzle_128_bytes = 1;
-  constexpr std::uint64_t to_next_box = box_bytes, to_next_8_lines = 8 * line_bytes;
+/// Describes the first 16 values of k of the tile at `tile`.
+__device__ inline std::uint64_t describe_tile(shared_address tile) {
+  constexpr std::uint64_t to_next_box = box_bytes, to_next_8_lines = 8 * box_line_bytes;
+  constexpr std::uint64_t swizzle_128_bytes = 1;
   constexpr std::uint64_t layout =
       to_next_box >> 4 << 16 | to_next_8_lines >> 4 << 32 | swizzle_128_bytes << 62;
-  return layout + ((tile & 0x3ffff) >> 4) + (k * (KMajor ? 2 : line_bytes) >> 4);
+  return layout + ((tile & 0x3ffff) >> 4);
+}
+
+/// Describes the 16 values from `k` on instead, where boxes are `SliceBytes` apart along k.
+template <bool KMajor, int SliceBytes>
+__device__ std::uint64_t moved_along_k(std::uint64_t tile, int k) {
+  const int bytes = k / box_length * SliceBytes + k % box_length * (KMajor ? 2 : box_line_bytes);
+  return tile + (bytes >> 4);
 }
 
 // An asm statement must spell out each of its registers.

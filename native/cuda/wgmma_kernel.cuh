@@ -1,6 +1,6 @@
-// The tensor tier on Hopper. One thread keeps the copy engine filling a ring of stages, and each
-// consumer warpgroup multiplies 64 rows of the tile. The blocks of a cluster lie one below the
-// other, and each loads a share of B for all.
+// The tensor tier on Hopper. A thread for A and one for B keep the copy engine filling a ring of
+// stages, and each consumer warpgroup multiplies 64 rows of the tile. The blocks of a cluster lie
+// one below the other, and each loads a share of B for all.
 #pragma once
 
 #include "native/cuda/box_epilogue.cuh"
@@ -10,14 +10,17 @@
 namespace spanwise::detail::cuda {
 
 struct wgmma_tuning {
-  int tile_m, tile_n;  ///< Of one block; multiples of 64.
+  /// Of one block; multiples of 64. Small tiles need a deep stage to cover the cost of its
+  /// barriers.
+  int tile_m, tile_n, tile_k;
   int stages;
   int cluster_size;
   int output_boxes;  ///< For each warp; at least 2.
 };
 
 struct tensor_maps {
-  CUtensorMap a, b, c;
+  operand_maps a, b;
+  CUtensorMap c;
   bool stores_boxes, adds_boxes;  ///< If neither, `c` is unset.
 };
 
@@ -28,7 +31,13 @@ struct wgmma_pipeline {
   static constexpr int cluster_size = Tuning.cluster_size, stage_count = Tuning.stages;
   static constexpr int consumer_warps = 4 * boxes_a;
   static constexpr int threads = warpgroup_size + consumer_warps * warp_size;
-  static constexpr int stage_bytes = (boxes_a + boxes_b) * box_bytes;
+  /// A stage is a run of slices, each with the boxes of A and then B for `box_length` values of k.
+  static constexpr int tile_k = Tuning.tile_k, slices = tile_k / box_length;
+  static constexpr int slice_bytes = (boxes_a + boxes_b) * box_bytes;
+  static_assert(gemm_segment_length % tile_k == 0, "a stage must lie within one segment");
+  static constexpr int producer_registers = 40;
+  static constexpr int consumer_registers =
+      (65536 / threads / 8 * 8 * (boxes_a + 1) - producer_registers) / boxes_a / 8 * 8;
   static constexpr int warp_bytes = Tuning.output_boxes * output_box_bytes;
   /// A C that is read comes to L2 this many rows with each of a tile's last stages: any sooner, it
   /// would be evicted again.
@@ -40,7 +49,7 @@ struct wgmma_pipeline {
   static_assert(sizeof(typename warp_tile::piece) <= warp_bytes, "a piece reuses the boxes");
 
   struct scratch {
-    std::byte stages[stage_count][stage_bytes];
+    std::byte stages[stage_count][slices * slice_bytes];
     std::byte outputs[consumer_warps][warp_bytes];
     std::byte barriers[ring::barrier_bytes];
   };
@@ -58,10 +67,6 @@ struct wgmma_pipeline {
     }
   }
 
-  __device__ static box_corner corner(const operand& x, int outer, int k, int batch) {
-    return {x.k_major ? k : outer, x.k_major ? outer : k, x.batch_stride == 0 ? 0 : batch};
-  }
-
   /// Brings one row of the item's tile of C into L2.
   __device__ static void prefetch_row(const gemm_task& task, const work_item& item, int row) {
     const output& c = task.c;
@@ -73,35 +78,58 @@ struct wgmma_pipeline {
     prefetch_bytes(static_cast<const std::byte*>(c.data) + first * size, columns * size);
   }
 
-  __device__ __forceinline__ static void produce(const gemm_task& task, const tensor_maps& maps,
-                                                 const work_item& item, scratch& shared,
-                                                 ring& stages) {
-    const int row = static_cast<int>(item.row), column = static_cast<int>(item.column);
-    const int batch = static_cast<int>(item.batch);
-    int cold_rows = task.c.beta != 0 && task.c.column_stride == 1
-                        ? std::min<std::int64_t>(task.a.extent - item.row, +Tuning.tile_m)
-                        : 0;
+  /// Loads the item's tiles of one operand to `first_box` and on. `after_stage` is told how many
+  /// stages are left.
+  template <class Loader, class AfterStage>
+  __device__ __forceinline__ static void produce(const Loader& loader, const work_item& item,
+                                                 shared_address first_box, ring& stages,
+                                                 AfterStage after_stage) {
+    int k = static_cast<int>(item.k_begin);
 #pragma unroll 1
-    for (int k = static_cast<int>(item.k_begin); k < static_cast<int>(item.k_end);
-         k += box_length) {
-      const shared_address stage = address_of(shared.stages[stages.stage()]);
+    for (int left = (static_cast<int>(item.k_end) - k - 1) / tile_k; left >= 0; --left) {
+      const shared_address tile = first_box + stages.stage() * (slices * slice_bytes);
       const shared_address full = stages.full_barrier();
       stages.wait_until_empty();
-      arrive_expecting(full, stage_bytes);
+      arrive_expecting(full, slices * loader.bytes());
 #pragma unroll
-      for (int i = 0; i < boxes_a; ++i)
-        load_box<1>(stage + i * box_bytes, maps.a, corner(task.a, row + i * box_length, k, batch),
-                    full);
-#pragma unroll
-      for (int j = 0; j < boxes_b; ++j)
-        if (j % cluster_size == rank())
-          load_box<cluster_size>(stage + (boxes_a + j) * box_bytes, maps.b,
-                                 corner(task.b, column + j * box_length, k, batch), full);
+      for (int i = 0; i < slices; ++i, k += box_length)
+        loader.load(tile + i * slice_bytes, k, full);
       stages.advance();
-      const int stages_left = (static_cast<int>(item.k_end) - k - 1) / box_length;
-#pragma unroll 1
-      while (cold_rows > prefetched_rows * stages_left) prefetch_row(task, item, --cold_rows);
+      after_stage(left);
     }
+  }
+
+  __device__ __forceinline__ static void produce_a(const gemm_task& task, const operand_maps& maps,
+                                                   const schedule& tiles, shared_address first_box,
+                                                   ring& stages) {
+    prefetch_maps(maps, task.a);
+    for_each_item(task, tiles, [&](const work_item& item) {
+      const box_loader<boxes_a, 1> loader(task.a, maps, item.row, item.batch);
+      int cold_rows = task.c.beta != 0 && task.c.column_stride == 1
+                          ? std::min<std::int64_t>(task.a.extent - item.row, +Tuning.tile_m)
+                          : 0;
+      wait_for_earlier_kernels();
+      produce(loader, item, first_box, stages, [&](int stages_left) {
+#pragma unroll 1
+        while (cold_rows > prefetched_rows * slices * stages_left)
+          prefetch_row(task, item, --cold_rows);
+      });
+    });
+  }
+
+  __device__ __forceinline__ static void produce_b(const gemm_task& task, const operand_maps& maps,
+                                                   const schedule& tiles, shared_address first_box,
+                                                   ring& stages) {
+    prefetch_maps(maps, task.b);
+    for_each_item(task, tiles, [&](const work_item& item) {
+      const box_loader<boxes_b, cluster_size> loader(task.b, maps, item.column, item.batch);
+      wait_for_earlier_kernels();
+      produce(loader, item, first_box, stages, [](int) {});
+    });
+    admit_next_kernel();
+    // The block's barriers must outlive the other blocks' last arrivals.
+    for (int i = 0; cluster_size > 1 && i < stage_count; ++i, stages.advance())
+      stages.wait_until_empty();
   }
 
   __device__ static void release(shared_address empty_barrier) {
@@ -113,6 +141,16 @@ struct wgmma_pipeline {
     }
   }
 
+  /// For a warpgroup whose rows lie outside C, and which leaves shared memory to the others.
+  __device__ static void skip(const work_item& item, ring& stages) {
+#pragma unroll 1
+    for (int left = static_cast<int>(item.k_end - item.k_begin); left > 0; left -= tile_k) {
+      stages.wait_until_full();
+      release(stages.empty_barrier());
+      stages.advance();
+    }
+  }
+
   /// A stage is released only once the next one's instructions are queued behind its own.
   template <bool AKMajor, bool BKMajor>
   __device__ __forceinline__ static void drain(warp_tile& tile, int warpgroup, int length,
@@ -120,15 +158,16 @@ struct wgmma_pipeline {
     shared_address previous = 0;
     pin_registers(tile.sums);
 #pragma unroll 1
-    for (int done = 0; done < length; done += box_length) {
+    for (int done = 0; done < length; done += tile_k) {
       const shared_address stage = address_of(shared.stages[stages.stage()]);
+      const std::uint64_t a = describe_tile(stage + warpgroup * box_bytes);
+      const std::uint64_t b = describe_tile(stage + boxes_a * box_bytes);
       stages.wait_until_full();
       begin_wgmma_group();
 #pragma unroll
-      for (int k = 0; k < box_length; k += 16)
-        wgmma<Input, AKMajor, BKMajor>(tile.sums,
-                                       describe_tile<AKMajor>(stage + warpgroup * box_bytes, k),
-                                       describe_tile<BKMajor>(stage + boxes_a * box_bytes, k));
+      for (int k = 0; k < tile_k; k += 16)
+        wgmma<Input, AKMajor, BKMajor>(tile.sums, moved_along_k<AKMajor, slice_bytes>(a, k),
+                                       moved_along_k<BKMajor, slice_bytes>(b, k));
       end_wgmma_group();
       wait_for_wgmma_groups<1>();
       if (done > 0) release(previous);
@@ -141,12 +180,13 @@ struct wgmma_pipeline {
   }
 
   __device__ __forceinline__ static void consume(const gemm_task& task, const tensor_maps& maps,
-                                                 const schedule& tiles, scratch& shared,
+                                                 const schedule& tiles, int warp, scratch& shared,
                                                  ring& stages) {
-    // The shuffle tells the compiler that the value is the same in all lanes.
-    const int warp = __shfl_sync(~0U, this_thread() / warp_size - 4, 0);
     box_writer<Tuning.output_boxes> boxes(address_of(shared.outputs[warp]));
     for_each_item(task, tiles, [&](work_item item) {
+      wait_for_earlier_kernels();
+      if (item.row + std::int64_t{warp / 4} * box_length >= task.a.extent)
+        return skip(item, stages);
       item.row += std::int64_t{warp} * output_box_rows;
       warp_tile tile;
       sum_segments(task, item, tile.sums, [&](int length) {
@@ -177,26 +217,20 @@ struct wgmma_pipeline {
     // Sound: the launch asks for this struct's size, and nothing else uses the memory.
     scratch& shared = *reinterpret_cast<scratch*>(wgmma_scratch);
     ring stages(address_of(shared.barriers));
-    stages.initialise(1, consumer_warps * cluster_size);
-    if (threadIdx.x == warp_size) {
-      prefetch_map(maps.a);
-      prefetch_map(maps.b);
-    }
+    stages.initialise(2, consumer_warps * cluster_size);
     publish_to_copy_engine();
     cluster_size > 1 ? synchronise_cluster() : __syncthreads();
-    wait_for_earlier_kernels();
-    if (threadIdx.x < warpgroup_size) {
-      if constexpr (boxes_a > 1) shrink_registers<40>();
-      if (threadIdx.x != 0) return;
-      for_each_item(task, tiles,
-                    [&](const work_item& item) { produce(task, maps, item, shared, stages); });
-      admit_next_kernel();
-      // The block's barriers must outlive the other blocks' last arrivals.
-      for (int i = 0; cluster_size > 1 && i < stage_count; ++i, stages.advance())
-        stages.wait_until_empty();
+    // The shuffle tells the compiler that the value is the same in all lanes.
+    const int warp = __shfl_sync(~0U, this_thread() / warp_size, 0);
+    if (warp < 4) {
+      if constexpr (boxes_a > 1) shrink_registers<producer_registers>();
+      if (warp > 1 || !is_elected_lane()) return;
+      const shared_address first_box = address_of(shared.stages);
+      warp == 0 ? produce_a(task, maps.a, tiles, first_box, stages)
+                : produce_b(task, maps.b, tiles, first_box + boxes_a * box_bytes, stages);
     } else {
-      if constexpr (boxes_a > 1) grow_registers<232>();
-      consume(task, maps, tiles, shared, stages);
+      if constexpr (boxes_a > 1) grow_registers<consumer_registers>();
+      consume(task, maps, tiles, warp - 4, shared, stages);
     }
   }
 };
@@ -216,16 +250,8 @@ __global__ void __launch_bounds__(Pipeline::threads, 1)
 }
 
 inline cudaError_t make_tensor_maps(tensor_maps& maps, const gemm_task& task) {
-  const auto map_operand = [&](CUtensorMap& map, const operand& x) {
-    const std::int64_t matrices = matrix_count(x, task.batches);
-    return make_tensor_map(
-        map,
-        x.k_major ? matrix_lines{x.data, task.k, x.extent, matrices, x.outer_stride, x.batch_stride}
-                  : matrix_lines{x.data, x.extent, task.k, matrices, x.k_stride, x.batch_stride},
-        box_length);
-  };
-  if (const cudaError_t status = map_operand(maps.a, task.a)) return status;
-  if (const cudaError_t status = map_operand(maps.b, task.b)) return status;
+  if (const cudaError_t status = make_operand_maps(maps.a, task.a, task)) return status;
+  if (const cudaError_t status = make_operand_maps(maps.b, task.b, task)) return status;
   maps.stores_boxes = can_store_boxes(task);
   maps.adds_boxes = can_add_boxes(task);
   if (!maps.stores_boxes && !maps.adds_boxes) return cudaSuccess;
@@ -256,14 +282,14 @@ template <class Input, wgmma_tuning Tuning>
 gemm_kernel wgmma_kernel(const kernel_cost& cost) {
   using kernel = wgmma_pipeline<Input, Tuning>;
   constexpr int tile_m = Tuning.tile_m * Tuning.cluster_size;
-  return {.name = kernel_name(type_of<Input>, "wgmma", tile_m, Tuning.tile_n, box_length),
+  return {.name = kernel_name(type_of<Input>, "wgmma", tile_m, Tuning.tile_n, Tuning.tile_k),
           .input = type_of<Input>,
           .tensor_tier = true,
           .hopper_only = true,
           .loads = loading::tensor_map,
           .tile_m = tile_m,
           .tile_n = Tuning.tile_n,
-          .k_step = box_length,
+          .k_step = Tuning.tile_k,
           .blocks_per_tile = Tuning.cluster_size,
           .blocks_per_multiprocessor = 1,
           .scratch_bytes = sizeof(typename kernel::scratch),

@@ -128,7 +128,7 @@ class engine_loader {
   }
 
   __device__ __forceinline__ void start(int column, int stage) const {
-    if (column >= columns_ || !is_elected()) return;
+    if (column >= columns_ || !cuda::is_elected_lane()) return;
     cuda::arrive_expecting(barrier(stage), own_tokens * step_columns + panels_ * panel_step_bytes);
     cuda::load_box<1>(cuda::address_of(shared_.levels[stage]) + warp_ * own_tokens * step_columns,
                       map_, {column / 2, token_, 0}, barrier(stage));
@@ -144,13 +144,6 @@ class engine_loader {
 
  private:
   static constexpr int own_tokens = Tokens / tile_warps;
-
-  __device__ static bool is_elected() {
-    int elected;
-    asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.b32 %0, 1, 0, p; }"
-                 : "=r"(elected));
-    return elected != 0;
-  }
 
   __device__ cuda::shared_address barrier(unsigned stage) const {
     return cuda::address_of(&shared_.barriers[stage]);

@@ -146,9 +146,11 @@ void check_rings(element_type input) {
     gpu_traits gpu = this_gpu();
     gpu.multiprocessors = kernel.blocks_per_tile;
     if (kernel.input != input || kernel.loads == loading::none || !runs_on(kernel, gpu)) continue;
-    const int half_a_ring = kernel.tile_m >= 64 ? 256 : 512;  // At least.
-    const gemm_shape shape{kernel.tile_m * kernel.blocks_per_multiprocessor + 8, half_a_ring + 8,
-                           64};
+    // No ring holds more values of k than all of the block's scratch could.
+    const std::int64_t lines = kernel.tile_m / kernel.blocks_per_tile + kernel.tile_n;
+    const auto ring = static_cast<std::int64_t>(kernel.scratch_bytes / size_of(input)) / lines;
+    const gemm_shape shape{kernel.tile_m * kernel.blocks_per_multiprocessor + 8,
+                           round_up(ring / 2, 8) + 8, 64};
     const gemm_case inputs = dense_case(shape, {kernel.input, kernel.input}, random);
     INFO(kernel.name, " on ", describe(inputs));
     const gpu_case on_gpu(inputs, kernel.tensor_tier);
