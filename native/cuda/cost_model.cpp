@@ -3,17 +3,25 @@
 #include <algorithm>
 #include <cmath>
 
+#include "native/cuda/tensor_map.hpp"
+
 namespace spanwise::detail::cuda {
 namespace {
 
 // Of an H200. Other GPUs differ, but mostly in ways that keep the ranking.
 constexpr double bytes_per_nanosecond = 4100;
+/// A product of fewer bytes tends to find them in L2.
+constexpr double cached_bytes = 36e6, cached_bytes_per_nanosecond = 8200;
 constexpr double launch_nanoseconds = 1800;
 constexpr double packed_elements_per_nanosecond = 550;
 /// Of computing and waiting for memory, this share of the shorter is not hidden by the longer.
 constexpr double exposed_share = 0.1;
 /// How many times longer a store takes when each element has a sector of memory to itself.
 constexpr double scattered_store_factor = 6;
+/// How many times longer the copy engine takes over a line that starts inside a sector.
+constexpr double straddling_line_factor = 1.5;
+/// By what share it takes longer over any line while every multiprocessor loads from L2.
+constexpr double busy_l2_delay = 0.5;
 
 double real(std::int64_t count) { return static_cast<double>(count); }
 
@@ -26,16 +34,17 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const double tiles = tiles_m * tiles_n * real(task.batches) * real(task.splits);
   const double mean_blocks = tiles * kernel.blocks_per_tile / gpu.multiprocessors;
   const double busy_share = std::min(1.0, mean_blocks);
-  // The copy engine is slowed by straddling lines only as far as all blocks together load L2.
   const auto slowness_of = [&](const operand& x) {
-    if (kernel.loads == loading::tensor_map)
-      return lines_start_at_multiples(x, task.input, sector_bytes) ? 0.0 : busy_share * busy_share;
-    return reads_in_vectors(kernel, task, x) ? 0.0 : 1.0;
+    if (kernel.loads != loading::tensor_map) return reads_in_vectors(kernel, task, x) ? 0.0 : 1.0;
+    const bool straddles = !lines_start_at_multiples(x, task.input, sector_bytes);
+    return (straddles ? straddling_line_factor : 1) * (1 + busy_l2_delay * busy_share * busy_share);
   };
   const auto loads_of = [&](const operand& x, int tile, double readers) {
     const double crowding = readers / std::max(tiles_m * tiles_n, real(gpu.multiprocessors));
-    return real(std::min<std::int64_t>(x.extent, tile)) *
-           (crowding * cost.crowded_load + slowness_of(x) * cost.slow_load);
+    std::int64_t lines = std::min<std::int64_t>(x.extent, tile);
+    // A box can end early only between its lines.
+    if (kernel.loads == loading::tensor_map && !x.k_major) lines = round_up(lines, box_length);
+    return real(lines) * (crowding * cost.crowded_load + slowness_of(x) * cost.slow_load);
   };
   const double loads =
       loads_of(task.a, kernel.tile_m, tiles_n) + loads_of(task.b, kernel.tile_n, tiles_m);
@@ -60,9 +69,9 @@ double memory_nanoseconds(const gemm_task& task) {
     return real(x.extent) * real(task.k) * real(matrix_count(x, task.batches));
   };
   const double outputs = real(task.a.extent * task.b.extent * task.batches * task.splits);
-  return ((elements(task.a) + elements(task.b)) * real(size_of(task.input)) +
-          outputs * real(size_of(task.c.type))) /
-         bytes_per_nanosecond;
+  const double bytes = (elements(task.a) + elements(task.b)) * real(size_of(task.input)) +
+                       outputs * real(size_of(task.c.type));
+  return bytes / (bytes < cached_bytes ? cached_bytes_per_nanosecond : bytes_per_nanosecond);
 }
 
 }  // namespace

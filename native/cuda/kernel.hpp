@@ -26,7 +26,7 @@ struct kernel_cost {
   float tile_alone;   ///< To write a tile.
   float tile_shared;
   float crowded_load;  ///< More for each value of k and each line that all blocks read at once.
-  float slow_load;     ///< More for each value of k and each line that loads slowly.
+  float slow_load;     ///< The same for each line that loads by elements, or by the copy engine.
   float slow_store;    ///< More for a tile of an unaligned C.
 };
 

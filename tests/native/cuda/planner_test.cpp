@@ -1,6 +1,8 @@
 // The planner touches no device, so these run everywhere, for GPUs that are not at hand too.
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "native/cuda/planner.hpp"
@@ -108,14 +110,19 @@ TEST_CASE("a long k runs in parallel only when C is too small to fill the GPU") 
   }
 }
 
-TEST_CASE("lines that start inside a sector go to the kernel that loads the least") {
-  const auto blocks_per_tile = [](std::int64_t side) {
-    const gemm_problem problem =
-        dense_problem({side, side, side}, {element_type::f16, element_type::f16}, true);
-    return all_kernels()[plan_gemm(problem, h100).kernel_index].blocks_per_tile;
+TEST_CASE("lines that start inside a sector are expected to slow the copy engine") {
+  const auto estimate = [](std::int64_t row_stride) {
+    gemm_problem problem =
+        dense_problem({4096, 4096, 4096}, {element_type::f16, element_type::f16}, true);
+    problem.a.row_stride = row_stride;
+    double least = HUGE_VAL;
+    for_each_plan(problem, h100, all_kernels(), [&](const gemm_plan&, double nanoseconds) {
+      least = std::min(least, nanoseconds);
+    });
+    return least;
   };
-  CHECK(blocks_per_tile(4104) == 2);
-  CHECK(blocks_per_tile(4112) == 1);
+  CHECK(estimate(4104) > estimate(4096));
+  CHECK(estimate(4112) == estimate(4096));
 }
 
 TEST_CASE("the copy engine gets no operand whose lines overlap") {
