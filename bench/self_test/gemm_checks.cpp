@@ -83,7 +83,11 @@ void add_exact_tier(std::vector<check>& checks, const std::string& path_name, Pa
   checks.push_back(exact_tier<sw::f16>("GEMM f16, " + path_name, -14, path));
 }
 
-constexpr sw::gemm_tier tensor = sw::gemm_tier::tensor;
+/// A CPU has no matrix units: asking it for them would draw a warning, or strict mode's refusal.
+sw::gemm_tier fastest_tier(const sw::queue& q) {
+  return q.device().kind == sw::backend::cpu ? sw::gemm_tier::exact : sw::gemm_tier::tensor;
+}
+
 constexpr sw::detail::default_path either_path{};
 
 /// Sums of small integers are exact in any order, so even matrix units must give the CPU's bits.
@@ -97,7 +101,8 @@ results tensor_tier_on_integers(const sw::queue& q) {
   results out;
   for (const product& shape : products)
     append_product<T, float>(out, q, shape, integers(shape.m * shape.k, 1),
-                             integers(shape.k * shape.n, 2), {.tier = tensor}, either_path);
+                             integers(shape.k * shape.n, 2), {.tier = fastest_tier(q)},
+                             either_path);
   return out;
 }
 
@@ -108,9 +113,9 @@ results tensor_tier_batch_effect(const sw::queue& q) {
   const std::vector<double> a = varied(m * k, 1, -3, 1), b = varied(k * n, 2, -3, 1);
   results alone, among_others;
   append_product<T, float>(alone, q, {1, k, n, false, false}, {a.end() - k, a.end()}, b,
-                           {.tier = tensor}, either_path);
-  append_product<T, float>(among_others, q, {m, k, n, false, false}, a, b, {.tier = tensor},
-                           either_path);
+                           {.tier = fastest_tier(q)}, either_path);
+  append_product<T, float>(among_others, q, {m, k, n, false, false}, a, b,
+                           {.tier = fastest_tier(q)}, either_path);
   std::ranges::transform(alone, std::span(among_others).last(n), alone.begin(), std::minus{});
   return alone;
 }

@@ -4,3 +4,7 @@ spanwise_add_tests(bench
   LIBRARIES spanwise_bench spanwise_openmp)
 spanwise_bench_unity(spanwise-bench-tests)
 target_compile_options(spanwise-bench-tests PRIVATE -O0)
+
+# The self-test's reference runs on the CPU, where it must need no fallback.
+add_test(NAME self-test.strict COMMAND spanwise-bench --self-test --device cpu)
+set_tests_properties(self-test.strict PROPERTIES ENVIRONMENT SPANWISE_STRICT=1)
