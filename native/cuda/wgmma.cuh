@@ -8,7 +8,7 @@ namespace spanwise::detail::cuda {
 
 /// Describes the first 16 values of k of the tile at `tile`.
 __device__ inline std::uint64_t describe_tile(shared_address tile) {
-  constexpr std::uint64_t to_next_box = box_bytes, to_next_8_lines = 8 * box_line_bytes;
+  constexpr std::uint64_t to_next_box = box_bytes, to_next_8_lines = box_line_bytes * 8ULL;
   constexpr std::uint64_t swizzle_128_bytes = 1;
   constexpr std::uint64_t layout =
       to_next_box >> 4 << 16 | to_next_8_lines >> 4 << 32 | swizzle_128_bytes << 62;
