@@ -51,7 +51,7 @@ class box_loader {
         outer_(static_cast<int>(outer)),
         batch_(x.batch_stride == 0 ? 0 : static_cast<int>(batch)),
         lines_(std::clamp(static_cast<int>(x.extent) - outer_, 0, Boxes * box_length)) {
-    if (!k_major_) lines_ = (lines_ + box_length - 1) / box_length * box_length;
+    if (!k_major_) lines_ = static_cast<int>(round_up(lines_, box_length));
   }
 
   /// What one `load` of each block brings to every block.

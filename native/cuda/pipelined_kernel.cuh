@@ -51,11 +51,8 @@ struct pipeline {
     alignas(8) std::byte barriers[ring::barrier_bytes];
   };
 
-  static constexpr int consumer_registers = [] {
-    const int pool = 65536 / (threads * tuning.blocks) / 8 * 8 * threads;
-    const int left = pool - tuning.producer_registers * producer_threads;
-    return std::min(left / (consumer_warps * warp_size) / 8 * 8, 240);
-  }();
+  static constexpr int consumer_registers = registers_for_consumers(
+      consumer_warps * warp_size, producer_threads, tuning.producer_registers, tuning.blocks);
 
   /// Loads the item's tiles of one operand, whose outer indices start at `outer`.
   template <int Extent>

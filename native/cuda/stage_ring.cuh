@@ -1,6 +1,7 @@
 // The ring of shared-memory stages that producer warps fill and consumer warps drain.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace spanwise::detail::cuda {
@@ -75,6 +76,16 @@ __device__ void shrink_registers() {
 template <int Registers>
 __device__ void grow_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+
+/// What each consumer can grow to once the producers have shrunk, with `blocks` blocks on a
+/// multiprocessor.
+constexpr int registers_for_consumers(int consumer_threads, int producer_threads,
+                                      int producer_registers, int blocks) {
+  const int threads = consumer_threads + producer_threads;
+  const int pool = 65536 / (threads * blocks) / 8 * 8 * threads;
+  const int left = pool - producer_registers * producer_threads;
+  return std::min(left / consumer_threads / 8 * 8, 240);
 }
 
 }  // namespace spanwise::detail::cuda

@@ -38,10 +38,8 @@ operand make_operand(const strided_matrix<const void>& x, std::int64_t extent,
                             (problem.batches - 1) * result.batch_stride + 1;
   result.whole_vectors_end = span - span % (vector_bytes / size_of(problem.input));
   result.k_major = extent == 1 || (problem.k > 1 && x.column_stride <= x.row_stride);
-  const auto [step, line_stride] = result.k_major ? std::pair{result.k_stride, result.outer_stride}
-                                                  : std::pair{result.outer_stride, result.k_stride};
-  result.aligned =
-      step == 1 && lines_are_aligned(x.data, line_stride, result.batch_stride, problem.input);
+  const std::int64_t step = result.k_major ? result.k_stride : result.outer_stride;
+  result.aligned = step == 1 && lines_start_at_multiples(result, problem.input, vector_bytes);
   return result;
 }
 

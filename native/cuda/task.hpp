@@ -55,7 +55,7 @@ constexpr std::int64_t matrix_count(const operand& x, std::int64_t batches) {
   return x.batch_stride == 0 ? 1 : batches;
 }
 
-/// Whether each of an aligned operand's lines starts at a multiple of `bytes`.
+/// Whether each of the operand's lines starts at a multiple of `bytes`.
 bool lines_start_at_multiples(const operand& x, element_type type, int bytes);
 
 /// With `transposes`, the task is the equivalent C' = B' A'. Products commute, so no bit changes.

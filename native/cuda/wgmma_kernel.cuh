@@ -37,7 +37,7 @@ struct wgmma_pipeline {
   static_assert(gemm_segment_length % tile_k == 0, "a stage must lie within one segment");
   static constexpr int producer_registers = 40;
   static constexpr int consumer_registers =
-      (65536 / threads / 8 * 8 * (boxes_a + 1) - producer_registers) / boxes_a / 8 * 8;
+      registers_for_consumers(consumer_warps * warp_size, warpgroup_size, producer_registers, 1);
   static constexpr int warp_bytes = Tuning.output_boxes * output_box_bytes;
   /// A C that is read comes to L2 this many rows with each of a tile's last stages: any sooner, it
   /// would be evicted again.
