@@ -29,9 +29,9 @@ install(EXPORT spanwise NAMESPACE spanwise:: FILE spanwise-targets.cmake
         DESTINATION "${package_dir}")
 
 install(DIRECTORY include/ offload/include/ "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE)
-install(DIRECTORY offload/compat DESTINATION "${support_dir}")
+install(DIRECTORY toolchain/compat DESTINATION "${support_dir}")
 # A module file suits only the compiler that wrote it; users of another build these.
-install(FILES src/interfaces/spanwise_c.f90 src/interfaces/spanwise.f90
+install(FILES src/interfaces/fortran/spanwise_c.f90 src/interfaces/fortran/spanwise.f90
         DESTINATION "${CMAKE_INSTALL_DATADIR}/spanwise")
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/spanwise")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/spanwise")
@@ -49,7 +49,7 @@ write_basic_package_version_file("${generated}/spanwise-config-version.cmake"
                                  COMPATIBILITY SameMinorVersion)
 install(FILES "${generated}/spanwise-config.cmake" "${generated}/spanwise-config-version.cmake"
               cmake/package/check_users.cmake DESTINATION "${package_dir}")
-install(DIRECTORY cmake/toolchain DESTINATION "${package_dir}")
+install(DIRECTORY toolchain DESTINATION "${package_dir}" PATTERN compat EXCLUDE)
 
 include(cmake/package/pkg_config.cmake)
 

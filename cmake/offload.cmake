@@ -3,15 +3,15 @@
 #   spanwise_offload_flags  ordinary target regions for SPANWISE_TARGET
 #   spanwise_kernel_flags   what a source with `launch` in it needs
 
-include(cmake/toolchain/find.cmake)
-include(cmake/toolchain/targets.cmake)
+include(toolchain/find.cmake)
+include(toolchain/targets.cmake)
 if(spanwise_toolchain_problem)
   message(FATAL_ERROR "${spanwise_toolchain_problem}")
 endif()
 list(JOIN SPANWISE_ARCH " " spanwise_arch_text)
 
 if(NOT SPANWISE_TARGET_CPU)
-  add_library(spanwise_anchor OBJECT cmake/toolchain/anchor.cpp)
+  add_library(spanwise_anchor OBJECT toolchain/anchor.cpp)
   target_compile_options(spanwise_anchor PRIVATE
     ${spanwise_openmp_compile} ${spanwise_offload_compile} -g0)
   set_target_properties(spanwise_anchor PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -22,7 +22,7 @@ add_library(spanwise_openmp INTERFACE)
 add_library(spanwise_offload_flags INTERFACE)
 add_library(spanwise_kernel_flags INTERFACE)
 spanwise_fill_flag_targets(spanwise_ "${spanwise_hooks_dir}"
-  "spanwise_anchor;$<TARGET_OBJECTS:spanwise_anchor>" "${PROJECT_SOURCE_DIR}/offload/compat")
+  "spanwise_anchor;$<TARGET_OBJECTS:spanwise_anchor>" "${PROJECT_SOURCE_DIR}/toolchain/compat")
 
 if(SPANWISE_TARGET_NVIDIA)
   include(cmake/nvcc.cmake)

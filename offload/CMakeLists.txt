@@ -1,5 +1,5 @@
 add_library(spanwise_portable_kernels OBJECT
-  gemm.cpp list_checks.cpp probe.cpp scatter_routes.cpp sort.cpp)
+  blas/gemm.cpp lists/list_checks.cpp lists/scatter_routes.cpp probe.cpp sort/sort.cpp)
 spanwise_library_settings(spanwise_portable_kernels)
 target_link_libraries(spanwise_portable_kernels PRIVATE spanwise_kernel_flags)
 

@@ -2,7 +2,7 @@
 // the instruction.
 #pragma once
 
-#include <spanwise/detail/compiler.hpp>
+#include <spanwise/detail/contract/compiler.hpp>
 
 namespace spanwise::detail {
 

@@ -8,7 +8,7 @@
 #include "bench/problems/fill.hpp"
 #include "bench/problems/kernel.hpp"
 #include "bench/suite/verify.hpp"
-#include "src/ternary/reference.hpp"
+#include "src/operations/ternary/reference.hpp"
 
 namespace bench {
 namespace ternary {

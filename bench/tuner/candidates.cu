@@ -1,11 +1,12 @@
 // Kernels on trial beside the library's. Their costs are guesses, which only decide on which cases
-// they are tried. A winner moves to native/cuda/tables, with the costs that `fit` prints for it.
+// they are tried. A winner moves to native/blas/cuda/tables, with the costs that `fit` prints for
+// it.
 #include "bench/tuner/tuning_case.hpp"
-#include "native/cuda/f64_mma_math.cuh"
-#include "native/cuda/large_fma_math.cuh"
-#include "native/cuda/mma_math.cuh"
-#include "native/cuda/row_math.cuh"
-#include "native/cuda/wgmma_kernel.cuh"
+#include "native/blas/cuda/f64_mma_math.cuh"
+#include "native/blas/cuda/large_fma_math.cuh"
+#include "native/blas/cuda/mma_math.cuh"
+#include "native/blas/cuda/row_math.cuh"
+#include "native/blas/cuda/wgmma_kernel.cuh"
 
 namespace spanwise::tuner {
 

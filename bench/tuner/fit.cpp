@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "bench/tuner/tuning_case.hpp"
-#include "native/cuda/cost_model.hpp"
+#include "native/blas/cuda/cost_model.hpp"
 
 namespace spanwise::tuner {
 namespace {

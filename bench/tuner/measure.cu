@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "bench/tuner/tuning_case.hpp"
-#include "native/cuda/elements.cuh"
+#include "native/blas/cuda/elements.cuh"
 
 namespace spanwise::tuner {
 namespace {

@@ -4,7 +4,7 @@
 #include <istream>
 #include <string>
 
-#include "native/cuda/planner.hpp"
+#include "native/blas/cuda/planner.hpp"
 
 namespace spanwise::tuner {
 

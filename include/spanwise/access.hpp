@@ -1,17 +1,17 @@
 // What a kernel does with each argument, which decides what its body gets and what is copied.
 #pragma once
 
-#include <spanwise/detail/bound.hpp>
-#include <spanwise/detail/pack.hpp>
-#include <spanwise/detail/values.hpp>
+#include <spanwise/detail/launch/bound.hpp>
+#include <spanwise/detail/memory/pack.hpp>
+#include <spanwise/detail/memory/values.hpp>
 
 namespace spanwise {
 namespace detail {
 
-/// An argument of a launch has `regions`, `describe` and `bind`, and `items` if it is split.
+/// An argument of a launch has `footprints`, `describe` and `bind`, and `items` if it is split.
 /// One of a phase has `in_phase` in place of the first three.
 struct argument_defaults {
-  static constexpr int regions = 0;
+  static constexpr int footprints = 0;
   static constexpr bool fits_a_team = true;
   static constexpr bool needs_a_team = false;
   static constexpr bool can_be_borrowed = false;
@@ -23,7 +23,7 @@ struct argument_defaults {
   static constexpr int object_used = -1;
   static constexpr bool writes = false;
 
-  void describe(region* /*own*/) const {}
+  void describe(footprint* /*own*/) const {}
   /// Enqueues what must follow the kernel.
   void complete(const binding&, const auto& /*bound*/) const {}
 };
@@ -41,13 +41,13 @@ template <class Source>
 struct whole_access : argument_defaults {
   using view_type =
       view<const typename Source::value_type, Source::rank, typename Source::layout_type>;
-  static constexpr int regions = 1;
+  static constexpr int footprints = 1;
   static constexpr bool can_be_borrowed = true;
   static constexpr int object_used = object_of<Source>();
 
   Source source;
 
-  void describe(region* own) const { *own = region_of(source, use::read); }
+  void describe(footprint* own) const { *own = footprint_of(source, use::read); }
   bound_whole<view_type> bind(const binding& to) const { return {{}, to.own_view<view_type>()}; }
   bound_whole<view_type> in_phase() const
     requires team_handle<Source>
@@ -63,7 +63,7 @@ struct split_access : argument_defaults {
   using view_type = view<element_type, Source::rank, typename Source::layout_type>;
   /// Such a splitter keeps a list in an array, and has a lighter form for the device.
   static constexpr bool has_list = requires(const Splitter& splitter) { splitter.list; };
-  static constexpr int regions = has_list ? 2 : 1;
+  static constexpr int footprints = has_list ? 2 : 1;
   static constexpr bool is_stencil = requires { Splitter::is_stencil; };
   static constexpr bool can_be_borrowed = !is_stencil;
   static_assert(!is_stencil || Purpose == use::update, "spanwise: a coloured split needs update");
@@ -76,18 +76,18 @@ struct split_access : argument_defaults {
 
   constexpr auto items() const { return grid_of(source, splitter); }
 
-  void describe(region* own) const {
+  void describe(footprint* own) const {
     use purpose = Purpose;
     if constexpr (Purpose == use::overwrite && requires { splitter.covers(source); })
       if (!splitter.covers(source)) purpose = use::update;  // The rest must keep its values.
-    own[0] = region_of(source, purpose);
-    if constexpr (has_list) own[1] = region_of(splitter.list, use::read);
+    own[0] = footprint_of(source, purpose);
+    if constexpr (has_list) own[1] = footprint_of(splitter.list, use::read);
   }
 
   auto bind(const binding& to) const {
     const auto whole = to.own_view<view_type>();
     if constexpr (has_list) {
-      const auto lighter = splitter.with_list(static_cast<const index_t*>(to.regions[1].data));
+      const auto lighter = splitter.with_list(static_cast<const index_t*>(to.footprints[1].data));
       return bound_split<Purpose, view_type, std::remove_const_t<decltype(lighter)>>{
           {}, whole, lighter};
     } else {

@@ -1,9 +1,9 @@
 // Scatter-add to targets that the body computes. For targets known in advance see scatter_plan.hpp.
 #pragma once
 
+#include <spanwise/detail/collectives/binning_kernel.hpp>
 #include <spanwise/launch.hpp>
 #include <spanwise/offload/atomic.hpp>
-#include <spanwise/offload/binning_kernel.hpp>
 
 namespace spanwise {
 
@@ -122,13 +122,13 @@ struct bound_adder : bound_defaults {
 template <class Part>
 struct summed_argument : argument_defaults {
   using view_type = view<typename Part::element_type, Part::rank, typename Part::layout_type>;
-  static constexpr int regions = 1;
+  static constexpr int footprints = 1;
   static_assert(!std::is_const_v<typename Part::element_type>,
                 "spanwise: const or read-only memory cannot be written; use read");
 
   Part target;
 
-  void describe(region* own) const { *own = region_of(target, use::update); }
+  void describe(footprint* own) const { *own = footprint_of(target, use::update); }
 };
 
 template <class Part>

@@ -1,8 +1,8 @@
 // An output whose length the items decide: new particles, neighbours, tally events.
 #pragma once
 
-#include <spanwise/detail/counts_to_offsets.hpp>
-#include <spanwise/detail/single_value.hpp>
+#include <spanwise/detail/collectives/counts_to_offsets.hpp>
+#include <spanwise/detail/collectives/single_value.hpp>
 #include <spanwise/launch.hpp>
 
 namespace spanwise {
@@ -86,7 +86,7 @@ struct append_finish {
 
 template <class T>
 struct append_argument : argument_defaults {
-  static constexpr int regions = 3;
+  static constexpr int footprints = 3;
   static constexpr bool fits_a_team = false;
   static constexpr bool counts_items = true;
 
@@ -96,10 +96,10 @@ struct append_argument : argument_defaults {
   part_of<index_t, 1, layout_stride> offsets{};
   bool has_offsets = false;
 
-  void describe(region* own) const {
-    own[0] = region_of(out, use::update);
-    own[1] = region_of(count, use::overwrite);
-    own[2] = region_of(offsets, use::overwrite);
+  void describe(footprint* own) const {
+    own[0] = footprint_of(out, use::update);
+    own[1] = footprint_of(count, use::overwrite);
+    own[2] = footprint_of(offsets, use::overwrite);
   }
 
   bound_appender<T> bind(const binding& to) const {
@@ -123,8 +123,8 @@ struct append_argument : argument_defaults {
     start_counts_to_offsets(to.call, bound.counts, to.items);
     start_step(to.call, items(to.items + 1),
                append_finish<T>{bound, to.items, to.own_view<view<T, 1, layout_stride>>(),
-                                static_cast<index_t*>(to.regions[1].data),
-                                to.watched(view_of<index_t, 1, layout_stride>(to.regions[2]))});
+                                static_cast<index_t*>(to.footprints[1].data),
+                                to.watched(view_of<index_t, 1, layout_stride>(to.footprints[2]))});
   }
 };
 

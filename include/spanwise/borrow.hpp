@@ -4,7 +4,7 @@
 
 #include <exception>
 
-#include <spanwise/detail/prepared_call.hpp>
+#include <spanwise/detail/launch/prepared_call.hpp>
 
 namespace spanwise {
 

@@ -88,17 +88,18 @@ class box_copies {
       if (part.extent(axis) != extents_[axis])
         detail::refuse(errc::invalid_argument, "box_copies: axis ", axis, " has the extent ",
                        part.extent(axis), " but the copies were made for ", extents_[axis]);
-    detail::region regions[] = {detail::region_of(part, detail::use::update, "the memory"),
-                                detail::region_of(boxes_.whole(), detail::use::read, "the boxes")};
-    detail::operation call(where, "box_copies", regions);
+    detail::footprint footprints[] = {
+        detail::footprint_of(part, detail::use::update, "the memory"),
+        detail::footprint_of(boxes_.whole(), detail::use::read, "the boxes")};
+    detail::queue_call call(where, "box_copies", footprints);
     auto values =
         detail::view_of<typename part_type::element_type, Rank, typename part_type::layout_type>(
-            regions[0]);
+            footprints[0]);
     detail::start_step(
         call, items(items_),
         detail::box_copy_step<decltype(values)>{
             values,
-            detail::view_of<const detail::numbered_box<Rank>, 1, layout_right>(regions[1])});
+            detail::view_of<const detail::numbered_box<Rank>, 1, layout_right>(footprints[1])});
     call.finish();
   }
 

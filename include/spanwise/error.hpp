@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include <spanwise/detail/compiler.hpp>
+#include <spanwise/detail/contract/compiler.hpp>
 
 namespace spanwise {
 

@@ -1,8 +1,8 @@
 // Several kernels over the same items, as one launch.
 #pragma once
 
-#include <spanwise/detail/fused_work.hpp>
-#include <spanwise/detail/fusion_links.hpp>
+#include <spanwise/detail/launch/fused_work.hpp>
+#include <spanwise/detail/launch/fusion_links.hpp>
 #include <spanwise/launch.hpp>
 
 namespace spanwise {
@@ -70,12 +70,12 @@ void launch_fused(const queue& where, const label& name,
 
     bodies stages{{{{member<Number>(kernels).body}}...}, {}};
     const std::array<fused_argument, sizeof...(Argument)> described{
-        fused_argument{identity_of(member<Index>(arguments)), Argument::regions}...};
+        fused_argument{identity_of(member<Index>(arguments)), Argument::footprints}...};
     const std::size_t counts[] = {Kernel::count...};
     const launch_grid items = first_items;
     prepared_call<Argument...> prepared(
-        where, name, arguments, items.count, [&](std::span<region> regions) {
-          link_fused_arguments(counts, described, regions, stages.writers);
+        where, name, arguments, items.count, [&](std::span<footprint> footprints) {
+          link_fused_arguments(counts, described, footprints, stages.writers);
         });
     start_items(prepared.call(), items, work{stages, prepared.bound()});
     prepared.finish();

@@ -2,7 +2,7 @@
 // These are compiled routines: any C++20 compiler can call them, with no OpenMP flag.
 #pragma once
 
-#include <spanwise/detail/gemm_request.hpp>
+#include <spanwise/detail/operations/gemm_request.hpp>
 
 namespace spanwise {
 

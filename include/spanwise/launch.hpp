@@ -1,9 +1,9 @@
 // Runs a body once for each work item.
 #pragma once
 
-#include <spanwise/detail/item_work.hpp>
-#include <spanwise/detail/prepared_call.hpp>
-#include <spanwise/offload/item_kernel.hpp>
+#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/item_work.hpp>
+#include <spanwise/detail/launch/prepared_call.hpp>
 
 namespace spanwise {
 namespace detail {
@@ -23,7 +23,7 @@ template <class Bound>
 concept can_have_bins = requires(const Bound& bound) { bound.target.bins; };
 
 template <class Grid, int Leader, class Body, class Indices, class... Bound>
-void start_items(operation& call, const Grid& items,
+void start_items(queue_call& call, const Grid& items,
                  const item_work<Leader, Body, indexed_pack<Indices, Bound...>>& work) {
   using work_type = std::remove_cvref_t<decltype(work)>;
   if constexpr ((is_reduction<Bound> || ...)) {

@@ -1,8 +1,8 @@
 // Runs a body once for each team of threads.
 #pragma once
 
+#include <spanwise/detail/launch/team_kernel.hpp>
 #include <spanwise/launch.hpp>
-#include <spanwise/offload/team_kernel.hpp>
 
 namespace spanwise {
 namespace detail {

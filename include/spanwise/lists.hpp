@@ -2,7 +2,7 @@
 // queue's device, and cannot change afterwards. Copies of a list share its memory.
 #pragma once
 
-#include <spanwise/detail/prepared_call.hpp>
+#include <spanwise/detail/launch/prepared_call.hpp>
 #include <spanwise/splits.hpp>
 
 namespace spanwise {

@@ -4,8 +4,8 @@
 // floating-point exception flags mean nothing. docs/math.md has the measured errors.
 #pragma once
 
-#include <spanwise/detail/exp_log.hpp>
-#include <spanwise/detail/sin_cos.hpp>
+#include <spanwise/detail/math/exp_log.hpp>
+#include <spanwise/detail/math/sin_cos.hpp>
 
 namespace spanwise {
 

@@ -9,8 +9,8 @@
 #include <tuple>
 
 #include <spanwise/access.hpp>
-#include <spanwise/detail/member_macros.hpp>
-#include <spanwise/offload/item_kernel.hpp>
+#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/member_macros.hpp>
 
 /// Specialises `members` for public data members, at global scope. A body gets a struct with the
 /// same names.
@@ -56,24 +56,24 @@ struct object_access;
 
 template <class Type, std::size_t... Index, class... Member>
 struct object_access<Type, std::index_sequence<Index...>, Member...> : argument_defaults {
-  static constexpr int regions = (0 + ... + Member::regions);
+  static constexpr int footprints = (0 + ... + Member::footprints);
 
   pack<Member...> parts;
 
-  void describe(region* own) const {
-    (member<Index>(parts).describe(own + first_region(Index)), ...);
+  void describe(footprint* own) const {
+    (member<Index>(parts).describe(own + first_footprint(Index)), ...);
   }
 
   auto bind(const binding& to) const {
     return bound_object<Type, decltype(member<Index>(parts).bind(to))...>{
         {},
         {{member<Index>(parts).bind(
-            {to.call, to.regions + first_region(Index), to.argument, to.items})}...}};
+            {to.call, to.footprints + first_footprint(Index), to.argument, to.items})}...}};
   }
 
  private:
-  static constexpr int first_region(std::size_t part) {
-    return (0 + ... + (Index < part ? Member::regions : 0));
+  static constexpr int first_footprint(std::size_t part) {
+    return (0 + ... + (Index < part ? Member::footprints : 0));
   }
 };
 

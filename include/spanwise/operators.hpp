@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include <spanwise/detail/body_rules.hpp>
+#include <spanwise/detail/launch/body_rules.hpp>
 
 namespace spanwise {
 

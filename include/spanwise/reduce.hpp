@@ -1,9 +1,9 @@
 // Reductions as arguments of a launch. docs/numerics.md gives the order of combination.
 #pragma once
 
-#include <spanwise/detail/single_value.hpp>
+#include <spanwise/detail/collectives/reduction_kernel.hpp>
+#include <spanwise/detail/collectives/single_value.hpp>
 #include <spanwise/launch.hpp>
-#include <spanwise/offload/reduction_kernel.hpp>
 #include <spanwise/operators.hpp>
 
 namespace spanwise {
@@ -71,17 +71,17 @@ struct bound_reduction : bound_defaults {
 
 template <class Reducer, class Result>
 struct reduction_argument : argument_defaults {
-  static constexpr int regions = 1;
+  static constexpr int footprints = 1;
   static constexpr bool fits_a_team = false;
 
   Reducer reducer;
   part_of<Result> result;
 
-  void describe(region* own) const { *own = region_of(result, use::overwrite); }
+  void describe(footprint* own) const { *own = footprint_of(result, use::overwrite); }
   bound_reduction<Reducer, Result> bind(const binding& to) const {
     return {{},
             reducer,
-            static_cast<Result*>(to.regions->data),
+            static_cast<Result*>(to.footprints->data),
             temporary_for<typename Reducer::state>(to.call, reduction_plan(to.items).teams)};
   }
 };

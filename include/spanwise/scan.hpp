@@ -1,17 +1,17 @@
 // Scans and stable compaction. docs/numerics.md gives the order of combination.
 #pragma once
 
-#include <spanwise/detail/single_value.hpp>
-#include <spanwise/offload/gpu_compaction.hpp>
-#include <spanwise/offload/gpu_scan.hpp>
-#include <spanwise/offload/host_scan.hpp>
+#include <spanwise/detail/collectives/gpu_compaction.hpp>
+#include <spanwise/detail/collectives/gpu_scan.hpp>
+#include <spanwise/detail/collectives/host_scan.hpp>
+#include <spanwise/detail/collectives/single_value.hpp>
 #include <spanwise/operators.hpp>
 
 namespace spanwise {
 namespace detail {
 
 template <class Part>
-auto device_view(const Part&, const region& memory) {
+auto device_view(const Part&, const footprint& memory) {
   return view_of<typename Part::element_type, 1, typename Part::layout_type>(memory);
 }
 
@@ -70,7 +70,7 @@ struct compacted_values {
 };
 
 template <class Reducer, class Values>
-void start_scan(operation& call, const Reducer& reducer, const Values& values, index_t count) {
+void start_scan(queue_call& call, const Reducer& reducer, const Values& values, index_t count) {
   const scan_tiles<Reducer, Values> scan{reducer, values, count};
   if constexpr (builds_for_gpu && requires { values.keeps; }) {
     if (runs_on_gpu(call)) return gpu_compaction<Values>::start(call, values, count);
@@ -88,7 +88,7 @@ consteval void require_lines() {
                 "spanwise: const or read-only memory cannot be written");
 }
 
-inline bool same_elements(const region& first, const region& second) {
+inline bool same_elements(const footprint& first, const footprint& second) {
   return first.kind == second.kind && first.owner == second.owner &&
          first.element_bytes == second.element_bytes && first.strides[0] == second.strides[0] &&
          first.foreign == second.foreign && first.offset == second.offset;
@@ -107,18 +107,18 @@ void scan(const queue& where, const char* name, const In& in, const Out& out, co
     refuse(errc::invalid_argument, name, ": the input has ", in.size(),
            " elements but the output has ", out.size(), "; they must match");
 
-  region regions[] = {region_of(out, use::overwrite, "the output"),
-                      region_of(total, use::overwrite, "the total"),
-                      region_of(in, use::read, "the input")};
+  footprint footprints[] = {footprint_of(out, use::overwrite, "the output"),
+                            footprint_of(total, use::overwrite, "the total"),
+                            footprint_of(in, use::read, "the input")};
   const bool in_place =
-      std::is_same_v<typename In::value_type, T> && same_elements(regions[0], regions[2]);
-  if (in_place) regions[0].purpose = use::update;
-  operation call(where, name, std::span(regions, in_place ? 2 : 3));
-  const auto from = device_view(in, regions[in_place ? 0 : 2]);
-  const auto to = device_view(out, regions[0]);
+      std::is_same_v<typename In::value_type, T> && same_elements(footprints[0], footprints[2]);
+  if (in_place) footprints[0].purpose = use::update;
+  queue_call call(where, name, std::span(footprints, in_place ? 2 : 3));
+  const auto from = device_view(in, footprints[in_place ? 0 : 2]);
+  const auto to = device_view(out, footprints[0]);
   using values = scanned_values<Inclusive, std::remove_const_t<decltype(from)>,
                                 std::remove_const_t<decltype(to)>>;
-  start_scan(call, reducer, values{from, to, static_cast<T*>(regions[1].data)}, in.size());
+  start_scan(call, reducer, values{from, to, static_cast<T*>(footprints[1].data)}, in.size());
   call.finish();
 }
 
@@ -137,15 +137,15 @@ void compact(const queue& where, const char* name, const In& in, const Out& out,
         refuse(errc::overflow, name, ": the index ", in.size() - 1,
                " does not fit the output's type");
     }
-    region regions[] = {region_of(in, use::read, "the input"),
-                        region_of(out, use::update, "the output"),
-                        region_of(count, use::overwrite, "the count")};
-    operation call(where, name, regions);
-    using values = compacted_values<Indices, decltype(device_view(in, regions[0])),
-                                    decltype(device_view(out, regions[1])), Predicate>;
+    footprint footprints[] = {footprint_of(in, use::read, "the input"),
+                              footprint_of(out, use::update, "the output"),
+                              footprint_of(count, use::overwrite, "the count")};
+    queue_call call(where, name, footprints);
+    using values = compacted_values<Indices, decltype(device_view(in, footprints[0])),
+                                    decltype(device_view(out, footprints[1])), Predicate>;
     start_scan(call, sum_reducer<index_t>{},
-               values{device_view(in, regions[0]), device_view(out, regions[1]),
-                      static_cast<index_t*>(regions[2].data), keeps},
+               values{device_view(in, footprints[0]), device_view(out, footprints[1]),
+                      static_cast<index_t*>(footprints[2].data), keeps},
                in.size());
     call.finish();
   }

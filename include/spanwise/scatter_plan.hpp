@@ -160,16 +160,16 @@ template <class Part, int Slots>
 struct planned_argument : summed_argument<Part> {
   using view_type = typename summed_argument<Part>::view_type;
   using T = typename Part::value_type;
-  static constexpr int regions = 3;
+  static constexpr int footprints = 3;
   static constexpr bool fits_a_team = false;
 
   scatter_routes routes;
   std::array<slot_offset, Slots> offsets;
 
-  void describe(region* own) const {
+  void describe(footprint* own) const {
     summed_argument<Part>::describe(own);
-    own[1] = region_of(routes.by_target, use::read);
-    own[2] = region_of(routes.sources, use::read);
+    own[1] = footprint_of(routes.by_target, use::read);
+    own[2] = footprint_of(routes.sources, use::read);
   }
 
   static constexpr bool counts_items = true;
@@ -187,8 +187,8 @@ struct planned_argument : summed_argument<Part> {
         to.call, items(routes.targets),
         gather_step<view_type, Slots>{
             to.own_view<view_type>(), bound.addends.data(),
-            static_cast<const index_t*>(to.regions[1].data),
-            static_cast<const index_t*>(to.regions[2].data), offsets, routes.items,
+            static_cast<const index_t*>(to.footprints[1].data),
+            static_cast<const index_t*>(to.footprints[2].data), offsets, routes.items,
             routes.by_target.empty() ? routes.items : routes.by_target.size(), routes.is_table});
   }
 };

@@ -4,7 +4,7 @@
 // says, so the two zeros tie. NaNs come last and tie too, as their bits differ between back ends.
 #pragma once
 
-#include <spanwise/detail/operation.hpp>
+#include <spanwise/detail/memory/queue_call.hpp>
 #include <spanwise/lists.hpp>
 
 namespace spanwise {
@@ -21,14 +21,14 @@ enum class key_kind { unsigned_integer, signed_integer, floating };
 
 /// What a sort reads, and where it writes the same in order: the same elements, or disjoint ones.
 struct sorted_line {
-  region given, sorted;
+  footprint given, sorted;
 };
 
 SPANWISE_API void sort_keys(const queue&, key_kind, const sorted_line& keys);
 SPANWISE_API void sort_pairs(const queue&, key_kind, const sorted_line& keys,
                              const sorted_line& values);
-SPANWISE_API index_list order_of_keys(const queue&, key_kind, const region& keys);
-SPANWISE_API binning bins_of_keys(const queue&, key_kind, const region& keys, index_t bins);
+SPANWISE_API index_list order_of_keys(const queue&, key_kind, const footprint& keys);
+SPANWISE_API binning bins_of_keys(const queue&, key_kind, const footprint& keys, index_t bins);
 
 template <class Memory>
 using part_for = decltype(as_part(std::declval<Memory&>()));
@@ -51,7 +51,7 @@ sorted_line line_to_sort(const Given& given, const Sorted& sorted) {
                 "spanwise: const or read-only memory cannot be written");
   static_assert(std::is_same_v<typename Given::value_type, typename Sorted::value_type>,
                 "spanwise: a sort does not convert between types");
-  return {region_of(given, use::read), region_of(sorted, use::overwrite)};
+  return {footprint_of(given, use::read), footprint_of(sorted, use::overwrite)};
 }
 
 }  // namespace detail
@@ -91,7 +91,7 @@ void sort_by_key(const queue& where, Keys&& keys, Values&& values) {
 template <class Keys>
 index_list sorted_order(const queue& where, const Keys& keys) {
   return detail::order_of_keys(where, detail::kind_of_keys<const Keys>(),
-                               detail::region_of(as_part(keys), detail::use::read));
+                               detail::footprint_of(as_part(keys), detail::use::read));
 }
 
 /// `sorted_order` for integer keys from 0 to below `bins`, such as particles' cells, with each
@@ -102,7 +102,7 @@ binning sort_into_bins(const queue& where, const Keys& keys, index_t bins) {
   static_assert(std::is_integral_v<typename detail::part_for<const Keys>::value_type>,
                 "spanwise: the keys that choose a bin are integers");
   return detail::bins_of_keys(where, detail::kind_of_keys<const Keys>(),
-                              detail::region_of(as_part(keys), detail::use::read), bins);
+                              detail::footprint_of(as_part(keys), detail::use::read), bins);
 }
 
 }  // namespace spanwise

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <spanwise/array.hpp>
-#include <spanwise/detail/grid.hpp>
+#include <spanwise/detail/launch/grid.hpp>
 
 namespace spanwise {
 

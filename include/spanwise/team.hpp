@@ -1,9 +1,9 @@
 // A team as its body sees it: a sequence of phases, with a barrier after each.
 #pragma once
 
-#include <spanwise/detail/item_work.hpp>
-#include <spanwise/detail/prepared_call.hpp>
-#include <spanwise/offload/team_scan.hpp>
+#include <spanwise/detail/launch/item_work.hpp>
+#include <spanwise/detail/launch/prepared_call.hpp>
+#include <spanwise/detail/launch/team_scan.hpp>
 #include <spanwise/team_objects.hpp>
 
 namespace spanwise {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include <spanwise/detail/values.hpp>
+#include <spanwise/detail/memory/values.hpp>
 #include <spanwise/splits.hpp>
 
 namespace spanwise {

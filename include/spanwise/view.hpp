@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include <spanwise/detail/shaped.hpp>
+#include <spanwise/detail/memory/shaped.hpp>
 
 namespace spanwise {
 

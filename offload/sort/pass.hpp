@@ -3,10 +3,10 @@
 // pass is stable, the size of a tile does not change the result.
 #pragma once
 
-#include <spanwise/detail/counts_to_offsets.hpp>
+#include <spanwise/detail/collectives/counts_to_offsets.hpp>
+#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/team_scan.hpp>
 #include <spanwise/offload/atomic.hpp>
-#include <spanwise/offload/item_kernel.hpp>
-#include <spanwise/offload/team_scan.hpp>
 
 #include "offload/sort/digits.hpp"
 #include "offload/sort/tuning.hpp"
@@ -18,7 +18,7 @@ template <class Bits, tile_shape Shape>
 struct tiled_keys {
   static constexpr int threads = Shape.threads;
   static constexpr int rows = Shape.rows;
-  static_assert(threads >= digits && threads % gpu::group_size == 0);
+  static_assert(threads >= digits && threads % gpu::warp_size == 0);
 
   const Bits* keys;
   index_t size;
@@ -108,7 +108,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   using base = tiled_keys<Bits, Shape>;
   using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
   static constexpr bool has_values = !std::is_empty_v<Value>;
-  static constexpr int groups = threads / gpu::group_size;
+  static constexpr int groups = threads / gpu::warp_size;
 
   const Value* values;  ///< Null stands for the keys' positions.
   Bits* moved_keys;
@@ -144,7 +144,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
 
   /// Each group of threads ranks consecutive rows of 32 keys, on its own.
   SPANWISE_DETAIL_INLINE void sort_into_scratch(scratch& shared, index_t tile, int thread) const {
-    constexpr int step = gpu::group_size;
+    constexpr int step = gpu::warp_size;
     const int group = thread / step, lane = thread % step, first = group * rows * step + lane;
     Bits key[rows];
     this->template load<step>(tile, first, key);
@@ -181,9 +181,9 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   SPANWISE_DETAIL_INLINE static unsigned rank_in_group(unsigned digit, int lane,
                                                        std::uint16_t* seen) {
     const unsigned same = gpu::holding_same_byte(digit);
-    gpu::group_barrier();
+    gpu::warp_barrier();
     const unsigned rank = seen[digit] + std::popcount(same & ~(~0U << lane));
-    gpu::group_barrier();
+    gpu::warp_barrier();
     if (same >> lane == 1) seen[digit] = static_cast<std::uint16_t>(rank + 1);
     return rank;
   }
@@ -234,7 +234,7 @@ struct route {
 
 /// Enqueues a sort by the lowest `places` digits. To sort in place, that must be an even number.
 template <class Bits, class Value, tile_shape Shape = gpu_tile_for(sizeof(Bits) + sizeof(Value))>
-void start_passes(operation& call, key_kind kind, int places, index_t size, route<Bits> keys,
+void start_passes(queue_call& call, key_kind kind, int places, index_t size, route<Bits> keys,
                   route<Value> values) {
   using mover = move_kernel<Bits, Value, Shape>;
   if (size == 0) return;

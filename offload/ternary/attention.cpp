@@ -260,7 +260,7 @@ attention_problem pass_of(const attention_problem& all, range sequences, range t
 
 }  // namespace
 
-void attention(const queue& q, spanwise::detail::operation& call,
+void attention(const queue& q, spanwise::detail::queue_call& call,
                const attention_problem& problem) {
   const auto [batch, tokens, heads, features] = problem.queries.extents.values;
   const index_t keys = problem.keys.extents[1], shared_heads = problem.keys.extents[2];

@@ -1,14 +1,14 @@
 // The ternary component's portable kernels. Their arguments are valid, and on the queue's device.
 #pragma once
 
-#include <spanwise/detail/operation.hpp>
+#include <spanwise/detail/memory/queue_call.hpp>
 
-#include "src/ternary/linear_problem.hpp"
-#include "src/ternary/operand.hpp"
+#include "src/operations/ternary/linear_problem.hpp"
+#include "src/operations/ternary/operand.hpp"
 
 namespace spanwise::ternary::detail::portable {
 
-void linear(const queue& q, spanwise::detail::operation& call, const linear_problem& problem);
+void linear(const queue& q, spanwise::detail::queue_call& call, const linear_problem& problem);
 
 /// Applies RMSNorm if `epsilon` is positive, and then quantises if `result` is i8. `scales` gets a
 /// value for each row: its activation scale, or else 1.
@@ -29,7 +29,8 @@ struct attention_problem {
   bool causal;
 };
 
-void attention(const queue& q, spanwise::detail::operation& call, const attention_problem& problem);
+void attention(const queue& q, spanwise::detail::queue_call& call,
+               const attention_problem& problem);
 
 /// What the codes of a BitNet-rs format mean, and how many share a scale.
 struct code_book {

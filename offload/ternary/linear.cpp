@@ -98,7 +98,7 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
 
 }  // namespace
 
-void linear(const queue& q, spanwise::detail::operation& call, const linear_problem& problem) {
+void linear(const queue& q, spanwise::detail::queue_call& call, const linear_problem& problem) {
   if (problem.has_padded_levels()) return multiply_levels(q, problem);
   const index_t columns = padded_columns(problem.k);
   const point<2> extents{problem.m, problem.k};

@@ -6,8 +6,8 @@
 
 #include <spanwise/float16.hpp>
 
-#include "src/ternary/linear_problem.hpp"
-#include "src/ternary/operand.hpp"
+#include "src/operations/ternary/linear_problem.hpp"
+#include "src/operations/ternary/operand.hpp"
 
 namespace spanwise::ternary::detail::portable {
 

@@ -1,6 +1,6 @@
 # The C interface is part of libspanwise. The others are libraries over it.
-add_library(spanwise_c OBJECT c_gemm.cpp c_queue.cpp c_support.cpp)
-add_library(spanwise_c_kernels OBJECT c_convert.cpp c_reductions.cpp)
+add_library(spanwise_c OBJECT c/gemm.cpp c/queue.cpp c/support.cpp)
+add_library(spanwise_c_kernels OBJECT c/convert.cpp c/reductions.cpp)
 target_link_libraries(spanwise_c_kernels PRIVATE spanwise_kernel_flags)
 foreach(target IN ITEMS spanwise_c spanwise_c_kernels)
   spanwise_library_settings(${target})
@@ -8,8 +8,8 @@ foreach(target IN ITEMS spanwise_c spanwise_c_kernels)
   target_link_libraries(spanwise_core PRIVATE ${target})
 endforeach()
 
-add_library(spanwise_blas SHARED blas.cpp blas_device.cpp)
-add_library(spanwise_sgemm_bi SHARED sgemm_bi.cpp)
+add_library(spanwise_blas SHARED blas/blas.cpp blas/blas_device.cpp)
+add_library(spanwise_sgemm_bi SHARED sgemm_bi/sgemm_bi.cpp)
 foreach(name IN ITEMS blas sgemm_bi)
   add_library(spanwise::${name} ALIAS spanwise_${name})
   spanwise_library_settings(spanwise_${name})
@@ -25,7 +25,7 @@ target_include_directories(spanwise_sgemm_bi INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/spanwise>")
 
 if(CMAKE_Fortran_COMPILER_LOADED)
-  add_library(spanwise_fortran STATIC spanwise.f90 spanwise_c.f90)
+  add_library(spanwise_fortran STATIC fortran/spanwise.f90 fortran/spanwise_c.f90)
   add_library(spanwise::fortran ALIAS spanwise_fortran)
   set_target_properties(spanwise_fortran PROPERTIES
     POSITION_INDEPENDENT_CODE ON Fortran_MODULE_DIRECTORY "${PROJECT_BINARY_DIR}/modules")

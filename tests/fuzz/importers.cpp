@@ -2,7 +2,7 @@
 // the tensor. Chance alone would rarely give a valid size, so a flag asks for one.
 #include <cstdlib>
 
-#include "tests/ternary/checkpoints.hpp"
+#include "tests/operations/ternary/checkpoints.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const spanwise::queue q(spanwise::backend::cpu);

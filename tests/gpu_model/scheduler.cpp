@@ -16,7 +16,7 @@
 namespace gpu_model {
 namespace {
 
-constexpr int teams_in_flight = 6, group_size = 32;
+constexpr int teams_in_flight = 6, warp_size = 32;
 constexpr std::size_t stack_bytes = std::size_t{64} << 10;
 
 struct meeting {
@@ -135,31 +135,31 @@ void barrier() { meet(running_team->everyone, static_cast<int>(running_team->fib
 
 void yield() { swapcontext(&self().context, &scheduler); }
 
-void group_barrier() { meet(running_team->groups[running_thread / group_size], group_size); }
+void warp_barrier() { meet(running_team->groups[running_thread / warp_size], warp_size); }
 
 unsigned holding_same_byte(std::uint8_t byte) {
   self().offered[0] = byte;
-  group_barrier();
+  warp_barrier();
   unsigned same = 0;
-  for (int lane = 0; lane < group_size; ++lane)
-    if (running_team->fibres.at(running_thread / group_size * group_size + lane).offered[0] == byte)
+  for (int lane = 0; lane < warp_size; ++lane)
+    if (running_team->fibres.at(running_thread / warp_size * warp_size + lane).offered[0] == byte)
       same |= 1U << lane;
-  group_barrier();
+  warp_barrier();
   return same;
 }
 
 void shuffle(void* value, std::size_t bytes, int source, unsigned members) {
-  const int group = running_thread / group_size;
+  const int group = running_thread / warp_size;
   std::memcpy(self().offered, value, bytes);
   meet(running_team->groups[group], std::popcount(members));
-  std::memcpy(value, running_team->fibres.at(group * group_size + source % group_size).offered,
+  std::memcpy(value, running_team->fibres.at(group * warp_size + source % warp_size).offered,
               bytes);
   meet(running_team->groups[group], std::popcount(members));
 }
 
 unsigned ballot(bool vote) {
-  unsigned votes = (vote ? 1U : 0U) << running_thread % group_size;
-  for (int distance = 1; distance < group_size; distance *= 2) {
+  unsigned votes = (vote ? 1U : 0U) << running_thread % warp_size;
+  for (int distance = 1; distance < warp_size; distance *= 2) {
     unsigned others = votes;
     shuffle(&others, sizeof others, running_thread ^ distance, ~0U);
     votes |= others;

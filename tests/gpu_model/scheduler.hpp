@@ -18,7 +18,7 @@ void run_teams(std::int64_t teams, int threads, std::size_t scratch_bytes,
 std::int64_t team_number();
 int thread_number();
 void barrier();
-void group_barrier();
+void warp_barrier();
 void yield();
 /// A bit for each thread of this thread's group of 32 that passed the same byte.
 unsigned holding_same_byte(std::uint8_t byte);

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <future>
 
-#include "tests/gemm/routes.hpp"
+#include "tests/operations/blas/routes.hpp"
 
 // Declared as a program that knows nothing of spanwise would.
 extern "C" {

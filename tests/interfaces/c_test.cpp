@@ -1,9 +1,10 @@
-// The C interface's own rules. Its products are checked with the C++ ones, in tests/gemm.
+// The C interface's own rules. Its products are checked with the C++ ones, in
+// tests/operations/blas.
 #include <algorithm>
 #include <cmath>
 #include <thread>
 
-#include "tests/gemm/routes.hpp"
+#include "tests/operations/blas/routes.hpp"
 #include "tests/support/testing.hpp"
 
 namespace {

@@ -1,6 +1,6 @@
 #include <spanwise/sgemm_bi.h>
 
-#include "tests/gemm/routes.hpp"
+#include "tests/operations/blas/routes.hpp"
 #include "tests/support/testing.hpp"
 
 namespace {

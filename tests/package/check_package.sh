@@ -54,10 +54,10 @@ quietly cmake -S consumer -B built -G Ninja "-DFORM=$form" "-DCMAKE_CXX_COMPILER
 quietly cmake --build built --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
 ninja -C built -t commands | grep -F "$(cached CMAKE_Fortran_COMPILER) " >fortran_commands
-grep -q -- '-o mixed ' fortran_commands || fail "E25: Fortran should link one program"
+grep -q -- '-o mixed ' fortran_commands || fail "Fortran should link one program"
 ninja -C built -t commands | grep -E -- '-c [^ ]*\.c$' >c_commands
 ! grep -E -- ' -(fopenmp|-?f?offload|ffp-contract|std=(c|gnu)\+\+|D__nv|DSPANWISE)' {c,fortran}_commands ||
-  fail "E25: a flag for C++ reached those commands"
+  fail "a flag for C++ reached those commands"
 ! ninja -C built -t targets all | grep -E 'spanwise.(bench|tuner|test)|example' ||
   fail "a subproject should not have those targets"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "src/runtime/devices/cubin.hpp"
+#include "src/backends/cuda/cubin.hpp"
 #include "tests/support/testing.hpp"
 
 TEST_CASE("the query lists the CPU first, and the queue's own device") {
@@ -22,7 +22,7 @@ TEST_CASE("the query lists the CPU first, and the queue's own device") {
         (own.kind == sw::backend::cuda || own.kind == sw::backend::hip));
 }
 
-TEST_CASE("E15: a device that cannot be had is an error, and only automatic settles for the CPU") {
+TEST_CASE("a device that cannot be had is an error, and only automatic settles for the CPU") {
   const sw::backend absent = SPANWISE_TARGET_NVIDIA ? sw::backend::hip : sw::backend::cuda;
   check_error(sw::errc::no_device, "this build", [&] { sw::queue{absent}; });
   check_error(sw::errc::no_device, "device 99", [] { sw::queue(sw::backend::gpu, 99); });

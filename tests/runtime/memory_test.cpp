@@ -57,7 +57,7 @@ TEST_CASE("an overwrite of a part keeps the rest, and a new array is zero") {
   CHECK(to_vector(x) == std::vector{9, 2, 5, 5});
 }
 
-TEST_CASE("E10: only a sub-view's own elements travel") {
+TEST_CASE("only a sub-view's own elements travel") {
   const sw::queue q = fresh_queue();
   std::vector<int> memory(20);
   for (int i = 0; i < 20; ++i) memory[i] = 10 * (i / 5) + i % 5;
@@ -93,7 +93,7 @@ TEST_CASE("host memory of any strides arrives and returns intact") {
       300);
 }
 
-TEST_CASE("E11: inputs may overlap each other") {
+TEST_CASE("inputs may overlap each other") {
   std::vector<int> x(8), out(6);
   std::iota(x.begin(), x.end(), 0);
   add_lines(test_queue(), sw::as_part(out), sw::as_part(x).part({0, 6}),
@@ -101,7 +101,7 @@ TEST_CASE("E11: inputs may overlap each other") {
   CHECK(out == std::vector{2, 4, 6, 8, 10, 12});
 }
 
-TEST_CASE("E12: no stale copy is used") {
+TEST_CASE("no stale copy is used") {
   const sw::queue& q = test_queue();
   auto x = sw::to_array(q, std::vector(4, 1));
   CHECK(sum_of(q, x.whole()) == 4);

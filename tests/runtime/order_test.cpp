@@ -63,7 +63,7 @@ TEST_CASE("events complete in order, and measure from the earlier to the later")
                 [&] { after.seconds_since(sw::queue(sw::backend::cpu).mark()); });
 }
 
-TEST_CASE("E14: a product runs on the second device, also from a new thread") {
+TEST_CASE("a product runs on the second device, also from a new thread") {
   if (test_queue().device().kind == sw::backend::cpu || sw::devices().size() < 3)
     return skip_because("it needs two accelerators");
   const int default_before = omp_get_default_device();

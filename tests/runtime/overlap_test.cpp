@@ -1,13 +1,13 @@
 #include <set>
 
-#include <spanwise/detail/operation.hpp>
+#include <spanwise/detail/memory/queue_call.hpp>
 
 #include "tests/support/testing.hpp"
 
 namespace {
 
 using sw::index_t;
-using sw::detail::region_of;
+using sw::detail::footprint_of;
 using sw::detail::use;
 
 template <class T>
@@ -30,10 +30,10 @@ std::multiset<const char*> bytes_of(const sw::view<T, 3, sw::layout_stride>& box
 }
 
 bool is_refused(const auto& written, const auto& read) {
-  sw::detail::region regions[] = {region_of(sw::as_part(written), use::update),
-                                  region_of(sw::as_part(read), use::read)};
+  sw::detail::footprint footprints[] = {footprint_of(sw::as_part(written), use::update),
+                                        footprint_of(sw::as_part(read), use::read)};
   try {
-    const sw::detail::operation call(test_queue(), "test", regions);
+    const sw::detail::queue_call call(test_queue(), "test", footprints);
     return false;
   } catch (const sw::error& refusal) {
     return refusal.code() == sw::errc::overlap;

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include <spanwise/detail/grid.hpp>
+#include <spanwise/detail/launch/grid.hpp>
 
 #include "tests/support/testing.hpp"
 

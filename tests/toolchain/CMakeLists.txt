@@ -15,7 +15,7 @@ foreach(name IN ITEMS toolchain debug)
   spanwise_add_tests(${name} KERNELS SOURCES elsewhere.cpp ordinary_code_test.cpp
     LIBRARIES spanwise_test_library_1 spanwise_test_library_2)
 endforeach()
-target_sources(spanwise-debug-tests PRIVATE ../core/team_test.cpp)
+target_sources(spanwise-debug-tests PRIVATE ../launch/team_test.cpp)
 target_compile_options(spanwise-debug-tests PRIVATE -O0 -g -UNDEBUG)
 
 add_executable(spanwise-whole-program whole_program.cpp)
@@ -34,7 +34,7 @@ set_tests_properties(missing-tools PROPERTIES LABELS needs-compiler)
 if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
   add_test(NAME device-images COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_images.sh"
     "${spanwise_llvm_dir}/bin" "${spanwise_arch_text}" $<TARGET_FILE:spanwise_core>
-    $<TARGET_FILE:spanwise-toolchain-tests> $<TARGET_FILE:spanwise-core-tests>)
+    $<TARGET_FILE:spanwise-toolchain-tests> $<TARGET_FILE:spanwise-launch-tests>)
   set_tests_properties(device-images PROPERTIES LABELS needs-compiler)
 endif()
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# E26 without a GPU: every kernel that a binary can launch is in each of its device images.
+# Without a GPU: every kernel that a binary can launch is in each of its device images.
 # Usage: check_images.sh LLVM_BIN_DIR "ARCH..." BINARY...
 set -euo pipefail
 PATH=$1:$PATH

@@ -14,7 +14,7 @@ run() {
 
 run "$program" "$device" quiet
 if [ $status -eq 77 ]; then
-  [[ $output =~ driver|no\ device|no\ image ]] || fail "E15: the refusal should name its cause"
+  [[ $output =~ driver|no\ device|no\ image ]] || fail "the refusal should name its cause"
   [ "${SPANWISE_REQUIRE_GPU:-}" = 1 ] && fail "a GPU is required"
   echo "skipped: $output"
   exit 77
@@ -24,7 +24,7 @@ runs=3
 [ "${SPANWISE_FULL_TESTS:-}" = 1 ] && runs=100
 for ((i = 0; i < runs; ++i)); do
   run "$program" "$device" quiet
-  [[ $status -eq 0 && -z $output ]] || fail "E13: a global array should be freed quietly"
+  [[ $status -eq 0 && -z $output ]] || fail "a global array should be freed quietly"
 done
 
 # An AMD GPU prints only with LLVM's libc for GPUs.
@@ -52,12 +52,12 @@ run python3 "$(dirname "$0")/check_trace.py" "$work"/[0-9]*.json "$device"
 
 if [ "$device" != cpu ]; then
   OMP_TARGET_OFFLOAD=disabled run "$program" "$device" quiet
-  [[ $status -eq 77 && $output == *OMP_TARGET_OFFLOAD* ]] || fail "E15: no silent run on the host"
+  [[ $status -eq 77 && $output == *OMP_TARGET_OFFLOAD* ]] || fail "no silent run on the host"
 fi
 
 if [ "$device" = nvidia ]; then
   CUDA_VISIBLE_DEVICES='' run "$program" "$device" quiet
-  [[ $status -eq 77 && $output == *"no device"* ]] || fail "E15: a hidden GPU is an error"
+  [[ $status -eq 77 && $output == *"no device"* ]] || fail "a hidden GPU is an error"
   SPANWISE_BLOCKING_LAUNCH=1 run "$program" "$device" launches
   [[ $status -eq 0 && $output == blocking ]] || fail "the query should tell of blocking launches"
 fi

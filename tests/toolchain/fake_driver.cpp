@@ -1,4 +1,4 @@
-// A libcuda.so.1 that describes a GPU and runs nothing, so that E15's causes can be tested
+// A libcuda.so.1 that describes a GPU and runs nothing, so that each refusal can be tested
 // anywhere. FAKE_CAPABILITY is such as 70, or 0 for no device.
 #include <cuda.h>
 

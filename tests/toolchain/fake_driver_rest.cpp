@@ -1,5 +1,5 @@
 // The functions that fake_driver.cpp does not define, which need only exist.
-#include "src/runtime/devices/cuda_driver.hpp"
+#include "src/backends/cuda/driver.hpp"
 
 #define SPANWISE_TEXT(name) #name
 #define SPANWISE_UNSUPPORTED(name)                                              \

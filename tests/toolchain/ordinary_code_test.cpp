@@ -27,12 +27,12 @@ TEST_CASE("a local array can go to a function in another file") {
   CHECK(sums == expected);
 }
 
-TEST_CASE("E26: static functions of one name run their own kernels") {
+TEST_CASE("static functions of one name run their own kernels") {
   CHECK(step(test_queue()) == 10);
   CHECK(other_files_step(test_queue()) == 20);
 }
 
-TEST_CASE("E26: helper lambdas do not shift the kernels after them") {
+TEST_CASE("helper lambdas do not shift the kernels after them") {
   const sw::queue& q = test_queue();
   const auto twice = [](int x) { return 2 * x; };
   CHECK(stored_by(q, [twice](auto, int& out) { out = twice(1); }) == 2);
@@ -43,7 +43,7 @@ TEST_CASE("E26: helper lambdas do not shift the kernels after them") {
   CHECK(stored_by(q, [](auto, int& out) { out = 5; }) == 5);
 }
 
-TEST_CASE("E26: one lambda in a template is a kernel for each type") {
+TEST_CASE("one lambda in a template is a kernel for each type") {
   CHECK(size_of<short>(test_queue()) == 2);
   CHECK(size_of<double>(test_queue()) == 8);
 }

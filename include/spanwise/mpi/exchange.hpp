@@ -212,7 +212,7 @@ class exchange {
   std::optional<detail::operation> make_device_current() const {
     if (!is_direct_) return std::nullopt;
     return std::optional<detail::operation>(std::in_place, queue_, "mpi::exchange",
-                                            std::span<detail::region>());
+                                            std::span<detail::footprint>());
   }
 
   std::vector<MPI_Status> wait_for(std::vector<MPI_Request>& requests) const {

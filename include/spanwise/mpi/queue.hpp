@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include <spanwise/detail/mpi.hpp>
+#include <spanwise/detail/operations/mpi.hpp>
 #include <spanwise/queue.hpp>
 
 #if defined(OPEN_MPI) && __has_include(<mpi-ext.h>)

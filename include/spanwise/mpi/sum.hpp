@@ -4,7 +4,7 @@
 #include <climits>
 #include <cstring>
 
-#include <spanwise/detail/mpi.hpp>
+#include <spanwise/detail/operations/mpi.hpp>
 #include <spanwise/reduce.hpp>
 #include <spanwise/reproducible_sum.hpp>
 

@@ -2,8 +2,8 @@
 // operation is one compiled function for every mixture of them.
 #pragma once
 
-#include <spanwise/detail/operation.hpp>
-#include <spanwise/detail/ternary_scalar.hpp>
+#include <spanwise/detail/contract/ternary_scalar.hpp>
+#include <spanwise/detail/memory/queue_call.hpp>
 #include <spanwise/float16.hpp>
 
 namespace spanwise::ternary {
@@ -33,14 +33,14 @@ template <class Memory>
 concept has_elements = requires(Memory& memory) { as_part(memory); };
 
 struct tensor {
-  spanwise::detail::region memory{};  ///< Of rank 0 if there is none.
+  spanwise::detail::footprint memory{};  ///< Of rank 0 if there is none.
   scalar type = scalar::f32;
   std::shared_ptr<spanwise::detail::storage> owner;
 };
 
 template <class T, int Rank, class Layout>
 tensor tensor_of(const part_of<T, Rank, Layout>& part, spanwise::detail::use purpose) {
-  return {region_of(part, purpose), scalar_of<std::remove_const_t<T>>(),
+  return {footprint_of(part, purpose), scalar_of<std::remove_const_t<T>>(),
           spanwise::detail::internals::contents(part).owner};
 }
 

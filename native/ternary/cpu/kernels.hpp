@@ -1,8 +1,8 @@
 // The linear layer's SIMD kernels, one set for each instruction set.
 #pragma once
 
-#include "native/cpu/instruction_set.hpp"
-#include "src/ternary/linear_problem.hpp"
+#include "native/blas/cpu/instruction_set.hpp"
+#include "src/operations/ternary/linear_problem.hpp"
 
 #ifdef __aarch64__
 #include <sys/auxv.h>

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "native/cpu/simd.hpp"
+#include "native/blas/cpu/simd.hpp"
 #include "native/ternary/cpu/kernels.hpp"
 
 namespace spanwise::ternary::detail::cpu {

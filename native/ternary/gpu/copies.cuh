@@ -4,7 +4,7 @@
 #include "native/ternary/gpu/platform.cuh"
 
 #ifndef __HIP__
-#include "native/cuda/copy_engine.cuh"
+#include "native/blas/cuda/copy_engine.cuh"
 #endif
 
 namespace spanwise::ternary::detail::gpu {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "src/ternary/linear_problem.hpp"
+#include "src/operations/ternary/linear_problem.hpp"
 
 namespace spanwise::ternary::detail::gpu {
 

@@ -10,7 +10,7 @@
 #ifdef __HIP__
 #include <hip/hip_runtime.h>
 #else
-#include "native/cuda/launch.cuh"
+#include "native/blas/cuda/launch.cuh"
 #endif
 
 namespace spanwise::ternary::detail::gpu {

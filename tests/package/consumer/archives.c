@@ -1,4 +1,4 @@
-/* E24: a program whose offload code all sits in static archives. Usage: archives cpu|gpu */
+/* A program whose offload code all sits in static archives. Usage: archives cpu|gpu */
 #include <stdio.h>
 #include <string.h>
 

@@ -5,7 +5,8 @@
 
 namespace sw = spanwise;
 
-/// Returns STEP if E8 holds and launches that each need the one before ran in order; otherwise -1.
+/// Returns STEP if an exclusive scan is right and launches that each need the one before ran in
+/// order; otherwise -1.
 extern "C" int CHAIN(int on_device) {
   const sw::queue q(on_device != 0 ? sw::backend::gpu : sw::backend::cpu);
   if (q.device().kind == sw::backend::cuda && !q.device().launches_asynchronously) return -1;

@@ -1,4 +1,4 @@
-! E25: linked by the Fortran compiler, with kernels of its own, of an archive and of a shared library.
+! Linked by the Fortran compiler, with kernels of its own, of an archive and of a shared library.
 ! Usage: mixed cpu|gpu
 program mixed
   use, intrinsic :: ieee_arithmetic
@@ -18,7 +18,7 @@ program mixed
   integer :: errors
   real :: c(2, 2)
 
-  !$ error stop "E25: an OpenMP flag reached a Fortran source"
+  !$ error stop "an OpenMP flag reached a Fortran source"
   call get_command_argument(1, device)
   on_device = merge(1, 0, device == "gpu")
   call spanwise_queue_create(queue, merge(spanwise_gpu, spanwise_cpu, device == "gpu"))

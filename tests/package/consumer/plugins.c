@@ -1,4 +1,4 @@
-/* E24: a program without OpenMP opens, uses and closes two libraries with kernels, several times.
+/* A program without OpenMP opens, uses and closes two libraries with kernels, several times.
  * Usage: plugins cpu|gpu LIBRARY_1 LIBRARY_2 */
 #include <dlfcn.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
-/* E16, through the C interface. */
+/* A small product, through the C interface. */
 #include <math.h>
 #include <spanwise/spanwise.h>
 
 #include "consumer.h"
 
 #ifdef _OPENMP
-#error "E25: an OpenMP flag reached a C source"
+#error "an OpenMP flag reached a C source"
 #endif
 
 static int fails(spanwise_queue* queue, int m, int n, int k, const double* a, const double* b,

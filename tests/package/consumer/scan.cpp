@@ -1,4 +1,4 @@
-// E8, with a body that calls into another archive.
+// An exclusive scan in place, with a body that calls into another archive.
 #include <spanwise/launch.hpp>
 #include <spanwise/scan.hpp>
 

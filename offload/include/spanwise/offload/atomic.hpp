@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include <spanwise/detail/compiler.hpp>
+#include <spanwise/detail/contract/compiler.hpp>
 
 namespace spanwise::detail {
 

@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <spanwise/detail/compiler.hpp>
+#include <spanwise/detail/contract/compiler.hpp>
 
 namespace spanwise::detail::gpu {
 
 /// Threads exchange values within groups of this many, whatever the width of a warp or wavefront.
-inline constexpr int group_size = 32;
+inline constexpr int warp_size = 32;
 
 inline constexpr std::size_t scratch_alignment = 128;
 
@@ -44,11 +44,11 @@ SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) {
 }
 
 SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned members) {
-  return __nvvm_shfl_sync_idx_i32(members, word, source, group_size - 1);
+  return __nvvm_shfl_sync_idx_i32(members, word, source, warp_size - 1);
 }
 
 /// Orders the memory accesses of this group's threads, all of which must call it.
-SPANWISE_DETAIL_INLINE inline void group_barrier() { __nvvm_bar_warp_sync(~0U); }
+SPANWISE_DETAIL_INLINE inline void warp_barrier() { __nvvm_bar_warp_sync(~0U); }
 
 /// A bit for each thread of this group, all of which must call it, whose word agrees with this one
 /// in `bit`. From C++, LLVM 19 makes twice the instructions, and they are most of a sort's work.
@@ -89,7 +89,7 @@ SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"v"
 
 SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) {
 #if __AMDGCN_WAVEFRONT_SIZE__ == 64
-  return static_cast<unsigned>(__builtin_amdgcn_ballot_w64(vote) >> (thread_number() & group_size));
+  return static_cast<unsigned>(__builtin_amdgcn_ballot_w64(vote) >> (thread_number() & warp_size));
 #else
   return __builtin_amdgcn_ballot_w32(vote);
 #endif
@@ -97,10 +97,10 @@ SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) {
 
 // A wavefront of 64 holds two groups. One of 32 ignores the address bit that picks the group.
 SPANWISE_DETAIL_INLINE inline int shuffle_word(int word, int source, unsigned /*members*/) {
-  return __builtin_amdgcn_ds_bpermute(((thread_number() & group_size) | source) * 4, word);
+  return __builtin_amdgcn_ds_bpermute(((thread_number() & warp_size) | source) * 4, word);
 }
 
-SPANWISE_DETAIL_INLINE inline void group_barrier() {
+SPANWISE_DETAIL_INLINE inline void warp_barrier() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
@@ -126,7 +126,7 @@ template <class T>
 SPANWISE_DETAIL_INLINE inline T shuffle(T value, int source, unsigned members = ~0U) {
   int words[(sizeof(T) + 3) / 4] = {};
   __builtin_memcpy(words, &value, sizeof(T));
-  for (int& word : words) word = shuffle_word(word, source & (group_size - 1), members);
+  for (int& word : words) word = shuffle_word(word, source & (warp_size - 1), members);
   __builtin_memcpy(&value, words, sizeof(T));
   return value;
 }

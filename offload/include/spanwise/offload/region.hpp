@@ -6,7 +6,7 @@
 //   on_host(begin, end)       a block of its units of work, whatever it takes those to be.
 #pragma once
 
-#include <spanwise/detail/dispatch.hpp>
+#include <spanwise/detail/memory/dispatch.hpp>
 #include <spanwise/offload/gpu.hpp>
 
 #if !SPANWISE_TARGET_CPU
@@ -22,7 +22,7 @@ namespace spanwise::detail {
 
 inline constexpr bool builds_for_gpu = SPANWISE_TARGET_NVIDIA || SPANWISE_TARGET_AMD;
 
-inline bool runs_on_gpu(const operation& call) { return builds_for_gpu && !call.on_host(); }
+inline bool runs_on_gpu(const queue_call& call) { return builds_for_gpu && !call.on_host(); }
 
 #if !SPANWISE_TARGET_CPU
 
@@ -82,7 +82,7 @@ void run_region(int device, index_t first_team, int teams, unsigned scratch_byte
 #endif
 
 template <class Kernel, std::size_t... Index>
-void start_on_device(operation& call, const Kernel& kernel, const kernel_size& size,
+void start_on_device(queue_call& call, const Kernel& kernel, const kernel_size& size,
                      std::index_sequence<Index...>) {
   using id = decltype(id_of_kernel<Kernel>());
   std::uint64_t words[sizeof...(Index)] = {};
@@ -111,7 +111,7 @@ struct sized_kernel {
   Kernel kernel;
   kernel_size size;
 
-  void operator()([[maybe_unused]] operation& call) const {
+  void operator()([[maybe_unused]] queue_call& call) const {
     if (size.teams == 0) return;
 #if !SPANWISE_TARGET_CPU
     if constexpr (!builds_for_gpu || !requires { Kernel::is_for_cpus_only; })
@@ -129,7 +129,7 @@ struct sized_kernel {
 
 /// Enqueues a kernel on the operation's queue.
 template <class Kernel>
-void start_kernel(operation& call, const Kernel& kernel, const kernel_size& size) {
+void start_kernel(queue_call& call, const Kernel& kernel, const kernel_size& size) {
   require_scratch(call, size.scratch_bytes);
   enqueue(call, sized_kernel<Kernel>{kernel, size});
 }

@@ -1,16 +1,16 @@
 // Takes the place of the library's header of this name.
 #pragma once
 
-#include <spanwise/detail/compiler.hpp>
+#include <spanwise/detail/contract/compiler.hpp>
 
 #include "tests/gpu_model/scheduler.hpp"
 
 namespace spanwise::detail::gpu {
 
-inline constexpr int group_size = 32;
+inline constexpr int warp_size = 32;
 inline constexpr std::size_t scratch_alignment = 128;
 
-using gpu_model::ballot, gpu_model::barrier, gpu_model::group_barrier, gpu_model::holding_same_byte;
+using gpu_model::ballot, gpu_model::barrier, gpu_model::warp_barrier, gpu_model::holding_same_byte;
 
 inline void device_fence() { gpu_model::yield(); }
 inline void let_others_run() { gpu_model::yield(); }

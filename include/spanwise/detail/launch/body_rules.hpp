@@ -1,0 +1,62 @@
+// What a body or a phase may be. Each refusal is one message with the rule and the cure.
+#pragma once
+
+#include <spanwise/detail/memory/values.hpp>
+#include <spanwise/view.hpp>
+
+namespace spanwise::detail {
+
+template <class T>
+struct without_const {
+  using type = std::remove_const_t<T>;
+};
+template <class T, int Rank, class Layout>
+struct without_const<view<const T, Rank, Layout>> {
+  using type = view<T, Rank, Layout>;
+};
+
+/// For any function that runs on a device. `Parameter...` are passed as lvalues.
+template <class Body, class... Parameter>
+consteval bool is_valid_body() {
+  constexpr bool copyable = std::is_trivially_copyable_v<Body>;
+  static_assert(copyable,
+                "spanwise: a body is copied to the device as bytes, so it cannot capture a "
+                "container or other owner; pass that in args(...)");
+  if constexpr (!copyable) {
+    return false;
+  } else if constexpr (!std::is_invocable_v<const Body&, Parameter&...>) {
+    constexpr bool is_mutable = std::is_invocable_v<Body&, Parameter&...>;
+    constexpr bool writes_input =
+        std::is_invocable_v<Body&, typename without_const<Parameter>::type&...>;
+    static_assert(!is_mutable,
+                  "spanwise: a body cannot be mutable, as items share no state; copy the capture "
+                  "into a local variable");
+    static_assert(is_mutable || !writes_input,
+                  "spanwise: a body cannot write through read; take that parameter as const, or "
+                  "use update with a split");
+    static_assert(is_mutable || writes_input,
+                  "spanwise: a body takes its position, then one parameter for each argument, in "
+                  "order; a team's body takes the team first");
+    return false;
+  } else {
+    static_assert(holds_only_values<Body>,
+                  "spanwise: a body or phase may capture only plain values, never a pointer, "
+                  "reference, view or handle; pass memory in args(...), and write [g = gamma_] in "
+                  "place of [this] or [&]");
+    return holds_only_values<Body>;
+  }
+}
+
+/// A parameter that accepts a temporary is a copy or const, and the write would be lost.
+template <std::size_t Output, class Body, class Position, class... Parameter, std::size_t... Index>
+consteval bool takes_by_reference(std::index_sequence<Index...>) {
+  constexpr bool by_reference =
+      !std::is_invocable_v<const Body&, Position&,
+                           std::conditional_t<Index == Output, Parameter, Parameter&>...>;
+  static_assert(by_reference,
+                "spanwise: a body must take an output element as T& or auto&; a write to a copy "
+                "would be lost");
+  return by_reference;
+}
+
+}  // namespace spanwise::detail

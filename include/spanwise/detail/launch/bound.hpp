@@ -1,0 +1,133 @@
+// Arguments as a kernel holds them: trivially copyable, and pointing at the device's memory.
+//
+// A bound argument has `pointer()`, which the kernel passes through a __restrict parameter, and
+// `get(pointer, item)`, which makes the body's parameter. The defaults below are the other hooks.
+#pragma once
+
+#include <spanwise/detail/memory/queue_call.hpp>
+#include <spanwise/splits.hpp>
+
+namespace spanwise::detail {
+
+struct bound_defaults {
+  /// Whether running the body twice for one item leaves the same result.
+  static constexpr bool repeatable = true;
+  /// Whether the parameter is a reference that the body must not copy.
+  static constexpr bool writes_element = false;
+  /// Whether the body must write everything that it is given.
+  static constexpr bool overwrites = false;
+  /// Whether `pointer()` is to a variable of the kernel, rather than to the device's memory.
+  static constexpr bool points_to_local = false;
+  /// Whether neighbouring items' chunks are wherever a list says.
+  static constexpr bool is_scattered = false;
+  /// Whether the parameter is a reference to one number in the device's memory.
+  static constexpr bool is_number = false;
+  /// Whether items see each other's inputs, so that a GPU gains from teams that are square.
+  static constexpr bool is_shared_input = false;
+
+  const void* pointer() const { return nullptr; }
+  bool active(const auto& /*item*/) const { return true; }
+  void after_body(const void* /*pointer*/, const auto& /*item*/, const auto& /*parameter*/) const {}
+};
+
+/// `whole` seen through `pointer`, which is its own data; a checked build adds who is looking.
+template <class T, int Rank, class Layout, class Item>
+SPANWISE_DETAIL_INLINE inline view<T, Rank, Layout> rebased(const view<T, Rank, Layout>& whole,
+                                                            T* pointer, const Item& who) {
+  auto site = internals::site_of(whole);
+  if constexpr (checked_build && !Item::in_phase) site.item = who.number;
+  return internals::make<view<T, Rank, Layout>>(pointer, internals::mapping_of(whole), site);
+}
+
+template <class View>
+struct bound_whole : bound_defaults {
+  static constexpr bool is_shared_input = true;
+
+  View whole;
+
+  auto* pointer() const { return whole.data(); }
+  SPANWISE_DETAIL_INLINE View get(typename View::element_type* data, const auto& who) const {
+    return rebased(whole, data, who);
+  }
+};
+
+template <use Purpose, class View, class Splitter>
+struct bound_split : bound_defaults {
+  using element_type = typename View::element_type;
+  using grid_type = decltype(grid_of(std::declval<View>(), std::declval<Splitter>()));
+  using chunk_type =
+      decltype(std::declval<Splitter>().chunk(std::declval<View>(), point<grid_type::rank>{}));
+
+  static constexpr bool repeatable = Purpose != use::update;
+  static constexpr bool writes_element = Purpose != use::read && std::is_reference_v<chunk_type>;
+  static constexpr bool overwrites = Purpose == use::overwrite;
+  static constexpr bool is_number =
+      std::is_reference_v<chunk_type> && std::is_arithmetic_v<element_type>;
+  static constexpr bool is_scattered = requires(const Splitter& given) { given.indices; };
+
+  View whole;
+  [[no_unique_address]] Splitter splitter;  // Each 64 bytes of parameters is a cache miss on a GPU.
+
+  grid_type items() const { return grid_of(whole, splitter); }
+  element_type* pointer() const { return whole.data(); }
+
+  SPANWISE_DETAIL_INLINE chunk_type get(element_type* data, const auto& who) const {
+    return splitter.chunk(rebased(whole, data, who), own_point(who));
+  }
+
+  SPANWISE_DETAIL_INLINE bool active(const auto& who) const {
+    if constexpr (requires { splitter.active(whole, own_point(who)); }) {
+      return splitter.active(whole, own_point(who));
+    } else {
+      return true;
+    }
+  }
+
+  SPANWISE_DETAIL_INLINE auto position(const auto& who) const {
+    if constexpr (requires { splitter.position(whole, own_point(who)); }) {
+      return splitter.position(whole, own_point(who));
+    } else {
+      return simplified(own_point(who));
+    }
+  }
+
+  template <class Item>
+  SPANWISE_DETAIL_INLINE point<grid_type::rank> own_point(const Item& who) const {
+    if constexpr (Item::rank == grid_type::rank) {
+      return who.at;
+    } else {
+      return items().point_of(who.number);
+    }
+  }
+};
+
+template <class T>
+struct bound_value : bound_defaults {
+  T value;
+
+  T get(const void*, const auto&) const { return value; }
+};
+
+/// What an argument needs in order to bind itself.
+struct binding {
+  queue_call& call;
+  const footprint* footprints;  ///< The argument's own.
+  int argument;                 ///< Counted from 1.
+  index_t items;
+
+  /// Of the argument's first footprint.
+  template <class View>
+  View own_view() const {
+    return watched(
+        view_of<typename View::element_type, View::rank, typename View::layout_type>(*footprints));
+  }
+
+  template <class View>
+  View watched(View memory) const {
+    if constexpr (checked_build)
+      internals::site_of(memory) = {call.watch_for_faults(), 0, argument};
+    return memory;
+  }
+};
+
+}  // namespace spanwise::detail

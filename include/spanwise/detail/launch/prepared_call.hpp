@@ -1,0 +1,130 @@
+// From a list of arguments to their checked, resident, bound forms.
+#pragma once
+
+#include <spanwise/access.hpp>
+
+namespace spanwise::detail {
+
+template <class Argument>
+concept has_items = requires(const Argument& argument) { argument.items(); };
+
+/// The first argument that is split, or -1.
+template <class... Argument>
+inline constexpr int first_split = [] {
+  const bool is_split[] = {has_items<Argument>..., false};
+  for (int index = 0; index < int{sizeof...(Argument)}; ++index)
+    if (is_split[index]) return index;
+  return -1;
+}();
+
+/// The argument whose position a body gets: none if `items` gave the shape.
+template <class Items, class... Argument>
+inline constexpr int leading_split = std::is_same_v<Items, nothing> ? first_split<Argument...> : -1;
+
+struct grid_description {
+  int argument;  ///< 0 for `items`.
+  std::span<const index_t> extents;
+};
+
+/// Throws on a negative extent or too many items.
+SPANWISE_API void check_grid(const label& name, grid_description items);
+[[noreturn]] SPANWISE_API void refuse_grids(const label& name, grid_description first,
+                                            grid_description second);
+
+/// The grid that all splits of a launch agree on.
+template <class Items, std::size_t... Index, class... Argument>
+auto agreed_grid(const label& name, const Items& given,
+                 const indexed_pack<std::index_sequence<Index...>, Argument...>& arguments) {
+  constexpr int leader = leading_split<Items, Argument...>;
+  // Such a split skips some of its items, and so would leave the others' chunks unwritten.
+  static_assert(
+      !(Argument::is_stencil || ...) ||
+          (leader >= 0 && (0 + ... + (has_items<Argument> || Argument::counts_items)) == 1),
+      "spanwise: a coloured split must be the launch's only split; read the others whole");
+  const auto items = [&] {
+    if constexpr (leader >= 0) {
+      return member<leader>(arguments).items();
+    } else {
+      return given;
+    }
+  }();
+  const grid_description described{leader + 1, items.extents.values};
+  check_grid(name, described);
+  [[maybe_unused]] const auto compare = [&](const auto& argument, int number) {
+    if constexpr (has_items<decltype(argument)>) {
+      const auto own = argument.items();
+      check_grid(name, {number, own.extents.values});
+      if (!grids_agree(items, own)) refuse_grids(name, described, {number, own.extents.values});
+    }
+  };
+  (compare(member<Index>(arguments), Index + 1), ...);
+  return items;
+}
+
+template <class Indices, class... Argument>
+class indexed_call;
+
+/// An operation over a launch's arguments, which must outlive it.
+template <std::size_t... Index, class... Argument>
+class indexed_call<std::index_sequence<Index...>, Argument...> {
+ public:
+  using bound_pack = pack<decltype(std::declval<Argument>().bind(std::declval<binding>()))...>;
+
+  /// `link(footprints)` may change the footprints before they are checked.
+  template <class Link = nothing>
+  indexed_call(const queue& where, label name, const pack<Argument...>& arguments, index_t items,
+               const Link& link = {})
+      : arguments_(arguments),
+        items_(items),
+        footprints_(described()),
+        call_(where, name, linked(link)),
+        bound_{{member<Index>(arguments).bind(binding_of(Index))}...} {}
+
+  queue_call& call() { return call_; }
+  const bound_pack& bound() const { return bound_; }
+
+  void finish() {
+    (member<Index>(arguments_).complete(binding_of(Index), member<Index>(bound_)), ...);
+    call_.finish();
+  }
+
+ private:
+  using footprint_array = std::array<footprint, (0 + ... + Argument::footprints)>;
+
+  static constexpr int first_footprint([[maybe_unused]] std::size_t argument) {
+    return (0 + ... + (Index < argument ? Argument::footprints : 0));
+  }
+
+  footprint_array described() const {
+    footprint_array all;
+    [[maybe_unused]] const auto describe = [&](const auto& argument, std::size_t index) {
+      footprint* const own = all.data() + first_footprint(index);
+      argument.describe(own);
+      for (int i = 0; i < argument.footprints; ++i) own[i].argument = static_cast<int>(index) + 1;
+    };
+    (describe(member<Index>(arguments_), Index), ...);
+    return all;
+  }
+
+  template <class Link>
+  std::span<footprint> linked([[maybe_unused]] const Link& link) {
+    if constexpr (!std::is_same_v<Link, nothing>) link(std::span<footprint>(footprints_));
+    return footprints_;
+  }
+
+  binding binding_of(std::size_t index) {
+    return {call_, footprints_.data() + first_footprint(index), static_cast<int>(index) + 1,
+            items_};
+  }
+
+  const pack<Argument...>& arguments_;
+  index_t items_;
+  footprint_array footprints_;
+  queue_call call_;
+  bound_pack bound_;
+};
+
+template <class... Argument>
+using prepared_call = indexed_call<std::index_sequence_for<Argument...>, Argument...>;
+
+}  // namespace spanwise::detail

@@ -1,0 +1,66 @@
+// The runtime's half of starting a kernel. The other half is in offload/.
+#pragma once
+
+#include <exception>
+
+#include <spanwise/detail/memory/queue_call.hpp>
+
+namespace spanwise::detail {
+
+struct kernel_size {
+  index_t teams;
+  index_t host_units;
+  std::size_t scratch_bytes = 0;
+};
+
+/// The `part`-th of `parts` nearly equal blocks of [0, count).
+constexpr range block_of(index_t count, index_t part, index_t parts) {
+  const index_t size = count / parts, longer = count % parts;
+  const index_t begin = part * size + smaller(part, longer);
+  return {begin, begin + size + (part < longer ? 1 : 0)};
+}
+
+using block_function = void (*)(const void* context, index_t begin, index_t end) noexcept;
+
+/// Gives each host thread one block of [0, count), in the contract's floating-point mode.
+SPANWISE_API void run_on_host_threads(index_t count, block_function function, const void* context);
+
+/// Throws if the device's teams have less scratch than a launch needs.
+SPANWISE_API void require_scratch(queue_call& call, std::size_t scratch_bytes);
+
+using work_starter = void (*)(queue_call& call, const void* work);
+
+/// Counts a launch and starts it, or keeps a copy of the work's bytes if the queue is recording.
+SPANWISE_API void enqueue(queue_call& call, work_starter start, const void* work,
+                          std::size_t bytes);
+
+/// `work(operation)` starts one launch.
+template <class Work>
+void enqueue(queue_call& call, const Work& work) {
+  static_assert(std::is_trivially_copyable_v<Work> && alignof(Work) <= 256);
+  const work_starter start = [](queue_call& now, const void* bytes) {
+    (*static_cast<const Work*>(bytes))(now);
+  };
+  enqueue(call, start, &work, sizeof work);
+}
+
+/// While one of these lives, the thread's next target region belongs to the operation's queue.
+class SPANWISE_API region_launch {
+ public:
+  region_launch(queue_call& call, std::size_t scratch_bytes);
+  ~region_launch();
+  region_launch(const region_launch&) = delete;
+  region_launch& operator=(const region_launch&) = delete;
+
+  int openmp_device() const;
+
+  /// Throws if the region could not be started. It never runs on the host instead.
+  void confirm() const;
+
+  queue_call& call;
+  std::size_t scratch_bytes;
+  bool intercepted = false;
+  std::exception_ptr failure;
+};
+
+}  // namespace spanwise::detail

@@ -1,0 +1,47 @@
+// The hand-tuned CPU GEMM, as the rest of the library sees it.
+//
+// C is cut into blocks, and one thread computes a block from start to finish, so threads never wait
+// for each other. Vector lanes hold different elements of C, never parts of one sum: each element
+// sees exactly the operations of docs/numerics.md, whatever the plan.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "include/spanwise/detail/contract/gemm_problem.hpp"
+#include "native/blas/cpu/instruction_set.hpp"
+
+namespace spanwise::detail::cpu {
+
+struct cpu_traits {
+  instruction_set instructions;
+  int threads;
+  std::int64_t l2_cache_bytes;  ///< Of one core.
+};
+
+/// One thread's share of the workspace. Offsets and the size count values of the arithmetic type.
+struct workspace_layout {
+  std::int64_t packed_a, packed_b, totals, segment_sums, size;
+};
+
+struct gemm_plan {
+  const char* kernel_name;
+  instruction_set instructions;
+  int threads;
+  bool transposes;  ///< Computes C' = B' A'. The fields below then describe that product.
+  bool packs_a, packs_b;
+  std::int64_t block_rows, block_columns;
+  std::int64_t depth;  ///< Values of k in one pass over a block.
+  workspace_layout layout;
+  std::size_t workspace_bytes;
+};
+
+inline constexpr std::size_t workspace_alignment = 64;
+
+/// Chooses the blocking. Never fails.
+gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu);
+
+/// Computes the product and returns when it is done. `workspace` is uninitialised.
+void run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace);
+
+}  // namespace spanwise::detail::cpu

@@ -1,0 +1,151 @@
+// Chooses the CPU GEMM's orientation, blocks and threads. No choice here changes a bit of the
+// result.
+#include <algorithm>
+
+#include "native/blas/cpu/gemm.hpp"
+#include "native/blas/cpu/gemm_kernels.hpp"
+#include "src/operations/blas/problem_tools.hpp"
+
+namespace spanwise::detail::cpu {
+namespace {
+
+// The depths and streaming limits were compared on an AMD EPYC (Zen 4), where prefetching A or B
+// by hand gained nothing. The other values are estimates, and all are unmeasured on Intel and Arm.
+
+/// Values of k in one pass over packed panels.
+constexpr std::int64_t packed_depth = 256;
+/// The same when C is one vector wide, so that A is streamed from memory in long runs.
+constexpr std::int64_t narrow_depth = 2048;
+/// The same when B is streamed from memory: as many rows as the prefetchers follow at once.
+/// Twice that is faster once there are several tiles of sums to load and store in each pass.
+constexpr std::int64_t streaming_depth = 8;
+/// Up to this many rows, B is used too few times to repay packing.
+constexpr std::int64_t max_streaming_rows = 18;
+/// The sums of a streaming block, which are read and written in every pass.
+constexpr std::int64_t streaming_sums_bytes = 128 << 10;
+/// Rows that share one packing of B.
+constexpr std::int64_t max_block_rows = 1056;
+/// A B that spans no more than this is read where it lies.
+constexpr std::int64_t max_direct_b_bytes = 48 << 10;
+/// Waking a thread costs about as much as this many vector fmas.
+constexpr std::int64_t min_fmas_per_thread = 1 << 15;
+
+struct tile_shape {
+  std::int64_t real_bytes, lanes, columns;
+};
+
+/// Vectors run along the rows of C, which should be contiguous. A skinny product's time goes into
+/// reading its large input, so there it matters more that this input needs no transposing.
+bool should_transpose(const gemm_problem& problem, std::int64_t lanes) {
+  if (problem.n <= lanes && problem.m > 4 * lanes) return problem.a.column_stride != 1;
+  if (problem.m <= lanes && problem.n > 4 * lanes) return problem.b.column_stride != 1;
+  return problem.c.row_stride < problem.c.column_stride;
+}
+
+/// The largest multiple of `step` that cuts `extent` evenly into the fewest pieces of about
+/// `limit`.
+std::int64_t even_piece(std::int64_t extent, std::int64_t limit, std::int64_t step) {
+  return round_up(extent <= limit ? extent : divide_up(extent, divide_up(extent, limit)), step);
+}
+
+void choose_blocks(gemm_plan& plan, const gemm_problem& problem, const tile_shape& tile,
+                   std::int64_t l2_cache_bytes) {
+  const bool needs_widening = size_of(problem.input) != tile.real_bytes;
+  const bool b_has_rows = problem.b.column_stride == 1;
+  const bool b_is_small =
+      (problem.k - 1) * problem.b.row_stride + (problem.n - 1) * problem.b.column_stride <
+      max_direct_b_bytes / tile.real_bytes;
+  const bool streams_b = problem.m <= max_streaming_rows && !b_is_small;
+  plan.packs_a = needs_widening || problem.a.column_stride != 1;
+  plan.packs_b = needs_widening || !b_has_rows || !(b_is_small || streams_b);
+
+  std::int64_t depth = packed_depth;
+  std::int64_t columns = l2_cache_bytes / 2 / (depth * tile.real_bytes);
+  if (problem.n <= tile.lanes) {
+    depth = narrow_depth;
+  } else if (streams_b && b_has_rows && problem.n > 4 * tile.columns) {
+    depth = problem.m <= tile_rows ? streaming_depth : 2 * streaming_depth;
+    columns =
+        streaming_sums_bytes / (std::max(problem.m, plan.packs_b ? depth : 1) * tile.real_bytes);
+  } else if (streams_b && !b_has_rows) {
+    columns = tile.lanes;  // One vector's worth of contiguous columns, followed to their ends.
+  }
+  plan.depth = even_piece(std::clamp<std::int64_t>(problem.k, 1, gemm_segment_length), depth,
+                          std::min(depth, tile.lanes));
+  plan.block_rows = even_piece(problem.m, max_block_rows, tile_rows);
+  plan.block_columns = even_piece(problem.n, std::max(columns, tile.lanes),
+                                  columns > tile.lanes ? tile.columns : tile.lanes);
+}
+
+/// Shrinks the blocks until every thread has nearly the same number of them.
+void share_among_threads(gemm_plan& plan, const gemm_problem& problem, const tile_shape& tile,
+                         int available_threads) {
+  // Reading a vector of B from memory takes at least as long as a tile's fmas on it.
+  const double fmas = static_cast<double>(problem.batches) *
+                      static_cast<double>(std::max<std::int64_t>(problem.m, tile_rows)) *
+                      static_cast<double>(divide_up(problem.n, tile.lanes)) *
+                      static_cast<double>(problem.k + 4);
+  plan.threads =
+      static_cast<int>(std::clamp<double>(fmas / min_fmas_per_thread, 1, available_threads));
+  if (plan.threads == 1) return;
+
+  for (;;) {
+    const std::int64_t down = divide_up(problem.m, plan.block_rows);
+    const std::int64_t across = divide_up(problem.n, plan.block_columns);
+    const std::int64_t blocks = problem.batches * down * across;
+    const std::int64_t idle = round_up(blocks, plan.threads) - blocks;
+    const bool can_cut_rows = plan.block_rows > tile_rows;
+    const bool can_cut_columns = plan.block_columns > tile.columns;
+    if (8 * idle <= blocks || !(can_cut_rows || can_cut_columns)) {
+      plan.threads = static_cast<int>(std::min<std::int64_t>(plan.threads, blocks));
+      return;
+    }
+    if (can_cut_columns && (plan.block_columns >= plan.block_rows || !can_cut_rows)) {
+      plan.block_columns = std::min(round_up(divide_up(problem.n, across + 1), tile.columns),
+                                    plan.block_columns - tile.columns);
+    } else {
+      plan.block_rows = std::min(round_up(divide_up(problem.m, down + 1), tile_rows),
+                                 plan.block_rows - tile_rows);
+    }
+  }
+}
+
+workspace_layout lay_out_workspace(const gemm_plan& plan, std::int64_t k, const tile_shape& tile) {
+  workspace_layout layout{};
+  const auto take = [&](std::int64_t count) {
+    const std::int64_t offset = layout.size;
+    layout.size += round_up(count, std::int64_t{workspace_alignment} / tile.real_bytes);
+    return offset;
+  };
+  const std::int64_t padded_columns = round_up(plan.block_columns, tile.columns);
+  const std::int64_t sums = plan.block_rows * padded_columns;
+  const std::int64_t packed_rows = plan.packs_a ? std::min(strip_rows, plan.block_rows) : 0;
+  layout.packed_a = take(packed_rows * packed_a_row_stride(plan.depth, tile.real_bytes));
+  // Even when B is read in place, a last panel that ends inside a vector is packed.
+  layout.packed_b = take(plan.depth * (plan.packs_b ? padded_columns : tile.columns));
+  layout.totals = take(k > plan.depth ? sums : 0);
+  layout.segment_sums = take(k > gemm_segment_length ? sums : 0);
+  return layout;
+}
+
+}  // namespace
+
+gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu) {
+  const gemm_kernel_set& kernels = kernels_for(cpu.instructions);
+  const std::int64_t real_bytes = size_of(arithmetic_type_of(problem.input));
+  const std::int64_t lanes = kernels.vector_bytes / real_bytes;
+  const tile_shape tile{real_bytes, lanes, lanes * kernels.tile_vectors};
+
+  gemm_plan plan{};
+  plan.instructions = cpu.instructions;
+  plan.transposes = should_transpose(problem, lanes);
+  const gemm_problem oriented = plan.transposes ? transposed(problem) : problem;
+  choose_blocks(plan, oriented, tile, cpu.l2_cache_bytes);
+  share_among_threads(plan, oriented, tile, cpu.threads);
+  plan.kernel_name = plan.packs_b ? kernels.packed_name : kernels.direct_name;
+  plan.layout = lay_out_workspace(plan, problem.k, tile);
+  plan.workspace_bytes = static_cast<std::size_t>(plan.threads * plan.layout.size * real_bytes);
+  return plan;
+}
+
+}  // namespace spanwise::detail::cpu

@@ -1,0 +1,107 @@
+// The element types on the device, and the conversions between them.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "native/blas/cuda/task.hpp"
+
+namespace spanwise::detail::cuda {
+
+// Bit patterns. CUDA's own headers for these types would double the time to compile a file.
+enum class bf16 : std::uint16_t {};
+enum class f16 : std::uint16_t {};
+
+template <class T>
+inline constexpr element_type type_of = std::is_same_v<T, double>  ? element_type::f64
+                                        : std::is_same_v<T, float> ? element_type::f32
+                                        : std::is_same_v<T, bf16>  ? element_type::bf16
+                                                                   : element_type::f16;
+
+template <class Input>
+using arithmetic_t = std::conditional_t<std::is_same_v<Input, double>, double, float>;
+
+/// Adjacent values that move in one instruction.
+template <class T, int Count>
+struct alignas(sizeof(T) * Count) vector {
+  T values[Count];
+};
+
+__device__ inline double widen(double x) { return x; }
+__device__ inline float widen(float x) { return x; }
+__device__ inline float widen(bf16 x) { return __uint_as_float(static_cast<unsigned>(x) << 16); }
+__device__ inline float widen(f16 x) {
+  float result;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(static_cast<std::uint16_t>(x)));
+  return result;
+}
+
+/// Widens 16-bit values that lie two to a word.
+template <class T, int Words>
+__device__ __forceinline__ vector<float, 2 * Words> widen_pairs(
+    const vector<unsigned, Words>& words) {
+  vector<float, 2 * Words> result;
+#pragma unroll
+  for (int i = 0; i < Words; ++i) {
+    const unsigned pair = words.values[i];
+    if constexpr (std::is_same_v<T, bf16>) {  // One instruction a value instead of two.
+      result.values[2 * i] = __uint_as_float(pair << 16);
+      result.values[2 * i + 1] = __uint_as_float(pair & 0xffff0000);
+    } else {
+      asm("{ .reg .b16 low, high; mov.b32 {low, high}, %2;"
+          "cvt.f32.f16 %0, low; cvt.f32.f16 %1, high; }"
+          : "=f"(result.values[2 * i]), "=f"(result.values[2 * i + 1])
+          : "r"(pair));
+    }
+  }
+  return result;
+}
+
+template <int Count, class T>
+__device__ __forceinline__ vector<float, Count> load_widened(const T* from) {
+  if constexpr (sizeof(T) == 2 && Count > 1) {
+    // Sound: callers pass a staged run that starts at a multiple of `Count`.
+    const auto words = *reinterpret_cast<const vector<unsigned, Count / 2>*>(from);
+    return widen_pairs<T>(words);
+  } else {
+    // Sound: the run is aligned likewise.
+    const auto narrow = *reinterpret_cast<const vector<T, Count>*>(from);
+    vector<float, Count> result;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) result.values[i] = widen(narrow.values[i]);
+    return result;
+  }
+}
+
+/// Rounds to nearest even.
+template <class T>
+__device__ T narrow(arithmetic_t<T> x) {
+  if constexpr (sizeof(T) > 2) {
+    return x;
+  } else {
+    std::uint16_t bits;
+    if constexpr (std::is_same_v<T, f16>) {
+      asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+    } else {
+#if __CUDA_ARCH__ >= 800
+      asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+#else
+      const unsigned wide = __float_as_uint(x);
+      bits = isnan(x) ? 0x7fff : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
+#endif
+    }
+    return T{bits};
+  }
+}
+
+/// Calls `body` with a value of the type that `type` names, among those that `Sum` rounds to.
+template <class Sum, class Body>
+__device__ __forceinline__ void with_output_type(element_type type, Body body) {
+  if constexpr (std::is_same_v<Sum, float>) {
+    if (type == element_type::bf16) return body(bf16{});
+    if (type == element_type::f16) return body(f16{});
+  }
+  body(Sum{});
+}
+
+}  // namespace spanwise::detail::cuda

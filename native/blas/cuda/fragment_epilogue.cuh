@@ -1,0 +1,90 @@
+// The fast way out for an aligned C of the sums' own type: straight from the fragments of
+// mma_sums, with no stop in shared memory, and with many loads of the old C in flight at once.
+#pragma once
+
+#include "native/blas/cuda/epilogue.cuh"
+
+namespace spanwise::detail::cuda {
+
+/// Whether a warp's sums lie in fragments, at least a run of four lanes' vectors wide.
+template <class Tile>
+concept has_fragments =
+    Tile::fragments_n * 8 * sizeof(typename Tile::piece::sum) >= 4 * vector_bytes;
+
+/// The tile must lie inside C: a test for each vector would leave too few registers.
+template <class Tile>
+__device__ bool can_write_fragments(const gemm_task& task, const work_item& item) {
+  return task.c.type == type_of<typename Tile::piece::sum> && task.c.aligned &&
+         task.c.bias == nullptr && item.row + Tile::rows <= task.a.extent &&
+         item.column + Tile::columns <= task.b.extent;
+}
+
+/// A lane's vector of the `j`-th 64 bytes in one of its rows, of which it has every eighth.
+template <class Tile>
+__device__ __forceinline__ auto run_of(Tile& tile, int row, int j) {
+  if constexpr (sizeof(tile.sums[0]) == sizeof(double)) {
+    const double* const pair = tile.fragment(row / 2, j) + row % 2 * 2;
+    return vector<double, 2>{pair[0], pair[1]};
+  } else {
+    // Neighbours trade pairs: the even lane gets four values of the left fragment, the odd one four
+    // of the right.
+    const float* const left = tile.fragment(row / 2, 2 * j) + row % 2 * 2;
+    const float* const right = left + 4;
+    const bool odd = this_lane() % 2 == 1;
+    vector<float, 4> run;
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+      const float traded = __shfl_xor_sync(~0U, odd ? left[i] : right[i], 1);
+      run.values[i] = odd ? traded : left[i];
+      run.values[i + 2] = odd ? right[i] : traded;
+    }
+    return run;
+  }
+}
+
+/// Writes a warp's tile, whose corner is the item's. A lane loads up to `InFlight` vectors at once.
+template <int InFlight, class Tile>
+__device__ __forceinline__ void write_fragments(const gemm_task& task, const work_item& item,
+                                                Tile& tile) {
+  using sum = typename Tile::piece::sum;
+  constexpr int width = vector_bytes / sizeof(sum), span = 4 * width;
+  using run = vector<sum, width>;
+  constexpr int across = Tile::columns / span, count = Tile::rows / 8 * across;
+  const output& c = task.c;
+  const int lane = this_lane();
+  const std::int64_t row = item.row + lane / 4;
+  const std::int64_t column =
+      item.column + (width == 2 ? lane % 4 * 2 : lane % 2 * 8 + lane % 4 / 2 * 4);
+  sum* const corner = static_cast<sum*>(c.data) + item.batch * c.batch_stride +
+                      item.split * c.split_stride + row * c.row_stride + column;
+  const auto place = [&](int i) {
+    // Sound: callers come here only with a whole tile of a C whose rows are aligned vectors.
+    return reinterpret_cast<run*>(corner + c.row_stride * 8 * (i / across)) + i % across * 4;
+  };
+  const sum alpha = c.alpha, beta = c.beta;
+  const auto scaled = [&](int i) {
+    run result = run_of(tile, i / across, i % across);
+#pragma unroll
+    for (sum& value : result.values) value = alpha * final_total(value);
+    return result;
+  };
+  if (beta == 0) {
+#pragma unroll
+    for (int i = 0; i < count; ++i) *place(i) = scaled(i);
+    return;
+  }
+  run old[count];
+#pragma unroll
+  for (int i = 0; i < std::min(InFlight, count); ++i) old[i] = *place(i);
+#pragma unroll
+  for (int i = 0; i < count; ++i) {
+    run result = scaled(i);
+#pragma unroll
+    for (int v = 0; v < width; ++v)
+      result.values[v] = fma(beta, old[i].values[v], result.values[v]);
+    *place(i) = result;
+    if (i + InFlight < count) old[i + InFlight] = *place(i + InFlight);
+  }
+}
+
+}  // namespace spanwise::detail::cuda

@@ -1,0 +1,238 @@
+// The GEMM kernel for sm_80 and later. Four producer warps copy tiles of A and B into a ring of
+// stages; each consumer warp multiplies them into its own part of a tile of C. Blocks persist, so
+// the producers load the next tile while the consumers write the last.
+//
+// `Math` is one consumer warp's sums and arithmetic, from one of the *_math.cuh files.
+#pragma once
+
+#include "native/blas/cuda/fragment_epilogue.cuh"
+#include "native/blas/cuda/tile_loader.cuh"
+
+namespace spanwise::detail::cuda {
+
+struct pipeline_tuning {
+  int tile_m, tile_n, tile_k;
+  int warps_m, warps_n;  ///< Consumer warps.
+  int stages;
+  int blocks;  ///< On one multiprocessor.
+  int unroll;  ///< Values of k in one pass of the inner loop.
+  /// If set, the producers keep this many and give the consumers the rest. Needs sm_90a.
+  int producer_registers = 0;
+  int lanes_m = 4;  ///< For fma_math: the rows in which a warp's lanes stand.
+  /// Lets the next kernel's blocks settle beside these while they run. That hides its start, and
+  /// pays for a short kernel even though they may settle unevenly.
+  bool overlaps_next = false;
+};
+
+template <class Math>
+struct pipeline {
+  using input = typename Math::input;
+  static constexpr pipeline_tuning tuning = Math::tuning;
+  static constexpr int consumer_warps = tuning.warps_m * tuning.warps_n;
+  static constexpr int threads = producer_threads + consumer_warps * warp_size;
+  static_assert(gemm_segment_length % tuning.tile_k == 0, "a stage must lie within one segment");
+
+  using ring = stage_ring<tuning.stages>;
+  using schedule = tile_schedule<tuning.tile_m, tuning.tile_n>;
+
+  /// For an operand that is `KMajor` in global memory.
+  template <int Extent, bool KMajor, bool KeptKMajor = KMajor && Math::reads_k_major>
+  using layout = tile_layout<Extent, tuning.tile_k, KeptKMajor, Math::padding(KeptKMajor)>;
+
+  template <int Extent>
+  struct alignas(vector_bytes) tile {
+    input values[std::max(layout<Extent, true>::elements, layout<Extent, false>::elements)];
+  };
+
+  struct scratch {
+    tile<tuning.tile_m> a[tuning.stages];
+    tile<tuning.tile_n> b[tuning.stages];
+    typename Math::piece pieces[consumer_warps];
+    alignas(8) std::byte barriers[ring::barrier_bytes];
+  };
+
+  static constexpr int consumer_registers = registers_for_consumers(
+      consumer_warps * warp_size, producer_threads, tuning.producer_registers, tuning.blocks);
+
+  /// Loads the item's tiles of one operand, whose outer indices start at `outer`.
+  template <int Extent>
+  __device__ __forceinline__ static void produce(const operand& x, std::int64_t outer,
+                                                 const work_item& item, tile<Extent>* tiles,
+                                                 ring& stages) {
+    const std::int64_t first =
+        item.batch * x.batch_stride + outer * x.outer_stride + item.k_begin * x.k_stride;
+    const std::int64_t length = item.k_end - item.k_begin;
+    const int extent = std::min<std::int64_t>(x.extent - outer, Extent);
+    const auto load_all = [&](auto loader, std::int64_t count) {
+      constexpr std::int64_t tile_k = tuning.tile_k;
+      wait_for_earlier_kernels();
+#pragma unroll 1
+      for (std::int64_t left = count; left > 0; left -= tile_k) {
+        stages.wait_until_empty();
+        loader.load_next(tiles[stages.stage()].values, std::min(left, tile_k),
+                         stages.full_barrier());
+        stages.advance();
+      }
+    };
+    if (x.k_major) {
+      with_loaders<input, layout<Extent, true>, true>(x, first, extent, length, load_all);
+    } else {
+      with_loaders<input, layout<Extent, false>, false>(x, first, extent, length, load_all);
+    }
+  }
+
+  __device__ static int consumer() { return (this_thread() - producer_threads) / warp_size; }
+
+  /// Every lane arrives, as racecheck does not see that one could for its warp.
+  __device__ __forceinline__ static void release(ring& stages) {
+    arrive(stages.empty_barrier());
+    stages.advance();
+  }
+
+  /// For a warp whose tile lies outside C, and which leaves the arithmetic units to the others.
+  __device__ static void skip(const work_item& item, ring& stages) {
+#pragma unroll 1
+    for (std::int64_t k = item.k_begin; k < item.k_end; k += tuning.tile_k) {
+      stages.wait_until_full();
+      release(stages);
+    }
+  }
+
+  /// Adds the products of the next `length` values of k to a warp's tile at (row, column).
+  template <bool AKMajor, bool BKMajor>
+  __device__ __forceinline__ static void drain(Math& math, int row, int column, int length,
+                                               scratch& shared, ring& stages) {
+    using layout_a = layout<tuning.tile_m, AKMajor>;
+    using layout_b = layout<tuning.tile_n, BKMajor>;
+    constexpr int tile_k = tuning.tile_k, unroll = tuning.unroll;
+#pragma unroll 1
+    for (; length > 0; length -= tile_k) {
+      const input* a = shared.a[stages.stage()].values + layout_a::offset(row, 0);
+      const input* b = shared.b[stages.stage()].values + layout_b::offset(column, 0);
+      const int depth = unroll == tile_k ? tile_k : std::min(length, tile_k);
+      stages.wait_until_full();
+      if constexpr (requires { Math::prepares_stages; })
+        math.template start_stage<layout_a>(a, shared.pieces[consumer()]);
+      if constexpr (Math::reads_k_major) {
+#pragma unroll 1
+        for (int k = 0; k < depth; k += unroll)
+          math.template multiply<layout_a, layout_b>(a + layout_a::offset(0, k),
+                                                     b + layout_b::offset(0, k));
+      } else {
+        math.template multiply_stage<layout_a, layout_b>(a, b, depth);
+      }
+      release(stages);
+    }
+  }
+
+  __device__ __forceinline__ static void consume(const gemm_task& task, work_item item,
+                                                 scratch& shared, ring& stages) {
+    constexpr int warps_n = tuning.warps_n;
+    const int warp = consumer();
+    const int row = warp / warps_n * Math::rows, column = warp % warps_n * Math::columns;
+    wait_for_earlier_kernels();
+    item.row += row;
+    item.column += column;
+    if (item.row >= task.a.extent || item.column >= task.b.extent) return skip(item, stages);
+    Math math(task);
+    sum_segments(task, item, math.sums, [&](int length) {
+      if constexpr (Math::reads_k_major) {
+        with_layouts(task, [&]<bool AKMajor, bool BKMajor>() {
+          drain<AKMajor, BKMajor>(math, row, column, length, shared, stages);
+        });
+      } else {
+        drain<false, false>(math, row, column, length, shared, stages);
+        math.finish_segment();
+      }
+    });
+    if constexpr (has_fragments<Math>) {
+      if (can_write_fragments<Math>(task, item)) return write_fragments<8>(task, item, math);
+    } else if constexpr (!Math::reads_k_major) {
+      if (math.write_directly(task, item)) return;
+    }
+    write_warp_tile(task, item, math, shared.pieces[warp]);
+  }
+
+  __device__ __forceinline__ static void run(const gemm_task& task, const schedule& tiles) {
+    extern __shared__ __align__(128) std::byte pipeline_scratch[];
+    // Sound: the launch asks for this struct's size, and nothing else uses the memory.
+    scratch& shared = *reinterpret_cast<scratch*>(pipeline_scratch);
+    // The shuffle stops the compiler from deriving the address anew before every wait.
+    ring stages(__shfl_sync(~0U, address_of(shared.barriers), 0));
+    stages.initialise(producer_threads, consumer_warps * warp_size);
+    __syncthreads();
+    if (threadIdx.x < producer_threads) {
+      if constexpr (tuning.producer_registers > 0) shrink_registers<tuning.producer_registers>();
+      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x) {
+        const work_item item = tiles.item(task, index);
+        if (threadIdx.x < loader_threads) {
+          produce(task.a, item.row, item, shared.a, stages);
+        } else {
+          produce(task.b, item.column, item, shared.b, stages);
+        }
+      }
+      if constexpr (tuning.blocks == 1 || tuning.overlaps_next) admit_next_kernel();
+      asm volatile("cp.async.wait_all;" ::: "memory");
+    } else {
+      if constexpr (tuning.producer_registers > 0) grow_registers<consumer_registers>();
+      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x)
+        consume(task, tiles.item(task, index), shared, stages);
+    }
+  }
+};
+
+/// Grid: persistent blocks, each taking every `gridDim.x`-th tile of C.
+/// Memory: A and B pass through the ring of stages in shared memory; sums stay in registers.
+/// Precision: `Math`'s: the exact tier's fma chains in f64 or f32, or the tensor tier's f32 sums.
+template <class Math>
+__global__ void __launch_bounds__(pipeline<Math>::threads, Math::tuning.blocks)
+    pipelined_gemm(const __grid_constant__ gemm_task task,
+                   const __grid_constant__ typename pipeline<Math>::schedule tiles) {
+  if constexpr (compiling_for_hopper ||
+                (compiling_for_sm_80_or_later && Math::tuning.producer_registers == 0)) {
+    pipeline<Math>::run(task, tiles);
+  } else {
+    __trap();
+  }
+}
+
+template <class Math>
+cudaError_t launch_pipelined(const gemm_task& task, const launch_site& site) {
+  using kernel = pipeline<Math>;
+  const typename kernel::schedule tiles(task);
+  constexpr pipeline_tuning tuning = Math::tuning;
+  const std::int64_t multiprocessors = site.gpu.multiprocessors;
+  const std::int64_t blocks = std::min(tiles.size(), multiprocessors * tuning.blocks);
+  // Blocks that start beside an earlier kernel's would crowd some multiprocessors and leave others
+  // idle. So they ask for enough memory that none can take more than its share.
+  const auto scratch_for = [&](std::int64_t share) {
+    const bool limits = share < tuning.blocks && !tuning.overlaps_next;
+    return std::max<std::size_t>(sizeof(typename kernel::scratch),
+                                 limits ? site.gpu.max_scratch_bytes / (share + 1) + 1 : 0);
+  };
+  if (const cudaError_t status = allow_scratch<pipelined_gemm<Math>>(scratch_for(1))) return status;
+  return launch(pipelined_gemm<Math>,
+                {blocks, kernel::threads, scratch_for(divide_up(blocks, multiprocessors))}, site,
+                task, tiles);
+}
+
+template <class Math>
+gemm_kernel pipelined_kernel(const kernel_cost& cost) {
+  constexpr pipeline_tuning tuning = Math::tuning;
+  constexpr element_type input = type_of<typename Math::input>;
+  return {.name = kernel_name(input, Math::method, tuning.tile_m, tuning.tile_n, tuning.tile_k),
+          .input = input,
+          .tensor_tier = Math::tensor_tier,
+          .hopper_only = tuning.producer_registers > 0,
+          .loads = Math::reads_k_major ? loading::any_layout : loading::outer_major,
+          .tile_m = tuning.tile_m,
+          .tile_n = tuning.tile_n,
+          .k_step = tuning.unroll,
+          .blocks_per_tile = 1,
+          .blocks_per_multiprocessor = tuning.blocks,
+          .scratch_bytes = sizeof(typename pipeline<Math>::scratch),
+          .cost = cost,
+          .launch = launch_pipelined<Math>};
+}
+
+}  // namespace spanwise::detail::cuda

@@ -1,0 +1,115 @@
+// Kernels with one thread for each element of C.
+#include "native/blas/cuda/epilogue.cuh"
+#include "native/blas/cuda/steps.hpp"
+
+namespace spanwise::detail::cuda {
+namespace {
+
+constexpr int block_size = 128;
+
+launch_shape thread_per_element(const gemm_task& task) {
+  return {divide_up(task.a.extent * task.b.extent * task.batches, block_size), block_size};
+}
+
+/// Sets each element of C from `total_of(batch, row, column)`.
+template <class Sum, class Total>
+__device__ void write_elements(const gemm_task& task, Total total_of) {
+  const std::int64_t m = task.a.extent, n = task.b.extent;
+  const output& c = task.c;
+  wait_for_earlier_kernels();
+  for (std::int64_t index = std::int64_t{blockIdx.x} * block_size + threadIdx.x;
+       index < m * n * task.batches; index += std::int64_t{gridDim.x} * block_size) {
+    const std::int64_t column = index % n, row = index / n % m, batch = index / n / m;
+    vector<Sum, 1> total[1] = {{total_of(batch, row, column)}};
+    with_output_type<Sum>(c.type, [&]<class Out>(Out) {
+      Out* const to = static_cast<Out*>(c.data) + batch * c.batch_stride + row * c.row_stride +
+                      column * c.column_stride;
+      finish<1>(c, to, row, column, 1, total);
+    });
+  }
+}
+
+/// Grid: a thread for each element of C, looping if there are more.
+/// Memory: straight from global memory, at any strides.
+/// Precision: the exact tier's fma chains, in f64 or f32.
+template <class Input>
+__global__ void plain_gemm(const __grid_constant__ gemm_task task) {
+  using sum = arithmetic_t<Input>;
+  write_elements<sum>(task, [&](std::int64_t batch, std::int64_t row, std::int64_t column) {
+    const auto line = [&](const operand& x, std::int64_t outer) {
+      return static_cast<const Input*>(x.data) + batch * x.batch_stride + outer * x.outer_stride;
+    };
+    const Input *a = line(task.a, row), *b = line(task.b, column);
+    sum total = 0;
+    for (std::int64_t left = task.k; left > 0; left -= task.segment_length) {
+      const int length = static_cast<int>(std::min(left, task.segment_length));
+      sum s = 0;
+#pragma unroll 8
+      for (int l = 0; l < length; ++l, a += task.a.k_stride, b += task.b.k_stride)
+        s = fma(widen(*a), widen(*b), s);
+      total += s;
+    }
+    return total;
+  });
+}
+
+/// Grid: a thread for each element of C, looping if there are more.
+/// Memory: coalesced reads of each segment's dense partial sums.
+/// Precision: adds them in ascending order, in f64 or f32, as one chain would.
+template <class Sum>
+__global__ void add_partials(const __grid_constant__ gemm_task task,
+                             const __grid_constant__ output partials) {
+  wait_for_earlier_kernels();
+  admit_next_kernel();  // Its few short blocks are in nobody's way.
+  write_elements<Sum>(task, [&](std::int64_t batch, std::int64_t row, std::int64_t column) {
+    const Sum* first = static_cast<const Sum*>(partials.data) + batch * partials.batch_stride +
+                       row * partials.row_stride + column;
+    Sum total = 0;
+#pragma unroll 16
+    for (std::int64_t split = 0; split < task.splits; ++split)
+      total += first[split * partials.split_stride];
+    return total;
+  });
+}
+
+template <class Input>
+cudaError_t launch_plain(const gemm_task& task, const launch_site& site) {
+  return launch(plain_gemm<Input>, thread_per_element(task), site, task);
+}
+
+template <class Input>
+gemm_kernel plain_kernel(const kernel_cost& cost) {
+  return {.name = kernel_name(type_of<Input>, "plain", 1, 1, 1),
+          .input = type_of<Input>,
+          .tensor_tier = false,
+          .hopper_only = false,
+          .loads = loading::none,
+          .tile_m = 1,
+          .tile_n = 1,
+          .k_step = 1,
+          .blocks_per_tile = 1,
+          .blocks_per_multiprocessor = 2048,  // Its tiles are threads.
+          .scratch_bytes = 0,
+          .cost = cost,
+          .launch = launch_plain<Input>};
+}
+
+}  // namespace
+
+std::vector<gemm_kernel> plain_kernels() {
+  // Fitted on an H200.
+  return {
+      plain_kernel<double>({1460, 69.1, 0.0797, 1, 0.854, 0, 0, 0}),
+      plain_kernel<float>({1730, 18, 0.0508, 1, 0.827, 0, 0, 0}),
+      plain_kernel<bf16>({1450, 19.3, 0.0504, 698, 0.942, 0, 0, 0}),
+      plain_kernel<f16>({1450, 19.3, 0.0504, 698, 0.942, 0, 0, 0}),
+  };
+}
+
+cudaError_t launch_add_partials(const gemm_task& task, const output& partials,
+                                const launch_site& site) {
+  return launch(partials.type == element_type::f64 ? add_partials<double> : add_partials<float>,
+                thread_per_element(task), site, task, partials);
+}
+
+}  // namespace spanwise::detail::cuda

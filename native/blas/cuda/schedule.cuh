@@ -1,0 +1,103 @@
+// Which tile of C a block computes next, and the order in which it adds the segments of k.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "native/blas/cuda/task.hpp"
+
+namespace spanwise::detail::cuda {
+
+/// A tile of one matrix of C, and the values of k to sum for it.
+struct work_item {
+  std::int64_t row, column, batch, split, k_begin, k_end;
+};
+
+template <int TileM, int TileN>
+class tile_schedule {
+ public:
+  explicit tile_schedule(const gemm_task& task)
+      : tiles_m_(divide_up(task.a.extent, TileM)),
+        tiles_n_(divide_up(task.b.extent, TileN)),
+        size_(tiles_m_ * tiles_n_ * task.splits * task.batches) {}
+
+  __host__ __device__ std::int64_t size() const { return size_; }
+
+  __device__ work_item item(const gemm_task& task, std::uint64_t index) const {
+    work_item result{0, 0, 0, 0, 0, task.k};
+    const std::uint64_t tiles = tiles_m_ * tiles_n_;
+    if (tiles == 1 && task.splits == 1) {  // Divisions would slow a batch of small matrices.
+      result.batch = static_cast<std::int64_t>(index);
+      return result;
+    }
+    if (index >= tiles) {
+      result.batch = index / tiles;
+      index -= result.batch * tiles;
+    }
+    if (task.splits > 1) {
+      const std::int64_t matrix = result.batch;
+      result.batch = matrix / task.splits;
+      result.split = matrix - result.batch * task.splits;
+      result.k_begin = result.split * task.segment_length;
+      result.k_end = std::min(task.k, result.k_begin + task.segment_length);
+    }
+    const std::uint64_t first_row = index / (band_height * tiles_n_) * band_height;
+    const std::uint64_t height = std::min(+band_height, tiles_m_ - first_row);
+    index -= first_row * tiles_n_;
+    const std::uint64_t column = index / height;
+    result.row = (first_row + index - column * height) * TileM;
+    result.column = column * TileN;
+    return result;
+  }
+
+ private:
+  /// Tiles go down the columns of a band of rows, so that those in flight share their inputs in L2.
+  static constexpr std::uint64_t band_height = std::min(16, 2048 / TileM);
+
+  std::uint64_t tiles_m_, tiles_n_, size_;
+};
+
+/// Leaves the item's total in `sums`. `add_products(length)` continues the chains in `sums` over
+/// the next `length` values of k.
+template <class Sum, int Count, class AddProducts>
+__device__ __forceinline__ void sum_segments(const gemm_task& task, const work_item& item,
+                                             Sum (&sums)[Count], AddProducts add_products) {
+  // Touched once a segment, so volatile keeps it in local memory, and the registers for `sums`.
+  volatile Sum totals[Count];
+  std::int64_t remaining = item.k_end - item.k_begin;
+  for (bool first = true;; first = false) {
+#pragma unroll
+    for (int i = 0; i < Count; ++i) sums[i] = 0;
+    add_products(static_cast<int>(std::min(remaining, task.segment_length)));
+    if (!first) {
+#pragma unroll
+      for (int i = 0; i < Count; ++i) sums[i] = totals[i] + sums[i];
+    }
+    remaining -= task.segment_length;
+    if (remaining <= 0) return;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) totals[i] = sums[i];
+  }
+}
+
+/// The contract's total starts at +0. `sum_segments` leaves that term out, as all it does is turn
+/// -0 into +0, which can as well happen last.
+template <class Sum>
+__device__ Sum final_total(Sum sum) {
+  return Sum{0} + sum;
+}
+
+/// Calls `body<a.k_major, b.k_major>()`. With the four variants of its inner loop inside it, a
+/// kernel needs only one copy of everything else.
+template <class Body>
+__device__ __forceinline__ void with_layouts(const gemm_task& task, Body body) {
+  if (task.a.k_major) {
+    task.b.k_major ? body.template operator()<true, true>()
+                   : body.template operator()<true, false>();
+  } else {
+    task.b.k_major ? body.template operator()<false, true>()
+                   : body.template operator()<false, false>();
+  }
+}
+
+}  // namespace spanwise::detail::cuda

@@ -1,0 +1,84 @@
+#include "native/blas/cuda/steps.hpp"
+
+namespace spanwise::detail::cuda {
+namespace {
+
+constexpr std::int64_t workspace_alignment = 256;
+constexpr std::int64_t cache_line_bytes = 128;
+
+void* at(void* workspace, std::size_t offset) {
+  return workspace == nullptr ? nullptr : static_cast<std::byte*>(workspace) + offset;
+}
+
+void add_pack(gemm_steps& steps, operand& x, const gemm_kernel& kernel, void* workspace) {
+  const gemm_task& task = steps.whole;
+  const std::int64_t size = size_of(kernel.input);
+  const operand from = x;
+  x.data = at(workspace, steps.packed_bytes);
+  x.k_major = x.k_major && kernel.loads != loading::outer_major;
+  x.aligned = true;
+  const std::int64_t length = x.k_major ? task.k : x.extent;
+  const std::int64_t alignment = length * size > cache_line_bytes ? cache_line_bytes : vector_bytes;
+  const std::int64_t pitch = round_up(length * size, alignment) / size;
+  x.outer_stride = x.k_major ? pitch : 1;
+  x.k_stride = x.k_major ? 1 : pitch;
+  const std::int64_t elements = pitch * (x.k_major ? x.extent : task.k);
+  if (x.batch_stride != 0) x.batch_stride = elements;
+  x.whole_vectors_end = elements * matrix_count(x, task.batches);
+  steps.packs[steps.pack_count++] = {from, x};
+  steps.packed_bytes += round_up(x.whole_vectors_end * size, workspace_alignment);
+}
+
+void add_split(gemm_steps& steps, void* workspace) {
+  gemm_task& task = steps.product;
+  task.splits = steps.whole.splits = divide_up(task.k, task.segment_length);
+  output& partials = task.c = {};
+  partials.data = at(workspace, steps.packed_bytes);
+  partials.type = arithmetic_type_of(task.input);
+  partials.column_stride = 1;
+  partials.row_stride = round_up(task.b.extent, vector_bytes / size_of(partials.type));
+  partials.split_stride = task.a.extent * partials.row_stride;
+  partials.batch_stride = task.splits * partials.split_stride;
+  partials.aligned = true;
+  partials.alpha = 1;
+  steps.partial_bytes = task.batches * partials.batch_stride * size_of(partials.type);
+}
+
+}  // namespace
+
+bool reads_in_vectors(const gemm_kernel& kernel, const gemm_task& task, const operand& x) {
+  if (kernel.input != task.input) return false;
+  switch (kernel.loads) {
+    case loading::none:
+      return true;
+    case loading::any_layout:
+      return x.aligned;
+    case loading::outer_major:
+      return x.aligned && !x.k_major;
+    case loading::tensor_map:  // Its lines must not overlap.
+      return x.aligned && (x.k_major ? x.extent == 1 || x.outer_stride >= task.k
+                                     : task.k == 1 || x.k_stride >= x.extent);
+  }
+  return false;
+}
+
+gemm_steps lay_out_steps(const gemm_task& task, const gemm_kernel& kernel, gemm_route route,
+                         void* workspace) {
+  gemm_steps steps{task, task, {}, 0, 0, 0};
+  steps.product.input = kernel.input;
+  for (operand* x : {&steps.product.a, &steps.product.b})
+    if (route.packs && !reads_in_vectors(kernel, task, *x)) add_pack(steps, *x, kernel, workspace);
+  if (route.splits) add_split(steps, workspace);
+  return steps;
+}
+
+cudaError_t launch_steps(const gemm_steps& steps, const gemm_kernel& kernel,
+                         const launch_site& site) {
+  cudaError_t status = steps.pack_count > 0 ? launch_pack(steps, site) : cudaSuccess;
+  if (status == cudaSuccess) status = kernel.launch(steps.product, site);
+  if (status == cudaSuccess && steps.partial_bytes > 0)
+    status = launch_add_partials(steps.whole, steps.product.c, site);
+  return status;
+}
+
+}  // namespace spanwise::detail::cuda

@@ -1,0 +1,132 @@
+// A thread's share of a team's tile of C: how it grows in registers, and how it reaches C.
+#pragma once
+
+#include <spanwise/launch_teams.hpp>
+
+#include "offload/blas/operands.hpp"
+#include "offload/blas/tuning.hpp"
+#include "offload/hardware_fma.hpp"
+
+namespace spanwise::detail::portable_kernels {
+
+template <tuning Tuning, class Real>
+struct thread_tile {
+  static constexpr int run = Tuning.run, rows = Tuning.thread_m, columns = Tuning.thread_n;
+
+  // NVIDIA's shared memory serves a vector load in half the time if each thread shares its address
+  // with the one 1 or 2 away. So bit 0 of a thread's number counts rows, and bit 1 columns.
+  static constexpr index_t row_of(index_t thread) {
+    return thread / (index_t{2} * Tuning.team_n) * 2 + thread % 2;
+  }
+  static constexpr index_t column_of(index_t thread) { return thread / 2 % Tuning.team_n; }
+
+  /// Adds the products of two slabs, which are indexed by k, and by m or n.
+  SPANWISE_DETAIL_INLINE void accumulate(auto left, auto right, index_t thread) {
+    with_hardware_fma([&]() SPANWISE_DETAIL_INLINE {
+      thread_tile own = *this;
+      SPANWISE_DETAIL_UNROLL_ON_GPU
+      for (int l = 0; l < Tuning.depth; ++l) own.add(factors(left, right, l, thread));
+      *this = own;
+    });
+  }
+
+  /// The same for deep slabs, of which only zeros follow the first `length` values of k. A small
+  /// tile has too little arithmetic to hide a load, and ptxas moves each load next to its use
+  /// unless a turn of the loop lies between them.
+  SPANWISE_DETAIL_INLINE void accumulate(auto left, auto right, int length, index_t thread) {
+    constexpr int group = 64 / sizeof(Real);
+    with_hardware_fma([&]() SPANWISE_DETAIL_INLINE {
+      thread_tile own = *this;
+      factors held[group];
+      SPANWISE_DETAIL_UNROLL_ON_GPU
+      for (int i = 0; i < group; ++i) held[i] = {left, right, i, thread};
+      for (int next = group; next < length; next += group) {
+        SPANWISE_DETAIL_UNROLL_ON_GPU
+        for (int i = 0; i < group; ++i) {
+          own.add(held[i]);
+          held[i] = {left, right, next + i, thread};
+        }
+      }
+      SPANWISE_DETAIL_UNROLL_ON_GPU
+      for (int i = 0; i < group; ++i) own.add(held[i]);
+      *this = own;
+    });
+  }
+
+  /// The scratch that `write` needs: one run of every thread's rows.
+  static constexpr auto band() { return scratch<Real, Tuning.team_m * run, Tuning.tile_n()>(); }
+
+  /// Writes the team's tiles to `out`, a band at a time, so that neighbouring threads store
+  /// neighbouring elements. `left_edge` is the column of C at which `out` starts.
+  SPANWISE_DETAIL_INLINE static void write(auto& team, auto tiles, auto staged, auto out, auto bias,
+                                           epilogue<Real> finish, index_t left_edge) {
+    constexpr index_t height = index_t{Tuning.team_m} * run, across = 32;
+    constexpr index_t down = Tuning.threads() / across;
+    const auto by_thread = slices<0, 4, 1>(
+        staged.reshaped(Tuning.team_m / 2, 2, run, columns / run, Tuning.team_n, run));
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int band = 0; band < rows / run; ++band) {
+      const index_t top = band * height;
+      if (top >= out.extent(0)) break;
+      team.phase(args(overwrite(by_thread), read(tiles)),
+                 [band](auto, auto to, const thread_tile& own) SPANWISE_DETAIL_INLINE {
+                   SPANWISE_DETAIL_UNROLL_ON_GPU
+                   for (int i = 0; i < run; ++i)
+                     for (int j = 0; j < columns; ++j)
+                       to(i, j / run, j % run) = own.sums[band * run + i][j];
+                 });
+      const auto lines = out.part({top, smaller(top + height, out.extent(0))}, all);
+      team.phase(args(update(strided(lines, {down, across})), read(staged), read(bias)),
+                 [=](point<2> at, auto own, auto totals, auto offsets) SPANWISE_DETAIL_INLINE {
+                   for (index_t i = 0; i < own.extent(0); ++i) {
+                     SPANWISE_DETAIL_UNROLL_ON_GPU
+                     for (index_t j = 0; j < Tuning.tile_n() / across; ++j) {
+                       const index_t column = at[1] + j * across;
+                       if (j < own.extent(1))
+                         finish.store(own(i, j), Real{0} + totals(at[0] + i * down, column),
+                                      offsets, left_edge + column);
+                     }
+                   }
+                 });
+    }
+  }
+
+  Real sums[rows][columns];
+
+ private:
+  /// What a thread multiplies at one value of k.
+  struct factors {
+    factors() = default;
+    SPANWISE_DETAIL_INLINE factors(auto left, auto right, index_t l, index_t thread) {
+      for (index_t i = 0; i < rows / run; ++i)
+        load_run(x + i * run, left, l, i * Tuning.team_m + row_of(thread));
+      for (index_t j = 0; j < columns / run; ++j)
+        load_run(y + j * run, right, l, j * Tuning.team_n + column_of(thread));
+    }
+
+    Real x[rows], y[columns];
+  };
+
+  SPANWISE_DETAIL_INLINE void add(const factors& of) {
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < rows; ++i) {
+      for (int step = 0; step < columns; ++step) {
+        // Back and forth, so that every fma shares a factor with the one before.
+        const int j = gpu_pass && i % 2 == 1 ? columns - 1 - step : step;
+        sums[i][j] = std::fma(of.x[i], of.y[j], sums[i][j]);
+      }
+    }
+  }
+
+  /// The slab's elements are single values or whole runs, and its runs are aligned.
+  template <class T>
+  SPANWISE_DETAIL_INLINE static void load_run(Real* to, view<const T, 2> slab, index_t l,
+                                              index_t index) {
+    constexpr index_t bytes = run * sizeof(Real), step = bytes / sizeof(T);
+    Real values __attribute__((vector_size(bytes)));
+    __builtin_memcpy(&values, __builtin_assume_aligned(&slab(l, index * step), bytes), bytes);
+    for (int i = 0; i < run; ++i) to[i] = values[i];
+  }
+};
+
+}  // namespace spanwise::detail::portable_kernels

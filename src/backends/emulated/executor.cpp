@@ -1,0 +1,54 @@
+// libomptarget's CPU devices. Their memory is apart from the host's and starts as garbage, so a
+// missing copy shows as it would on a GPU.
+#include <omp.h>
+
+#include <cstring>
+
+#include "src/backends/llvm/blocking_offload.hpp"
+#include "src/backends/llvm/offload_hooks.hpp"
+#include "src/runtime/memory/host_memory.hpp"
+
+namespace spanwise::detail {
+namespace {
+
+class emulated_executor final : public blocking_offload_executor {
+ public:
+  using blocking_offload_executor::blocking_offload_executor;
+
+  // These devices share the host's address space. libomptarget's allocator would align less than
+  // we promise, and recycle old contents that could hide a missing copy.
+  void* allocate(std::size_t bytes) override {
+    void* const memory = allocate_host_memory(bytes);
+    if (memory != nullptr) recycle(memory, bytes);
+    return memory;
+  }
+  void recycle(void* memory, std::size_t bytes) override { std::memset(memory, 0xdb, bytes); }
+  void release(void* memory) noexcept override { release_host_memory(memory); }
+};
+
+accelerator_survey survey() {
+  accelerator_survey found{backend::emulated, {}, {}};
+  register_own_kernels();
+  for (int number = 0; number < omp_get_num_devices(); ++number) {
+    device_info& device = found.devices.emplace_back(describe_host());
+    device.kind = backend::emulated;
+    device.number = number;
+    device.name = "emulated device on " + device.name;
+    device.max_scratch_bytes = std::size_t{63} << 10;  // The least that a GPU back end offers.
+  }
+  if (found.devices.empty()) found.none_because = "no device: libomptarget offers none";
+  return found;
+}
+
+}  // namespace
+
+const accelerator_survey& accelerators() {
+  static const auto* const found = new accelerator_survey(survey());
+  return *found;
+}
+
+std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> /*stream*/) {
+  return std::make_unique<emulated_executor>(number);
+}
+
+}  // namespace spanwise::detail

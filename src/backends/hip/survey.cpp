@@ -1,0 +1,84 @@
+#include "src/backends/hip/survey.hpp"
+
+#include <hip/hip_runtime_api.h>
+#include <unistd.h>
+
+#include "src/backends/llvm/gpu_common.hpp"
+#include "src/runtime/diagnostics/environment.hpp"
+
+namespace spanwise::detail {
+namespace {
+
+device_info describe_hip_device(int number) {
+  device_info device;
+  device.kind = backend::hip;
+  device.number = number;
+  hipDeviceProp_t properties{};
+  if (const hipError_t status = hipGetDeviceProperties(&properties, number); status != hipSuccess) {
+    device.unusable_because = join({"hipGetDeviceProperties: ", hipGetErrorString(status)});
+    return device;
+  }
+  device.name = properties.name;
+  const std::string_view target = properties.gcnArchName;  // Such as "gfx90a:sramecc+:xnack-".
+  device.architecture = target.substr(0, target.find(':'));
+  device.memory_bytes = properties.totalGlobalMem;
+  device.compute_units = properties.multiProcessorCount;
+  // libomptarget adds a launch's scratch to the kernel's own LDS (AMDGPUKernelTy::launchImpl).
+  device.max_scratch_bytes = properties.sharedMemPerBlock - reserved_scratch_bytes;
+  if (std::string_view(" " SPANWISE_ARCH " ").find(" " + device.architecture + " ") ==
+      std::string::npos)
+    device.unusable_because = no_image_for(device);
+  return device;
+}
+
+/// Whether `list` is 0, or 0,1, and so on.
+bool counts_from_zero(std::string_view list) {
+  std::string counted = "0";
+  for (int next = 1; counted.size() < list.size(); ++next) counted += join({",", next});
+  return counted == list;
+}
+
+/// Both runtimes number the HSA runtime's GPUs in its order, which ROCR_VISIBLE_DEVICES sets. These
+/// variables steer HIP alone (ROCm's "GPU isolation techniques"), so a queue's memory could be on
+/// one GPU and its regions on another. Leaving out the last GPUs does no harm.
+void check_numbering(std::vector<device_info>& found) {
+  bool hip_may_see_fewer = false;
+  for (const char* variable :
+       {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"}) {
+    const std::string_view list = setting(variable);
+    if (list.empty()) continue;
+    hip_may_see_fewer = true;
+    if (counts_from_zero(list)) continue;
+    for (device_info& device : found)
+      device.unusable_because = join({variable, "=", list,
+                                      " renumbers GPUs for HIP but not for OpenMP; unset it, and "
+                                      "choose them with ROCR_VISIBLE_DEVICES"});
+  }
+  register_own_kernels();
+  if (!hip_may_see_fewer || omp_get_num_devices() < std::ranges::count_if(found, is_usable))
+    check_against_libomptarget(found);
+}
+
+}  // namespace
+
+accelerator_survey survey_hip_devices() {
+  accelerator_survey found{backend::hip, {}, {}};
+  int count = 0;
+  if (const hipError_t status = hipGetDeviceCount(&count); status != hipSuccess || count == 0) {
+    found.none_because = access("/dev/kfd", R_OK | W_OK) != 0
+                             ? "no AMD driver: /dev/kfd is missing, or this user may not open it"
+                             : join({"no device: HIP sees none (", hipGetErrorString(status), ")"});
+    return found;
+  }
+  for (int number = 0; number < count; ++number)
+    found.devices.push_back(describe_hip_device(number));
+  check_numbering(found.devices);
+  return found;
+}
+
+const accelerator_survey& accelerators() {
+  static const auto* const found = new accelerator_survey(survey_hip_devices());
+  return *found;
+}
+
+}  // namespace spanwise::detail

@@ -1,0 +1,43 @@
+// What the CUDA and HIP back ends share.
+#pragma once
+
+#include <omp.h>
+
+#include <algorithm>
+
+#include <spanwise/error.hpp>
+
+#include "src/backends/llvm/offload_hooks.hpp"
+
+namespace spanwise::detail {
+
+/// Shared memory that a team's sum and scan keep for themselves.
+inline constexpr std::size_t reserved_scratch_bytes = 1024;
+
+inline bool is_usable(const device_info& device) { return device.unusable_because.empty(); }
+
+inline std::string no_image_for(const device_info& device) {
+  return join({"no image for this architecture: ", device.name, " is ", device.architecture,
+               " and spanwise was built for ", SPANWISE_ARCH, "; add it to SPANWISE_ARCH"});
+}
+
+/// libomptarget numbers only the devices that it has an image for, in the driver's order.
+inline int openmp_device_of(int number) {
+  const std::vector<device_info>& all = accelerators().devices;
+  return static_cast<int>(std::count_if(all.begin(), all.begin() + number, is_usable));
+}
+
+/// libomptarget says nothing when it rejects a device, and runs regions on the host instead.
+inline void check_against_libomptarget(std::vector<device_info>& found) {
+  const auto usable = std::ranges::count_if(found, is_usable);
+  register_own_kernels();
+  const int offered = omp_get_num_devices();
+  if (offered == usable) return;
+  for (device_info& device : found)
+    if (is_usable(device))
+      device.unusable_because =
+          join({"libomptarget offers ", offered, " devices where the driver has ", usable,
+                "; is it the libomptarget of the Clang that built spanwise?"});
+}
+
+}  // namespace spanwise::detail

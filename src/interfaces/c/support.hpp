@@ -1,0 +1,72 @@
+// What the C entry points share: the exception barrier, and checks of what C's types cannot
+// promise.
+#pragma once
+
+#include <spanwise/spanwise.h>
+
+#include <spanwise/detail/contract/element_type.hpp>
+#include <spanwise/detail/memory/queue_call.hpp>
+
+struct spanwise_queue {
+  spanwise::queue queue;
+};
+
+namespace spanwise::detail {
+
+/// Keeps the message of the exception in flight for `spanwise_last_error`, and returns its status.
+SPANWISE_API spanwise_status report_current_exception() noexcept;
+
+template <class Body>
+spanwise_status with_status(Body body) noexcept {
+  try {
+    body();
+    return SPANWISE_OK;
+  } catch (...) {
+    return report_current_exception();
+  }
+}
+
+/// Checks the arguments of one C function, and names it in messages.
+struct c_arguments {
+  const char* function;
+
+  template <class T>
+  T& required(T* pointer, const char* name) const {
+    if (pointer == nullptr) refuse(errc::invalid_argument, function, ": ", name, " is null");
+    return *pointer;
+  }
+
+  const queue& queue_of(const spanwise_queue* handle) const {
+    return required(handle, "queue").queue;
+  }
+
+  /// The C enumerations have the numbers of the C++ ones.
+  template <class Enum>
+  Enum enumerator(std::int32_t value, Enum last, const char* owner, const char* field) const {
+    if (value < 0 || value > static_cast<int>(last))
+      refuse(errc::invalid_argument, function, ": ", owner, field, " is ", value,
+             "; it must be from 0 to ", static_cast<int>(last));
+    return static_cast<Enum>(value);
+  }
+
+  element_type type_of(spanwise_type type, const char* name) const {
+    return enumerator(type, element_type::f16, name, "->type");
+  }
+
+  footprint footprint_of(const spanwise_vector* vector, use purpose, const char* name) const;
+  /// Of rank 2 if there is exactly one matrix.
+  footprint footprint_of(const spanwise_matrix* matrix, use purpose, const char* name) const;
+
+  /// Throws unless `type` is the one needed.
+  void require_type(spanwise_type type, const char* name, element_type needed) const;
+};
+
+/// The typed form of a footprint that came from a `spanwise_vector`.
+template <class T>
+part_of<T, 1, layout_stride> vector_part(const footprint& memory) {
+  return internals::make<part_of<T, 1, layout_stride>>(
+      location{memory.kind, nullptr, memory.foreign, 0},
+      mapping<1, layout_stride>{{memory.extents[0]}, {memory.strides[0]}});
+}
+
+}  // namespace spanwise::detail

@@ -1,0 +1,27 @@
+// The families of kernels that a validated product can go to.
+#pragma once
+
+#include <spanwise/gemm.hpp>
+#include <spanwise/warnings.hpp>
+
+#include "include/spanwise/detail/contract/gemm_problem.hpp"
+
+namespace spanwise::detail {
+
+struct gemm_implementation {
+  /// Looks at the problem's addresses, but not at what they hold.
+  gemm_choice (*choose)(const queue& where, const gemm_problem& problem);
+  void (*run)(const queue& where, queue_call& call, const gemm_problem& problem);
+};
+
+/// For a `run` whose kernel computes the exact tier, before it starts.
+inline void settle_for_exact_tier(const gemm_problem& problem, const char* kernel_name) {
+  if (problem.tensor_tier && problem.k > 0)
+    fall_back_to("GEMM's exact tier",
+                 {"the tensor tier was asked for, but ", kernel_name, " uses no matrix units"});
+}
+
+// Each is defined only in builds that have those kernels.
+extern const gemm_implementation native_cpu_gemm, native_cuda_gemm, native_hip_gemm;
+
+}  // namespace spanwise::detail

@@ -1,0 +1,48 @@
+#include <spanwise/detail/memory/dispatch.hpp>
+
+#include <omp.h>
+
+#include <cstring>
+
+#include "include/spanwise/detail/contract/ieee_mode.hpp"
+#include "src/runtime/memory/host_memory.hpp"
+#include "src/runtime/queue/recorded_work.hpp"
+
+namespace spanwise::detail {
+
+void run_on_host_threads(index_t count, block_function function, const void* context) {
+#pragma omp parallel if (count > 1)
+  {
+    const ieee_mode mode;
+    const range block = block_of(count, omp_get_thread_num(), omp_get_num_threads());
+    if (block.begin < block.end) function(context, block.begin, block.end);
+  }
+}
+
+void require_scratch(queue_call& call, std::size_t scratch_bytes) {
+  queue_state& state = call.state();
+  if (scratch_bytes > state.info.max_scratch_bytes)
+    refuse(errc::invalid_argument, call.name().text(), ": a team asks for ", scratch_bytes,
+           " bytes of scratch, but ", state.device_name(), " offers ",
+           state.info.max_scratch_bytes);
+}
+
+void enqueue(queue_call& call, work_starter start, const void* work, std::size_t bytes) {
+  queue_state& state = call.state();
+  const auto run = [start](queue_call& now, const void* given) {
+    now.state().launch(now.name(), [&] { start(now, given); });
+  };
+  if (state.recording == nullptr) {
+    run(call, work);
+  } else if (state.recording->is_graph()) {
+    start(call, work);
+  } else {
+    const std::shared_ptr<void> copy(allocate_host_memory(bytes), release_host_memory);
+    if (!copy) throw std::bad_alloc();
+    std::memcpy(copy.get(), work, bytes);
+    state.recording->add_step(call.name(), [run, copy](queue_call& now) { run(now, copy.get()); });
+  }
+  ++state.counters.launches;
+}
+
+}  // namespace spanwise::detail

@@ -1,0 +1,107 @@
+#include "src/runtime/queue/queue_state.hpp"
+
+namespace spanwise::detail {
+
+queue_state::queue_state(device_info description, std::unique_ptr<executor> opened)
+    : info(std::move(description)), device(std::move(opened)), pool(memory_pool::of(info)) {
+  const entered_device entered(*device);
+  control = static_cast<control_block*>(device->allocate(sizeof(control_block)));
+  if (control == nullptr)
+    refuse(errc::out_of_memory, "cannot allocate the ", sizeof(control_block),
+           " bytes that a queue needs on ", device_name());
+  try {
+    device->fill_zero(control, offsetof(control_block, arena));
+  } catch (...) {
+    device->release(control);
+    throw;
+  }
+}
+
+queue_state::~queue_state() {
+  clean_up_on(*device, [this] {
+    device->release(control);
+    if (trace) trace->write_all();
+  });
+  // Even if the driver is gone, the pool must not keep a pointer to this queue's executor.
+  const auto forget = [this] { pool.release_kept(device.get()); };
+  if (!clean_up_on(*device, forget)) forget();
+}
+
+void queue_state::release(void* memory) noexcept {
+  const auto give_back = [&] { pool.release(*device, memory); };
+  if (!clean_up_on(*device, give_back)) give_back();  // For the pool's accounts.
+}
+
+void* queue_state::allocate(std::size_t bytes, const label& cause, reuse how) {
+  if (fake.strikes(fake_failure::allocation))
+    refuse(errc::out_of_memory, cause.text(), ": cannot allocate ", bytes, " bytes: ", faked);
+  return naming_suspects([&] { return pool.allocate(*device, bytes, cause, how); });
+}
+
+void queue_state::fill_zero(void* memory, std::size_t bytes, const label& cause) {
+  if (fake.strikes(fake_failure::copy))
+    refuse(errc::device_failure, cause.text(), ": cannot clear ", bytes, " bytes: ", faked);
+  naming_suspects([&] { device->fill_zero(memory, bytes); });
+}
+
+template <class Copy>
+void queue_state::transfer(const activity& what, const Copy& copy) {
+  if (fake.strikes(fake_failure::copy))
+    refuse(errc::device_failure, what.cause.text(), ": cannot copy ", what.bytes,
+           " bytes: ", faked);
+  naming_suspects([&] { traced(trace.get(), what, copy); });
+  (what.kind == activity::upload ? counters.bytes_to_device : counters.bytes_to_host) +=
+      static_cast<std::int64_t>(what.bytes);
+}
+
+void queue_state::upload(void* to, const void* from, std::size_t bytes, const label& cause) {
+  transfer({activity::upload, cause, bytes}, [&] { device->upload(to, from, bytes); });
+}
+
+void queue_state::upload_rows(std::byte* to, const std::byte* from, const byte_rows& rows,
+                              const label& cause) {
+  transfer({activity::upload, cause, rows.count * rows.bytes},
+           [&] { device->upload_rows(to, from, rows); });
+}
+
+void queue_state::download(void* to, const void* from, std::size_t bytes, const label& cause) {
+  transfer({activity::download, cause, bytes}, [&] { device->download(to, from, bytes); });
+}
+
+void queue_state::before_launch(const label& name) {
+  if (fake.strikes(fake_failure::launch))
+    refuse(errc::device_failure, name.text(), ": cannot start: ", faked);
+  if (!on_host() || fake.is_set()) unfinished.add(name);
+  // It still runs, because later kernels may take their indices from it.
+  if (fake.strikes(fake_failure::kernel)) has_faked_kernel_failure_ = true;
+}
+
+void queue_state::wait_for_device() {
+  naming_suspects([this] {
+    device->wait();
+    if (std::exchange(has_faked_kernel_failure_, false))
+      refuse(errc::device_failure, "work on ", device_name(), " failed: ", faked);
+  });
+  unfinished.clear();
+}
+
+void queue_state::wait() {
+  refuse_while_recording("wait, as reading an array on the host does");
+  wait_for_device();
+  if (trace) trace->write_all();
+  if (const std::optional<error> failure = faults.collect(*device)) throw error(*failure);
+}
+
+void queue_state::rethrow_with_suspects(const error& cause) {
+  const std::lock_guard lock(mutex);
+  if (cause.code() != errc::device_failure || unfinished.empty()) throw error(cause);
+  refuse(cause.code(), cause.what(), "; launched since the last wait: ", unfinished.text());
+}
+
+void queue_state::refuse_while_recording(const char* action) const {
+  if (recording != nullptr)
+    refuse(errc::invalid_argument, "a queue that is recording cannot ", action,
+           "; do that before or after");
+}
+
+}  // namespace spanwise::detail

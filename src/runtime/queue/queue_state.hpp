@@ -1,0 +1,115 @@
+// What all copies of a queue share.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include <spanwise/detail/memory/queue_call.hpp>
+
+#include "src/runtime/diagnostics/fake_failure.hpp"
+#include "src/runtime/diagnostics/fault_log.hpp"
+#include "src/runtime/diagnostics/trace.hpp"
+#include "src/runtime/diagnostics/unfinished_kernels.hpp"
+#include "src/runtime/memory/memory_pool.hpp"
+#include "src/runtime/queue/executor.hpp"
+
+namespace spanwise::detail {
+
+class recorded_work;
+
+/// Device memory that a queue keeps, so that small operations allocate nothing.
+struct control_block {
+  static constexpr std::size_t arena_bytes = std::size_t{1} << 20;
+
+  fault_record faults;
+  unsigned arrival_counter;
+  alignas(256) std::byte arena[arena_bytes];
+};
+
+class queue_state : public std::enable_shared_from_this<queue_state> {
+ public:
+  queue_state(device_info description, std::unique_ptr<executor> opened);
+  ~queue_state();
+  queue_state(const queue_state&) = delete;
+  queue_state& operator=(const queue_state&) = delete;
+
+  bool on_host() const { return info.kind == backend::cpu; }
+  bool shares_device_with(const queue_state& other) const {
+    return info.kind == other.info.kind && info.number == other.info.number;
+  }
+  std::string device_name() const { return name_of(info); }
+
+  /// Of a block from `pool`, after this queue's work so far. Any thread may call this.
+  void release(void* memory) noexcept;
+
+  /// Runs `step`, and adds the unfinished kernels' names to the message if the device fails.
+  template <class Step>
+  auto naming_suspects(const Step& step) {
+    try {
+      return step();
+    } catch (const error& cause) {
+      rethrow_with_suspects(cause);
+    }
+  }
+
+  // These need the queue held. `cause` is for messages, reports and traces.
+
+  /// A block from `pool`.
+  void* allocate(std::size_t bytes, const label& cause, reuse how);
+  void fill_zero(void* memory, std::size_t bytes, const label& cause);
+  void upload(void* to, const void* from, std::size_t bytes, const label& cause);
+  void upload_rows(std::byte* to, const std::byte* from, const byte_rows& rows, const label& cause);
+  void download(void* to, const void* from, std::size_t bytes, const label& cause);
+  /// `start()` gives the device a kernel, or a graph of them.
+  template <class Start>
+  void launch(const label& name, const Start& start) {
+    naming_suspects([&] {
+      before_launch(name);
+      traced(trace.get(), {activity::launch, name}, start);
+    });
+  }
+  /// Leaves what bodies reported for the next `wait`.
+  void wait_for_device();
+  /// Throws what the finished work reported.
+  void wait();
+  /// For what must happen now, and so makes no sense in a recording.
+  void refuse_while_recording(const char* action) const;
+
+  const device_info info;
+  const std::unique_ptr<executor> device;
+  memory_pool& pool;
+  std::string fallback_reason;
+
+  std::recursive_mutex mutex;
+  queue_counters counters;
+  fault_log faults;
+  unfinished_kernels unfinished;
+  fake_failure fake;
+  std::unique_ptr<trace_lane> trace;  ///< Null unless a trace is being written.
+  recorded_work* recording = nullptr;
+  control_block* control = nullptr;
+  std::size_t arena_used = 0;
+  std::size_t mailbox_used = 0;
+
+ private:
+  template <class Copy>
+  void transfer(const activity& what, const Copy& copy);
+  void before_launch(const label& name);
+  [[noreturn]] void rethrow_with_suspects(const error& cause);
+
+  bool has_faked_kernel_failure_ = false;
+};
+
+/// Locks a queue for this thread and enters its device.
+class held_queue {
+ public:
+  explicit held_queue(queue_state& state) : lock_(state.mutex), device_(*state.device) {}
+
+ private:
+  std::lock_guard<std::recursive_mutex> lock_;
+  entered_device device_;
+};
+
+inline queue_state& state_of(const queue& handle) { return *internals::contents(handle); }
+
+}  // namespace spanwise::detail

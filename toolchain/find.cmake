@@ -1,0 +1,102 @@
+# Works out what the C++ compiler needs to build kernels for SPANWISE_TARGET and SPANWISE_ARCH.
+# The package runs this again in each project that finds it, so it must not rely on the checkout.
+#
+# It sets spanwise_toolchain_problem, or else three levels of flags, each on top of the one before:
+#   spanwise_openmp_compile,  _link    host OpenMP
+#   spanwise_offload_compile, _link    ordinary target regions
+#   spanwise_kernel_compile,  _link    what a source with `launch` in it needs
+
+set(spanwise_toolchain_problem "")
+set(spanwise_openmp_compile -fopenmp)
+set(spanwise_openmp_link -fopenmp)
+set(spanwise_offload_compile "")
+set(spanwise_offload_link "")
+set(spanwise_kernel_compile -ffp-contract=off)
+set(spanwise_kernel_link "")
+
+set(spanwise_compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+if(NOT SPANWISE_TARGET STREQUAL "cpu"
+   AND (NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19))
+  string(CONCAT spanwise_toolchain_problem
+    "Kernels for ${SPANWISE_TARGET} need Clang 19 or later, but the C++ compiler is "
+    "${spanwise_compiler}. Configure a fresh build folder with CXX=clang++-19.")
+  return()
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  set(spanwise_openmp_runtime -lgomp)
+  return()
+elseif(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
+  string(CONCAT spanwise_toolchain_problem
+    "Kernels need GCC 12, Clang 19 or a later one, but the C++ compiler is ${spanwise_compiler}. "
+    "Configure a fresh build folder with CXX set to one of those.")
+  return()
+endif()
+
+# The compiler's own path says nothing if it is a wrapper, such as mpicxx or ccache.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${CMAKE_CXX_COMPILER_ARG1} -print-resource-dir
+                OUTPUT_VARIABLE spanwise_llvm_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH "${spanwise_llvm_dir}/../../.." spanwise_llvm_dir)
+file(GLOB spanwise_llvm_triple_dirs "${spanwise_llvm_dir}/lib/*-linux-gnu")
+find_library(SPANWISE_LIBOMP omp HINTS "${spanwise_llvm_dir}/lib" ${spanwise_llvm_triple_dirs})
+if(NOT SPANWISE_LIBOMP)
+  set(spanwise_toolchain_problem
+    "${CMAKE_CXX_COMPILER} has no OpenMP runtime; on Debian install libomp-19-dev.")
+  return()
+endif()
+cmake_path(GET SPANWISE_LIBOMP PARENT_PATH spanwise_llvm_libdir)
+set(spanwise_openmp_runtime "-L${spanwise_llvm_libdir}" "-Wl,-rpath,${spanwise_llvm_libdir}")
+list(APPEND spanwise_openmp_link ${spanwise_openmp_runtime})
+list(APPEND spanwise_openmp_runtime -lomp)
+if(SPANWISE_TARGET STREQUAL "cpu")
+  return()
+endif()
+
+# src/backends/llvm/offload_hooks.cpp takes these calls.
+set(spanwise_kernel_link
+  "-Wl,--wrap=__tgt_register_lib,--wrap=__tgt_unregister_lib,--wrap=__tgt_target_kernel")
+set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager)
+
+if(SPANWISE_TARGET STREQUAL "emulated")
+  set(spanwise_offload_compile "-fopenmp-targets=${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu")
+  set(spanwise_offload_link ${spanwise_offload_compile})
+else()
+  include("${CMAKE_CURRENT_LIST_DIR}/${SPANWISE_TARGET}.cmake")
+  if(spanwise_toolchain_problem)
+    return()
+  endif()
+  list(TRANSFORM SPANWISE_ARCH PREPEND --offload-arch= OUTPUT_VARIABLE spanwise_architecture_flags)
+  list(APPEND spanwise_offload_compile ${spanwise_architecture_flags} -foffload-lto)
+  # LLVM 19 crashes or fails when it links device code unoptimised, as a Debug build would.
+  set(spanwise_offload_link ${spanwise_offload_compile} -O3)
+  list(APPEND spanwise_kernel_compile -fopenmp-cuda-mode)
+  # Clang 19's OpenMP optimiser can lose a phase's item count and then delete the phase, with no
+  # message. A bare region has nothing to gain from that pass.
+  list(APPEND spanwise_kernel_compile -mllvm=-openmp-opt-disable)
+  list(APPEND spanwise_llvm_tools llvm-cxxfilt llvm-dis llvm-nm opt)
+endif()
+
+foreach(tool IN LISTS spanwise_llvm_tools)
+  if(NOT EXISTS "${spanwise_llvm_dir}/bin/${tool}")
+    string(CONCAT spanwise_toolchain_problem
+      "${spanwise_llvm_dir}/bin has no ${tool}; on Debian install clang-tools-19 and llvm-19.")
+    return()
+  endif()
+endforeach()
+
+# One real link finds the rest: an architecture that Clang or ptxas does not know, a missing lld.
+set(spanwise_probe "${CMAKE_CXX_COMPILER}" ${CMAKE_CXX_COMPILER_ARG1} ${spanwise_openmp_link}
+                   ${spanwise_offload_link})
+if(NOT "${spanwise_probe}" STREQUAL "${SPANWISE_WORKING_PROBE}")
+  execute_process(
+    COMMAND ${spanwise_probe} -shared -fPIC "${CMAKE_CURRENT_LIST_DIR}/anchor.cpp"
+            -o "${CMAKE_BINARY_DIR}/CMakeFiles/spanwise_probe.so"
+    RESULT_VARIABLE spanwise_probe_status ERROR_VARIABLE spanwise_probe_errors OUTPUT_QUIET)
+  if(NOT spanwise_probe_status EQUAL 0)
+    list(JOIN spanwise_probe " " spanwise_probe)
+    string(CONCAT spanwise_toolchain_problem
+      "${spanwise_compiler} cannot build for ${SPANWISE_TARGET} ${SPANWISE_ARCH}. Choose a "
+      "SPANWISE_ARCH that both it and the GPU's toolkit know, or install what it misses.\n"
+      " ${spanwise_probe}\n ${spanwise_probe_errors}")
+    return()
+  endif()
+  set(SPANWISE_WORKING_PROBE "${spanwise_probe}" CACHE INTERNAL "")
+endif()
