@@ -4,15 +4,14 @@
 # It sets spanwise_toolchain_problem, or else three levels of flags, each on top of the one before:
 #   spanwise_openmp_compile,  _link    host OpenMP
 #   spanwise_offload_compile, _link    ordinary target regions
-#   spanwise_kernel_compile,  _link    what a source with `launch` in it needs
+#   spanwise_kernel_compile            what a source with `launch` in it needs
 
 set(spanwise_toolchain_problem "")
 set(spanwise_openmp_compile -fopenmp)
 set(spanwise_openmp_link -fopenmp)
 set(spanwise_offload_compile "")
 set(spanwise_offload_link "")
-set(spanwise_kernel_compile -ffp-contract=off)
-set(spanwise_kernel_link "")
+set(spanwise_kernel_compile -ffp-contract=off --include=spanwise/detail/contract/prelude.hpp)
 
 set(spanwise_compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 if(NOT SPANWISE_TARGET STREQUAL "cpu"
@@ -50,13 +49,13 @@ if(SPANWISE_TARGET STREQUAL "cpu")
   return()
 endif()
 
-# src/backends/llvm/offload_hooks.cpp takes these calls.
-set(spanwise_kernel_link
-  "-Wl,--wrap=__tgt_register_lib,--wrap=__tgt_unregister_lib,--wrap=__tgt_target_kernel")
-set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager)
+# The link checks each kernel's bitcode. This keeps the optimiser from first folding a static
+# variable that only the host writes into its initial value.
+list(APPEND spanwise_kernel_compile "SHELL:-Xarch_device -fkeep-persistent-storage-variables")
+set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager llvm-cxxfilt llvm-dis llvm-nm)
 
 if(SPANWISE_TARGET STREQUAL "emulated")
-  set(spanwise_offload_compile "-fopenmp-targets=${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu")
+  set(spanwise_offload_compile "-fopenmp-targets=${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu" -foffload-lto)
   set(spanwise_offload_link ${spanwise_offload_compile})
 else()
   include("${CMAKE_CURRENT_LIST_DIR}/${SPANWISE_TARGET}.cmake")
@@ -71,7 +70,7 @@ else()
   # Clang 19's OpenMP optimiser can lose a phase's item count and then delete the phase, with no
   # message. A bare region has nothing to gain from that pass.
   list(APPEND spanwise_kernel_compile -mllvm=-openmp-opt-disable)
-  list(APPEND spanwise_llvm_tools llvm-cxxfilt llvm-dis llvm-nm opt)
+  list(APPEND spanwise_llvm_tools opt)
 endif()
 
 foreach(tool IN LISTS spanwise_llvm_tools)

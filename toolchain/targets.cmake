@@ -1,5 +1,27 @@
 # Turns what find.cmake found into interface targets. Like that file, it is part of the package.
 
+include("${CMAKE_CURRENT_LIST_DIR}/project_targets.cmake")
+
+# Runs when the whole project has been read. A target can inherit precompiled headers from any other.
+function(spanwise_allow_precompiled_headers)
+  spanwise_targets_in("${CMAKE_SOURCE_DIR}" targets)
+  set(has_headers FALSE)
+  foreach(target IN LISTS targets)
+    get_target_property(own ${target} PRECOMPILE_HEADERS)
+    get_target_property(passed_on ${target} INTERFACE_PRECOMPILE_HEADERS)
+    if(own OR passed_on)
+      set(has_headers TRUE)
+    endif()
+  endforeach()
+  if(has_headers)
+    foreach(target IN LISTS targets)
+      get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+      set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+                   bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/without_pch" ${launcher})
+    endforeach()
+  endif()
+endfunction()
+
 # Link flags are given as libraries, because before policy CMP0099 a static library does not pass on
 # its private link options. CMake does not quote such items.
 function(spanwise_add_link_flags target languages)
@@ -18,7 +40,11 @@ function(spanwise_write_hooks folder)
   foreach(name IN ITEMS ld ld.bfd ld.gold ld.lld ld.mold)
     configure_file("${source}/ld.in" "${folder}/link/${name}" @ONLY ${executable})
   endforeach()
-  configure_file("${source}/check_callees.awk" "${folder}/link/check_callees.awk" COPYONLY)
+  configure_file("${source}/clang-linker-wrapper.in" "${folder}/link/clang-linker-wrapper" @ONLY
+                 ${executable})
+  foreach(name IN ITEMS check_kernels.awk link_words.sh)
+    configure_file("${source}/${name}" "${folder}/link/${name}" COPYONLY)
+  endforeach()
   configure_file("${source}/clang-offload-packager.in" "${folder}/compile/clang-offload-packager"
                  @ONLY ${executable})
 endfunction()
@@ -57,6 +83,7 @@ function(spanwise_fill_flag_targets prefix hooks anchor compat_include_dir)
   endif()
 
   spanwise_write_hooks("${hooks}")
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL spanwise_allow_precompiled_headers)
   spanwise_add_link_flags(${offload} C,CXX,Fortran "-B${hooks}/link")
   target_link_libraries(${offload} INTERFACE "${anchor}")
   target_compile_definitions(${kernel} INTERFACE

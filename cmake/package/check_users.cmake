@@ -1,5 +1,7 @@
 # For a project whose compiler cannot build kernels: stops it if any of its targets asks to.
 
+include("${CMAKE_CURRENT_LIST_DIR}/toolchain/project_targets.cmake")
+
 function(spanwise_refuse_kernel_users problem)
   get_property(scheduled GLOBAL PROPERTY SPANWISE_TOOLCHAIN_PROBLEM SET)
   set_property(GLOBAL PROPERTY SPANWISE_TOOLCHAIN_PROBLEM "${problem}")
@@ -10,7 +12,7 @@ function(spanwise_refuse_kernel_users problem)
 endfunction()
 
 function(spanwise_refuse_kernel_users_in folder)
-  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  spanwise_targets_in("${folder}" targets)
   foreach(target IN LISTS targets)
     get_target_property(own ${target} LINK_LIBRARIES)
     get_target_property(passed_on ${target} INTERFACE_LINK_LIBRARIES)
@@ -18,9 +20,5 @@ function(spanwise_refuse_kernel_users_in folder)
       get_property(problem GLOBAL PROPERTY SPANWISE_TOOLCHAIN_PROBLEM)
       message(FATAL_ERROR "The target ${target} links to ${CMAKE_MATCH_0}. ${problem}")
     endif()
-  endforeach()
-  get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
-  foreach(child IN LISTS children)
-    spanwise_refuse_kernel_users_in("${child}")
   endforeach()
 endfunction()

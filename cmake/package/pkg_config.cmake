@@ -22,11 +22,22 @@ if(NOT SPANWISE_TARGET_CPU)
   list(APPEND offload_libs "-B${support}/hooks/link" "${support}/anchor.o")
 endif()
 if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
-  list(APPEND offload_cflags "-I${support}/compat")
+  # LLVM 19 crashes on some calls in unoptimised device code.
+  list(APPEND offload_cflags "-I${support}/compat" -Xarch_device -O3)
   list(APPEND kernel_cflags "-B${support}/hooks/compile")
 endif()
 if(SPANWISE_TARGET_NVIDIA)
   list(APPEND offload_cflags -Xarch_device -g0)  # ptxas refuses debug information when it optimises.
+endif()
+list(TRANSFORM kernel_cflags REPLACE "^SHELL:" "")
+if(NOT SPANWISE_TARGET_CPU)
+  # A Makefile often gives these to the link too, where Clang would warn that it has no use for them.
+  # pkg-config drops a word that two files share, so one file has both levels of flags.
+  set(kernel_cflags --start-no-unused-arguments ${offload_cflags} ${kernel_cflags}
+                    --end-no-unused-arguments)
+  set(offload_cflags --start-no-unused-arguments ${offload_cflags} --end-no-unused-arguments)
+else()
+  list(PREPEND kernel_cflags ${offload_cflags})
 endif()
 
 spanwise_pkg_config(spanwise-core "Queues, arrays, GEMM and the C interface, for any compiler"
@@ -34,7 +45,7 @@ spanwise_pkg_config(spanwise-core "Queues, arrays, GEMM and the C interface, for
 spanwise_pkg_config(spanwise-offload "The core, and flags for ordinary OpenMP target regions"
   REQUIRES spanwise-core CFLAGS ${offload_cflags} LIBS ${offload_libs})
 spanwise_pkg_config(spanwise "${PROJECT_DESCRIPTION}"
-  REQUIRES spanwise-offload CFLAGS ${kernel_cflags})
+  REQUIRES spanwise-core CFLAGS ${kernel_cflags} LIBS ${offload_libs})
 spanwise_pkg_config(spanwise-blas "Reproducible dgemm and sgemm" LIBS ${search} -lspanwise_blas)
 spanwise_pkg_config(spanwise-sgemm-bi "The sgemm-bi interface"
   CFLAGS "-I\${includedir}/spanwise" LIBS ${search} -lsgemm_bi)

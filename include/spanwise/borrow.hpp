@@ -2,9 +2,8 @@
 // and for other libraries. This header needs only spanwise::core.
 #pragma once
 
-#include <exception>
-
 #include <spanwise/detail/launch/prepared_call.hpp>
+#include <spanwise/detail/memory/open_loan.hpp>
 
 namespace spanwise {
 
@@ -38,26 +37,29 @@ class borrowed_split {
   Bound bound_;
 };
 
-/// While it lives, its arguments are on the device, and this thread holds them and the queue.
-/// Its end, on the same thread, records the writes and copies host memory back, and throws if that
-/// fails.
+/// While it lives, its arguments are on the device, and this thread holds them and the queue. End
+/// it soon, and on the same thread.
+///
+/// The thread may use the arguments in other calls meanwhile, and they see what the borrower has
+/// written. Index a borrowed container yourself only after the loan has ended.
 template <class... Argument>
 class loan {
+  static_assert((Argument::can_be_borrowed && ...),
+                "spanwise: borrow takes read, overwrite and update of anything but coloured");
+
  public:
   loan(const loan&) = delete;
   loan& operator=(const loan&) = delete;
 
+  /// Copies host memory back, also while an exception is on its way, and throws if that fails.
   ~loan() noexcept(false) {
-    try {
-      prepared_.finish();
-    } catch (...) {
-      if (std::uncaught_exceptions() == exceptions_before_) throw;
-    }
+    closing_([this] { open_.end(); });
   }
 
   /// A `view` for a whole `read`, and a `borrowed_split` for a split. Counts from 0.
   template <std::size_t Index>
   auto get() const {
+    open_.resume();
     const auto& bound = detail::member<Index>(prepared_.bound());
     if constexpr (detail::has_items<decltype(bound)>) {
       return detail::internals::make<borrowed_split<std::remove_cvref_t<decltype(bound)>>>(bound);
@@ -66,10 +68,17 @@ class loan {
     }
   }
 
-  /// For the region's `device` clause.
-  int openmp_device() const { return device_; }
+  /// For the `device` clause of each target region.
+  int openmp_device() const {
+    open_.resume();
+    return device_;
+  }
+
   /// As `queue::native_stream`; while the queue records a graph, the stream that captures it.
-  void* native_stream() const { return stream_; }
+  void* native_stream() const {
+    open_.resume();
+    return stream_;
+  }
 
  private:
   friend struct detail::internals;
@@ -77,32 +86,21 @@ class loan {
   loan(const queue& where, detail::label name, const detail::pack<Argument...>& arguments,
        bool waits)
       : arguments_(arguments),
-        prepared_(where, name, arguments_, 0),
+        open_(where, waits),
+        prepared_(where, name, arguments_, 0, {},
+                  [&](std::span<detail::footprint> all) { open_.mirror_host_memory(name, all); }),
         device_(where.openmp_device()),
         stream_(prepared_.call().lend_stream()) {
-    if (waits) where.wait();
+    open_.begin(prepared_.call());
   }
 
   detail::pack<Argument...> arguments_;
+  detail::open_loan open_;
   detail::prepared_call<Argument...> prepared_;
   int device_;
   void* stream_;
-  int exceptions_before_ = std::uncaught_exceptions();
+  detail::closing_step closing_;
 };
-
-namespace detail {
-
-template <class... Argument>
-loan<Argument...> lend(const queue& where, const label& name,
-                       const argument_list<nothing, Argument...>& list, bool waits) {
-  static_assert((Argument::can_be_borrowed && ...),
-                "spanwise: borrow takes read, overwrite and update of anything but coloured");
-  if constexpr (first_split<Argument...> >= 0)
-    if (waits) agreed_grid(name, list.items, list.arguments);
-  return internals::make<loan<Argument...>>(where, name, list.arguments, waits);
-}
-
-}  // namespace detail
 
 /// For the caller's own target regions. Makes the checks and copies that `launch` would, and waits
 /// for the queue, since such regions run on libomptarget's streams. They must have finished when
@@ -111,7 +109,9 @@ template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,
     std::source_location caller = std::source_location::current()) {
-  return detail::lend(where, caller, list, true);
+  if constexpr (detail::first_split<Argument...> >= 0)
+    detail::agreed_grid(caller, list.items, list.arguments);
+  return detail::internals::make<loan<Argument...>>(where, caller, list.arguments, true);
 }
 
 /// For work that the caller puts on the loan's `native_stream()`, such as a call of cuBLAS. It does
@@ -120,7 +120,7 @@ template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow_on_stream(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,
     std::source_location caller = std::source_location::current()) {
-  return detail::lend(where, caller, list, false);
+  return detail::internals::make<loan<Argument...>>(where, caller, list.arguments, false);
 }
 
 }  // namespace spanwise

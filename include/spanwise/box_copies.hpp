@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include <spanwise/detail/collectives/box_copy_step.hpp>
 #include <spanwise/launch.hpp>
 
 namespace spanwise {
@@ -13,43 +14,6 @@ struct box_copy {
   point<Rank> from, to, extents;
 };
 
-namespace detail {
-
-template <int Rank>
-struct numbered_box : box_copy<Rank> {
-  index_t first_item;
-};
-
-template <int Rank>
-bool boxes_meet(const point<Rank>& corner, const point<Rank>& extents,
-                const point<Rank>& other_corner, const point<Rank>& other_extents) {
-  for (int axis = 0; axis < Rank; ++axis)
-    if (larger(corner[axis], other_corner[axis]) >=
-        smaller(corner[axis] + extents[axis], other_corner[axis] + other_extents[axis]))
-      return false;
-  return true;
-}
-
-template <class View>
-struct box_copy_step {
-  View values;
-  view<const numbered_box<View::rank>> boxes;
-
-  void operator()(index_t item) const {
-    index_t low = 0;
-    for (index_t high = boxes.size(); high - low > 1;) {
-      const index_t middle = (low + high) / 2;
-      (boxes(middle).first_item <= item ? low : high) = middle;
-    }
-    const auto& box = boxes(low);
-    const grid<View::rank, order_for<View::rank, typename View::layout_type>> shape{box.extents};
-    const auto at = shape.point_of(item - box.first_item);
-    values[box.to + at] = values[box.from + at];
-  }
-};
-
-}  // namespace detail
-
 /// Copies within one array that run as one launch, such as a periodic ghost fill.
 template <int Rank>
 class box_copies {
@@ -59,22 +23,7 @@ class box_copies {
   box_copies(const queue& where, const point<Rank>& extents,
              const std::vector<box_copy<Rank>>& copies)
       : extents_(extents) {
-    detail::check_grid("box_copies", {0, extents.values});
-    for (std::size_t i = 0; i < copies.size(); ++i) check_bounds(copies[i], i);
-    std::vector<detail::numbered_box<Rank>> numbered;
-    for (std::size_t i = 0; i < copies.size(); ++i) {
-      const box_copy<Rank>& box = copies[i];
-      for (std::size_t j = 0; j < copies.size(); ++j) {
-        const bool reads =
-            detail::boxes_meet(box.to, box.extents, copies[j].from, copies[j].extents);
-        if (reads ||
-            (i != j && detail::boxes_meet(box.to, box.extents, copies[j].to, copies[j].extents)))
-          detail::refuse(errc::overlap, "box_copies: box ", i, " writes where box ", j,
-                         reads ? " reads" : " writes");
-      }
-      numbered.push_back({box, items_});
-      items_ += detail::product(box.extents);
-    }
+    const auto numbered = detail::numbered_boxes(extents, copies, items_);
     boxes_ = to_array(where, numbered);
   }
 
@@ -104,15 +53,6 @@ class box_copies {
   }
 
  private:
-  void check_bounds(const box_copy<Rank>& box, std::size_t number) const {
-    for (int axis = 0; axis < Rank; ++axis)
-      for (const index_t corner : {box.from[axis], box.to[axis]})
-        if (corner < 0 || box.extents[axis] < 0 || box.extents[axis] > extents_[axis] - corner)
-          detail::refuse(errc::invalid_argument, "box_copies: box ", number, " has ",
-                         box.extents[axis], " elements from ", corner, " on axis ", axis,
-                         ", whose extent is ", extents_[axis]);
-  }
-
   point<Rank> extents_;
   index_t items_ = 0;
   array<detail::numbered_box<Rank>> boxes_;

@@ -1,19 +1,12 @@
 // Conversions of whole arrays between f32, bf16 and f16.
 #pragma once
 
+#include <spanwise/detail/launch/element_bodies.hpp>
 #include <spanwise/float16.hpp>
 #include <spanwise/launch.hpp>
 #include <spanwise/splits.hpp>
 
 namespace spanwise {
-namespace detail {
-
-template <class T>
-concept float_or_narrower =
-    std::is_same_v<T, float> || std::is_same_v<T, bf16> || std::is_same_v<T, f16>;
-
-}  // namespace detail
-
 /// Sets each element of `to` to the same element of `from`, rounded to nearest even. Each is an
 /// array, a part or host memory of float, bf16 or f16, in any layout.
 ///
@@ -24,8 +17,9 @@ void convert(const queue& where, const From& from, To&& to) {
   using target = typename decltype(as_part(to))::value_type;
   static_assert(detail::float_or_narrower<source> && detail::float_or_narrower<target>,
                 "spanwise: convert works between float, bf16 and f16");
+  detail::require_comparable_shapes<decltype(as_part(from)), decltype(as_part(to))>();
   launch(where, "convert", args(overwrite(elements(to)), read(elements(from))),
-         [](auto, target& out, source in) { out = target(static_cast<float>(in)); });
+         detail::assign_element<target, source, float>{});
 }
 
 }  // namespace spanwise

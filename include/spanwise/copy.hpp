@@ -1,18 +1,22 @@
 // Copy, fill and resize, on the queue's device.
 #pragma once
 
+#include <spanwise/detail/launch/element_bodies.hpp>
 #include <spanwise/launch.hpp>
 
 namespace spanwise {
 
 /// Sets each element of `to` from that of `from`. Throws if the shapes differ or the two overlap.
+///
+/// Shapes with different numbers of axes need only have one size, if neither is `layout_left`.
 template <class From, class To>
 void copy(const queue& where, const From& from, To&& to) {
   using value_type = typename decltype(as_part(to))::value_type;
   static_assert(std::is_same_v<typename decltype(as_part(from))::value_type, value_type>,
                 "spanwise: copy does not convert between types; use a launch");
+  detail::require_comparable_shapes<decltype(as_part(from)), decltype(as_part(to))>();
   launch(where, "copy", args(overwrite(elements(to)), read(elements(from))),
-         [](auto, value_type& out, const value_type& in) { out = in; });
+         detail::assign_element<value_type>{});
 }
 
 /// Sets every element to `given`. Throws if `to` overlaps itself.
@@ -21,14 +25,15 @@ void fill(const queue& where, To&& to,
           const typename decltype(as_part(std::declval<To&>()))::value_type& given) {
   using value_type = std::remove_cvref_t<decltype(given)>;
   launch(where, "fill", args(overwrite(elements(to)), value(given)),
-         [](auto, value_type& out, const value_type& in) { out = in; });
+         detail::assign_element<value_type>{});
 }
 
-/// Elements keep their positions, and new ones are zero. Parts cut earlier keep the old memory.
-/// If this throws, the array is as it was.
+/// Gives an array other extents. Elements keep their positions, and new ones are zero. Parts cut
+/// earlier keep the old memory. If this throws, as it does in a recording, the array is as it was.
 template <class T, int Rank, class Layout>
 void resize(const queue& where, array<T, Rank, Layout>& values,
             const std::type_identity_t<point<Rank>>& extents) {
+  detail::refuse_recorded_resize(detail::internals::contents(values.whole()).owner.get());
   array<T, Rank, Layout> resized(where, extents);
   [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
     const range kept[] = {{0, detail::smaller(extents[Axis], values.extent(Axis))}...};

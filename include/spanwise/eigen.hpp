@@ -17,31 +17,27 @@ struct compressed_matrix {
   Values values;
 };
 
-namespace detail {
-
+/// Any dense type whose elements are in memory: `Matrix`, `Array`, `Map`, `Ref`, and their blocks,
+/// rows and columns. A vector has one axis, and anything else two.
 template <class Dense>
-struct eigen_dense_members {
-  /// A vector has one axis, and anything else two.
+  requires std::is_base_of_v<Eigen::DenseCoeffsBase<Dense, Eigen::ReadOnlyAccessors>, Dense> &&
+           ((Dense::Flags & Eigen::DirectAccessBit) != 0)
+struct members<Dense> {
   static auto memory(auto& dense) {
-    using element = std::remove_pointer_t<decltype(dense.data())>;
-    using layout = std::conditional_t<Dense::IsRowMajor != 0, layout_right, layout_left>;
-    if constexpr (Dense::IsVectorAtCompileTime != 0) {
-      return view<element>(dense.data(), dense.size());
+    constexpr int rank = Dense::IsVectorAtCompileTime != 0 ? 1 : 2;
+    using order =
+        std::conditional_t<rank == 1 || Dense::IsRowMajor != 0, layout_right, layout_left>;
+    using layout = std::conditional_t<Dense::InnerStrideAtCompileTime == 1, order, layout_stride>;
+    detail::mapping<rank, layout> map;
+    if constexpr (rank == 1) {
+      map = {dense.size(), dense.innerStride()};
     } else {
-      return view<element, 2, layout>(dense.data(), dense.rows(), dense.cols());
+      map = {{dense.rows(), dense.cols()}, {dense.rowStride(), dense.colStride()}};
     }
+    using element = std::remove_pointer_t<decltype(dense.data())>;
+    return detail::internals::make<view<element, rank, layout>>(dense.data(), map);
   }
 };
-
-}  // namespace detail
-
-template <class T, int... Option>
-struct members<Eigen::Matrix<T, Option...>>
-    : detail::eigen_dense_members<Eigen::Matrix<T, Option...>> {};
-
-template <class T, int... Option>
-struct members<Eigen::Array<T, Option...>>
-    : detail::eigen_dense_members<Eigen::Array<T, Option...>> {};
 
 /// Throws unless the matrix is compressed.
 template <class T, int Options, class Index>

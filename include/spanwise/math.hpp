@@ -9,32 +9,33 @@
 
 namespace spanwise {
 
-/// Within 1 ulp.
+/// e to the power x, within 1 ulp.
 SPANWISE_DETAIL_INLINE inline float exp(float x) { return detail::math::exp(x); }
+/// The same in double precision.
 SPANWISE_DETAIL_INLINE inline double exp(double x) { return detail::math::exp(x); }
 
-/// Within 1 ulp.
+/// The natural logarithm, within 1 ulp.
 SPANWISE_DETAIL_INLINE inline float log(float x) { return detail::math::log(x); }
+/// The same in double precision.
 SPANWISE_DETAIL_INLINE inline double log(double x) { return detail::math::log(x); }
 
-/// Within 2 ulp, for an argument of any size.
-SPANWISE_DETAIL_INLINE inline float sin(float x) {
-  return detail::math::sin(detail::math::reduce_angle(x), detail::math::top_word(x));
-}
-SPANWISE_DETAIL_INLINE inline double sin(double x) {
-  return detail::math::sin(detail::math::reduce_angle(x), detail::math::top_word(x));
-}
+/// The sine, within 2 ulp for an argument of any size.
+SPANWISE_DETAIL_INLINE inline float sin(float x) { return detail::math::sin(x); }
+/// The same in double precision.
+SPANWISE_DETAIL_INLINE inline double sin(double x) { return detail::math::sin(x); }
 
-/// Within 2 ulp, for an argument of any size.
+/// The cosine, within 2 ulp for an argument of any size.
 SPANWISE_DETAIL_INLINE inline float cos(float x) {
   return detail::math::cos(detail::math::reduce_angle(x));
 }
+/// The same in double precision.
 SPANWISE_DETAIL_INLINE inline double cos(double x) {
   return detail::math::cos(detail::math::reduce_angle(x));
 }
 
-/// Within 1 ulp, so a power that the type can hold is exact.
+/// x to the power y, within 1 ulp, so a power that the type can hold is exact.
 SPANWISE_DETAIL_INLINE inline float pow(float x, float y) { return detail::math::pow(x, y); }
+/// The same in double precision.
 SPANWISE_DETAIL_INLINE inline double pow(double x, double y) { return detail::math::pow(x, y); }
 
 }  // namespace spanwise

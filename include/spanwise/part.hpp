@@ -1,56 +1,32 @@
 // The host's handle on memory that a kernel will use.
 #pragma once
 
-#include <memory>
-
-#include <spanwise/view.hpp>
+#include <spanwise/detail/memory/location.hpp>
+#include <spanwise/detail/memory/values.hpp>
 
 namespace spanwise {
 
 /// Specialise this to pass a type of your own to kernels, without changing the type. One that is a
 /// single block of elements needs only `static auto memory(auto& object)`, which returns a view of
-/// it. For any other, see members.hpp.
+/// it. For any other, see `SPANWISE_MEMBERS`.
 template <class T>
 struct members {};
 
-namespace detail {
-
-template <class T>
-concept is_one_block = requires(T& object) { members<std::remove_cvref_t<T>>::memory(object); };
-
-class storage;
-
-enum class memory_kind { array, host, device };
-
-struct location {
-  memory_kind kind = memory_kind::array;  ///< So an empty part makes no call wait.
-  std::shared_ptr<storage> owner;         ///< Of an array.
-  const void* foreign = nullptr;          ///< Of the other kinds.
-  index_t offset = 0;                     ///< In elements.
-};
-
-template <class T>
-inline constexpr bool can_go_to_device = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
-
-/// Throws on a negative or overflowing size, so that no cut or split of a part meets one.
-SPANWISE_API void check_view(std::span<const index_t> extents, std::span<const index_t> strides,
-                             index_t element_bytes);
-
-}  // namespace detail
-
-/// Some or all of an array, of host memory or of someone else's device memory. It has no element
-/// access: `launch` turns it into a view. A part keeps its array's memory alive, and a cut that
-/// does not fit throws.
+/// Some or all of an array, of host memory or of someone else's device memory. It has the shape
+/// queries and cuts of a `view`, but no element access: `launch` turns it into a view. A part keeps
+/// its array's memory alive, and a cut that does not fit throws.
 template <class T, int Rank = 1, class Layout = layout_right>
 class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
   static_assert(detail::can_go_to_device<T>,
                 "spanwise: this element type cannot go to a device; it must be trivially copyable "
-                "and not a pointer (store indices instead)");
+                "and hold no pointer, view or reference. Store indices instead, or specialise "
+                "sw::is_pointer_free if no body follows one");
 
  public:
   using element_type = T;
   using value_type = std::remove_const_t<T>;
 
+  /// Has no elements.
   part_of() = default;
 
   /// May add `const` and forget the layout.
@@ -67,6 +43,11 @@ class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
 
   part_of(detail::location where, const detail::mapping<Rank, Layout>& map)
       : contents_(std::move(where)), mapping_(map) {}
+
+  part_of(detail::memory_kind kind, const view<T, Rank, Layout>& memory)
+      : contents_{kind, nullptr, memory.data()}, mapping_(detail::internals::mapping_of(memory)) {
+    detail::check_view(mapping_.extents.values, mapping_.strides.values, sizeof(T));
+  }
 
   detail::mapping<Rank, Layout> get_mapping() const { return mapping_; }
 
@@ -88,63 +69,72 @@ class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
   detail::mapping<Rank, Layout> mapping_{};
 };
 
-namespace detail {
-
-template <class T, int Rank, class Layout, index_t... Fixed>
-auto foreign_part(memory_kind kind, const view<T, Rank, Layout, Fixed...>& memory) {
-  const mapping<Rank, Layout> map = internals::mapping_of(memory);
-  check_view(map.extents.values, map.strides.values, sizeof(T));
-  return internals::make<part_of<T, Rank, Layout>>(location{kind, nullptr, memory.data(), 0}, map);
-}
-
-}  // namespace detail
-
 /// Memory that is already on the queue's device, such as from `cudaMalloc`. It is used in place.
 /// Throws if an extent or stride is negative, or the size overflows.
 template <class T, int Rank, class Layout, index_t... Fixed>
 part_of<T, Rank, Layout> on_device(const view<T, Rank, Layout, Fixed...>& memory) {
-  return detail::foreign_part(detail::memory_kind::device, memory);
+  return detail::internals::make<part_of<T, Rank, Layout>>(detail::memory_kind::device, memory);
 }
 
-/// The part that stands for all of an argument. Views, mdspans and contiguous containers are host
-/// memory: a call copies them as their access says, and has finished with them when it returns.
-/// Throws as `on_device` does.
-template <class T, int Rank, class Layout>
-part_of<T, Rank, Layout> as_part(const part_of<T, Rank, Layout>& part) {
-  return part;
-}
+namespace detail {
 
-template <class T, int Rank, class Layout, index_t... Fixed>
-part_of<T, Rank, Layout> as_part(const view<T, Rank, Layout, Fixed...>& memory) {
-  return detail::foreign_part(detail::memory_kind::host, memory);
-}
+template <class T>
+concept is_part = requires(T& given) {
+  []<class U, int Rank, class Layout>(const part_of<U, Rank, Layout>&) {}(given);
+};
+template <class T>
+concept is_array_like = requires(T& given) { given.whole(), given.read_on_host(); };
+template <class T>
+concept is_one_block = requires(T& object) { members<std::remove_cvref_t<T>>::memory(object); };
 
-template <detail::mdspan_like M>
-auto as_part(const M& memory) {
-  return as_part(view(memory));
-}
+/// What `as_part` takes.
+template <class T>
+concept is_memory = is_part<T> || is_array_like<T> || is_view<T> || is_one_block<T> ||
+                    mdspan_like<std::remove_cvref_t<T>> || contiguous_container<T>;
 
-template <class Container>
-  requires(!detail::is_one_block<Container>) &&
-          requires(Container& container) { std::span(container); }
-auto as_part(Container&& container) {
-  using element = std::remove_reference_t<decltype(std::span(container)[0])>;
-  if constexpr (std::is_array_v<element>) {
-    return [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
-      const std::span rows(container);
-      using number = std::remove_all_extents_t<element>;
-      // Sound: the rows of a C array are contiguous, and its first element has its address.
-      return as_part(view(reinterpret_cast<number*>(rows.data()), rows.size(),
-                          std::extent_v<element, Axis>...));
-    }(std::make_index_sequence<std::rank_v<element>>{});
+}  // namespace detail
+
+/// The part that stands for all of an array, a mirror or host memory.
+///
+/// Views, mdspans and contiguous containers are host memory: a call copies them as their access
+/// says, and has finished with them when it returns. A temporary container is moved into the part,
+/// and lives as long as that does. Throws as `on_device` does.
+template <class Memory>
+auto as_part(Memory&& memory) {
+  using type = std::remove_cvref_t<Memory>;
+  if constexpr (detail::is_part<type>) {
+    return type(memory);
+  } else if constexpr (detail::is_array_like<Memory>) {
+    return memory.whole();
+  } else if constexpr (detail::is_view<type>) {
+    using part = part_of<typename type::element_type, type::rank, typename type::layout_type>;
+    part whole = detail::internals::make<part>(detail::memory_kind::host, memory);
+    if constexpr (detail::is_host_view<type>)
+      detail::internals::contents(whole).keeper = detail::internals::contents(memory);
+    return whole;
+  } else if constexpr (detail::mdspan_like<type>) {
+    return spanwise::as_part(view(memory));
+  } else if constexpr (!detail::is_memory<Memory>) {
+    static_assert(!std::is_pointer_v<type>,
+                  "spanwise: a pointer has no size; pass sw::view(pointer, n) for host memory, or "
+                  "sw::on_device(sw::view(pointer, n))");
+    static_assert(
+        std::is_pointer_v<type>,
+        "spanwise: this is not memory that a kernel can use. Pass an sw::array, a view or "
+        "a contiguous container (std::vector<bool> is not one: use char). For your own "
+        "type see SPANWISE_MEMBERS, for Eigen's include <spanwise/eigen.hpp>, and for a "
+        "number use sw::value");
+    return part_of<char>();
+  } else if constexpr (detail::owning_temporary<Memory>) {
+    const std::shared_ptr<Memory> kept = std::make_shared<type>(std::forward<Memory>(memory));
+    auto whole = spanwise::as_part(*kept);
+    detail::internals::contents(whole).keeper = kept;
+    return whole;
+  } else if constexpr (detail::is_one_block<Memory>) {
+    return spanwise::as_part(members<type>::memory(memory));
   } else {
-    return as_part(view(std::span(container)));
+    return spanwise::as_part(detail::view_of_container(memory));
   }
-}
-
-template <detail::is_one_block Object>
-auto as_part(Object&& object) {
-  return as_part(members<std::remove_cvref_t<Object>>::memory(object));
 }
 
 }  // namespace spanwise

@@ -2,18 +2,9 @@
 #pragma once
 
 #include <spanwise/access.hpp>
+#include <spanwise/detail/launch/team_arguments.hpp>
 
 namespace spanwise {
-namespace detail {
-
-/// Tells a team kernel's arguments apart.
-template <int Object>
-struct numbered_object {
-  static constexpr int object = Object;
-};
-
-}  // namespace detail
-
 /// Scratch, an input, or the team's chunk of an output. It can be cut and split like a part, but
 /// only a phase can reach its elements. Take it as `auto`.
 template <class T, int Rank, class Layout, int Object>
@@ -52,102 +43,6 @@ class team_part : public detail::shaped<team_part<T, Rank, Layout, Object>, Rank
   view<T, Rank, Layout> contents_;
 };
 
-namespace detail {
-
-template <use Purpose, class T>
-struct bound_per_thread : bound_defaults {
-  using element_type = std::conditional_t<Purpose == use::read, const T, T>;
-  static constexpr bool repeatable = Purpose != use::update;
-  static constexpr bool writes_element = Purpose != use::read && !std::is_array_v<T>;
-  static constexpr bool is_per_thread = true;
-
-  T* values;
-
-  element_type* pointer() const { return values; }
-  /// On a GPU a thread holds only its own value, in registers.
-  element_type& get(element_type* data, const auto& who) const {
-    return data[gpu_pass ? 0 : who.lane];
-  }
-};
-
-template <use Purpose, class T, int Object>
-struct per_thread_access : argument_defaults {
-  static constexpr int object_used = Object;
-  static constexpr bool writes = Purpose != use::read;
-
-  T* values;
-
-  bound_per_thread<Purpose, T> in_phase() const { return {{}, values}; }
-};
-
-template <class T, int Object>
-struct per_thread_handle : numbered_object<Object> {
-  static constexpr bool is_per_thread = true;
-  template <use Purpose>
-  using access_type = per_thread_access<Purpose, T, Object>;
-};
-
-/// A `failure` or an atomic `add_into`, which a team's body hands to a phase as it is.
-template <class Bound>
-class forwarded_argument : public argument_defaults {
- public:
-  explicit forwarded_argument(const Bound& bound) : contents_(bound) {}
-
- private:
-  friend struct internals;
-  Bound contents_;
-};
-
-template <class T>
-struct per_thread_argument : argument_defaults {
-  using value_type = T;
-  static constexpr bool needs_a_team = true;
-
-  per_thread_argument bind(const binding&) const { return {}; }
-};
-
-template <class T, int Rank, index_t... Fixed>
-struct scratch_argument : argument_defaults {
-  static constexpr bool needs_a_team = true;
-  static constexpr std::size_t alignment = alignof(T) > 16 ? alignof(T) : 16;  // For vector loads.
-  static_assert(can_go_to_device<T> && alignment <= 128,
-                "spanwise: scratch holds trivially copyable values aligned to 128 bytes at most");
-
-  point<Rank> given_extents;
-
-  constexpr point<Rank> extents() const {
-    if constexpr (sizeof...(Fixed) > 0) {
-      return {Fixed...};
-    } else {
-      return given_extents;
-    }
-  }
-
-  scratch_argument bind(const binding& to) const {
-    index_t bytes = sizeof(T);
-    const point<Rank> shape = extents();
-    for (const index_t extent : shape.values) {
-      if (extent < 0)
-        refuse(errc::invalid_argument, to.call.name().text(), ": argument ", to.argument,
-               " is scratch with the extent ", extent, ", which must not be negative");
-      bytes = checked_product(to.call.name(), bytes, extent);
-    }
-    checked_product(to.call.name(), bytes, 1024);  // So that no sum of such sizes can wrap.
-    return *this;
-  }
-
-  /// Moves `used` past this scratch, and returns its offset.
-  constexpr std::size_t place(std::size_t& used) const {
-    const std::size_t offset = (used + alignment - 1) / alignment * alignment;
-    used = offset + sizeof(T) * static_cast<std::size_t>(product(extents()));
-    return offset;
-  }
-
-  view<T, Rank> at(void* memory) const { return {static_cast<T*>(memory), extents()}; }
-};
-
-}  // namespace detail
-
 /// One `T` for each thread of a team. A phase takes it through `read`, `update` or `overwrite`,
 /// and each item gets a reference to its thread's value.
 template <class T, int Object>
@@ -159,13 +54,14 @@ class per_thread_values : public detail::per_thread_handle<T, Object> {
   T* contents_;
 };
 
-/// An argument of `launch_teams`: memory that a team's threads share, with unspecified contents.
+/// An argument of `launch_teams`: memory that a team's threads share, which starts as zero bytes.
 /// Extents in the type let the compiler fold its addresses.
 template <class T, index_t Extent, index_t... MoreExtents>
 constexpr auto scratch() {
   return detail::scratch_argument<T, 1 + sizeof...(MoreExtents), Extent, MoreExtents...>{};
 }
 
+/// The same, with extents that are known only at run time.
 template <class T, std::integral Extent, std::integral... MoreExtents>
 constexpr auto scratch(Extent extent, MoreExtents... more) {
   return detail::scratch_argument<T, 1 + sizeof...(MoreExtents)>{{}, {extent, more...}};

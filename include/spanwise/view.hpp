@@ -4,31 +4,17 @@
 #include <array>
 #include <span>
 
-#include <spanwise/detail/memory/shaped.hpp>
+#include <spanwise/detail/memory/view_kinds.hpp>
 
 namespace spanwise {
 
 /// In a list of fixed extents, one that is known only at run time.
 inline constexpr index_t dynamic = -1;
 
-namespace detail {
-
-/// `std::mdspan` and its back-ports, recognised without including any of them.
-template <class M>
-concept mdspan_like = requires(const M& m) {
-  typename M::mapping_type;
-  requires std::is_pointer_v<typename M::data_handle_type>;
-  requires M::is_always_strided();
-  m.stride(0);
-};
-
-template <class From, class To>
-concept adds_const_at_most = std::is_same_v<From, To> || std::is_same_v<const From, To>;
-
-}  // namespace detail
-
-/// Non-owning and trivially copyable. `Fixed`, if given, has one extent or `dynamic` for each axis.
-/// Indices and cuts are checked in checked builds only.
+/// Elements along one to six axes, in memory that the view does not own. It is trivially copyable.
+///
+/// `Fixed`, if given, has one extent or `dynamic` for each axis. Indices and cuts are checked in
+/// checked builds only.
 template <class T, int Rank = 1, class Layout = layout_right, index_t... Fixed>
 class SPANWISE_DETAIL_CHECKED_ABI view
     : public detail::shaped<view<T, Rank, Layout, Fixed...>, Rank, Layout> {
@@ -40,20 +26,23 @@ class SPANWISE_DETAIL_CHECKED_ABI view
   using element_type = T;
   using value_type = std::remove_const_t<T>;
 
+  /// Has no elements.
   constexpr view() = default;
 
-  /// Dense elements.
+  /// Of dense elements.
   constexpr view(T* data, const point<Rank>& extents) : view(data, mapping_type::dense(extents)) {}
 
+  /// The same, with an extent for each axis.
   template <std::integral... Extent>
     requires(sizeof...(Extent) == Rank)
   constexpr view(T* data, Extent... extents) : view(data, point<Rank>{extents...}) {}
 
+  /// The same, where the type fixes every extent.
   constexpr explicit view(T* data)
     requires(sizeof...(Fixed) > 0 && ((Fixed != dynamic) && ...))
       : view(data, point<Rank>{Fixed...}) {}
 
-  /// Strides count elements.
+  /// Of elements with any strides, which count elements.
   constexpr view(T* data, const point<Rank>& extents, const point<Rank>& strides)
     requires std::is_same_v<Layout, layout_stride>
       : view(data, mapping_type{extents, strides}) {}
@@ -68,15 +57,23 @@ class SPANWISE_DETAIL_CHECKED_ABI view
       view(const view<U, Rank, From, FromFixed...>& other)
       : view(other.data_, mapping_type{other.extents(), other.mapping_.strides}, other.site_) {}
 
+  /// Of an array's host view, whose values it first makes current.
+  template <detail::is_host_view HostView>
+    requires std::is_convertible_v<decltype(detail::internals::refreshed(std::declval<HostView>())),
+                                   view>
+  view(const HostView& host) : view(detail::internals::refreshed(host)) {}
+
+  /// Of a `std::span`.
   template <detail::adds_const_at_most<T> U, std::size_t Size>
     requires(Rank == 1)
   constexpr view(std::span<U, Size> span) : view(span.data(), span.size()) {}
 
-  /// Throws unless the mdspan's strides fit `Layout`.
+  /// Of an mdspan. Throws unless its strides fit `Layout`.
   template <detail::mdspan_like M>
     requires(M::rank() == Rank && detail::adds_const_at_most<typename M::element_type, T>)
   constexpr view(const M& other) : view(other.data_handle(), mapping_from(other)) {}
 
+  /// The same elements as a `std::span`.
   constexpr operator std::span<T>() const
     requires(Rank == 1 && !std::is_same_v<Layout, layout_stride>)
   {
@@ -115,14 +112,17 @@ class SPANWISE_DETAIL_CHECKED_ABI view
     }
   }
 
+  /// The address of the first element.
   constexpr T* data() const { return data_; }
 
+  /// The element at these indices.
   template <std::integral... Index>
     requires(sizeof...(Index) == Rank)
   constexpr T& operator()(Index... indices) const {
     return (*this)[point<Rank>{indices...}];
   }
 
+  /// The element at this position.
   constexpr T& operator[](const point<Rank>& at) const {
 #if SPANWISE_CHECKED
     return checked_element(at);
@@ -194,11 +194,7 @@ class SPANWISE_DETAIL_CHECKED_ABI view
       void* const stand_in = site_.sink.record->stand_in;
       return *static_cast<T*>(stand_in);
     }
-    const index_t offset = mapping_.offset(at);
-    if constexpr (std::is_const_v<T> && detail::poison_is_telling<T>)
-      require(!site_.is_scratch || !detail::is_poisoned(data_[offset]),
-              {detail::fault_kind::unwritten_scratch, 0, offset, 0});
-    return data_[offset];
+    return data_[mapping_.offset(at)];
   }
 #else
   constexpr bool require(bool, detail::fault) const { return true; }

@@ -146,3 +146,42 @@ TEST_CASE("integer and unordered sums lose no addend, also from a team's phases"
   CHECK(to_vector(counts) == std::vector(10, 30'000U));
   CHECK(to_vector(halves) == std::vector(3, 50'500.0));
 }
+
+TEST_CASE("an addend outside its target is reported, and harms nothing") {
+  const sw::queue& q = test_queue();
+  sw::array<double, 2> fields(q, 3, 50);
+  sw::array<int> bins(q, 4);
+  const auto check_reported = [&](const char* fragment) {
+    check_error(sw::errc::kernel_failure, fragment, [&] { q.wait(); });
+  };
+  const auto middle = fields.whole().slice<0>(1);
+  sw::launch(q, sw::args(sw::items(3), sw::add_into(middle, sw::unordered)),
+             [](sw::index_t i, auto out) { out.add(25 * i, 1); });
+  check_reported("item 2, argument 1: index 50 is out of bounds on axis 0, whose extent is 50");
+  sw::launch(q, sw::args(sw::items(1), sw::add_into(fields, sw::fixed_point{20})),
+             [](auto, auto out) { out.add({1, -1}, 1); });
+  check_reported("index -1 is out of bounds on axis 1");
+  sw::launch(q, sw::args(sw::items(10'000), sw::add_into(bins)),
+             [](sw::index_t i, auto out) { out.add(i == 7777 ? 4 : i % 4, 1); });
+  check_reported("item 7777, argument 1: index 4");
+  sw::launch(q, sw::args(sw::items(8), sw::add_into(middle, sw::scatter_plan<2>(q, 8, {0, 1}, 50))),
+             [](sw::index_t i, auto& out) { out.add(i == 6 ? 2 : 1, 1); });
+  check_reported("item 6, argument 1: index 2");
+  CHECK(fields.overwrite_on_host()(0, 49) + fields.read_on_host()(2, 0) == 0);
+}
+
+TEST_CASE("fixed point reports addends that are all too small for it") {
+  const sw::queue& q = test_queue();
+  const auto deposit = [&](double first, double others, int bits) {
+    sw::array<double> charge(q, 2);
+    sw::launch(q, sw::args(sw::items(1000), sw::add_into(charge, sw::fixed_point{bits})),
+               [=](sw::index_t i, auto out) { out.add(i % 2, i == 0 ? first : others); });
+    return to_vector(charge)[0];
+  };
+  for (const double tiny : {1.6e-19, -1.6e-12})
+    check_error(sw::errc::kernel_failure, "every addend is below 2^-30",
+                [&] { deposit(tiny, tiny, 40); });
+  CHECK(deposit(1, 1.6e-19, 40) == 1);  // A tail may be lost beside what matters.
+  CHECK(deposit(0x1p-40, 0, 40) == 0x1p-40);
+  CHECK(deposit(1.6e-19, 0, 100) == doctest::Approx(1.6e-19).scale(0));
+}

@@ -1,12 +1,16 @@
 // With one case's macro defined, this file must fail to compile with the message beside it, and
 // with no other error. With none, each case is its corrected twin, and the file must compile.
 #include <complex>
+#include <optional>
 #include <vector>
 
 #include <spanwise/add_into.hpp>
+#include <spanwise/copy.hpp>
 #include <spanwise/fuse.hpp>
 #include <spanwise/launch_teams.hpp>
 #include <spanwise/members.hpp>
+#include <spanwise/reduce.hpp>
+#include <spanwise/scan.hpp>
 
 namespace sw = spanwise;
 
@@ -35,13 +39,31 @@ void arguments(const sw::queue& q, sw::array<double>& x, const sw::array<double>
 #endif
 }
 
+struct pointers {
+  double* fields[2];
+};
+
+class opaque_value {
+ public:
+  explicit opaque_value(double x) : z(x) {}
+
+  std::complex<double> z;
+  std::optional<int> maybe;
+  unsigned flags : 3 = 0;
+};
+
 void types() {
 #if defined(OWNING_ELEMENT)  // this element type cannot go to a device
   [[maybe_unused]] const sw::part_of<std::vector<int>> part;
-#elif defined(POINTER_ELEMENT)  // this element type cannot go to a device
+#elif defined(POINTER_ELEMENT)         // this element type cannot go to a device
   [[maybe_unused]] const sw::part_of<int*> part;
+#elif defined(SPAN_ELEMENT)            // this element type cannot go to a device
+  [[maybe_unused]] const sw::part_of<const std::span<double>> part;
+#elif defined(NESTED_POINTER_ELEMENT)  // this element type cannot go to a device
+  [[maybe_unused]] const sw::part_of<std::array<pointers, 2>> part;
 #else
   [[maybe_unused]] const sw::part_of<std::complex<float>> part;
+  [[maybe_unused]] const sw::part_of<opaque_value> opaque;
 #endif
 
 #if defined(POINTER_VALUE)  // this value cannot go to a device
@@ -81,17 +103,20 @@ struct solver {
     const auto each = sw::args(sw::update(sw::elements(x)));
 #if defined(CAPTURED_POINTER)  // may capture only plain values
     sw::launch(q, each, [pointer](auto, double& out) { *pointer = out; });
-#elif defined(CAPTURED_REFERENCE)  // may capture only plain values
+#elif defined(CAPTURED_REFERENCE)      // may capture only plain values
     sw::launch(q, each, [&](auto, double& out) { scale += out; });
-#elif defined(CAPTURED_VIEW)       // may capture only plain values
+#elif defined(CAPTURED_VIEW)           // may capture only plain values
     sw::launch(q, each, [all = sw::view(pointer, 1)](auto, double& out) { all(0) = out; });
-#elif defined(CAPTURED_THIS)       // in place of
+#elif defined(CAPTURED_POINTER_ARRAY)  // may capture only plain values
+    sw::launch(q, each,
+               [all = pointers{{pointer, pointer}}](auto, double& out) { *all.fields[0] = out; });
+#elif defined(CAPTURED_THIS)           // in place of
     sw::launch(q, each, [this](auto, double& out) { out *= gamma_; });
-#elif defined(CAPTURED_OWNER)      // cannot capture a container
+#elif defined(CAPTURED_OWNER)          // cannot capture a container
     sw::launch(q, each, [host](auto, double& out) { out = host[0]; });
-#elif defined(MUTABLE_BODY)        // a body cannot be mutable
+#elif defined(MUTABLE_BODY)            // a body cannot be mutable
     sw::launch(q, each, [scale](auto, double& out) mutable { out = ++scale; });
-#elif defined(OUTPUT_BY_VALUE)     // must take an output element as T& or auto&
+#elif defined(OUTPUT_BY_VALUE)         // must take an output element as T& or auto&
     sw::launch(q, each, [](auto, [[maybe_unused]] auto out) { out = 1; });
 #elif defined(MISSING_PARAMETER)  // a body takes its position, then one parameter for each argument
     sw::launch(q, each, [](double& out) { out = 1; });
@@ -135,5 +160,61 @@ void phases(const sw::queue& q, sw::array<double>& x) {
   });
 #if defined(SCRATCH_WITHOUT_TEAM)  // scratch and per_thread need a team
   sw::launch(q, list, [](auto, auto, auto) {});
+#endif
+}
+
+void conversions(const sw::queue& q, sw::array<double>& x, const sw::array<int>& flags) {
+  const auto list =
+      sw::args(sw::read(sw::elements(x)), sw::read(sw::elements(flags)), sw::value(0.5));
+#if defined(SWAPPED_PARAMETERS)  // would lose information
+  sw::launch(q, list, [](auto, int, double, auto) {});
+#elif defined(NARROWED_ELEMENT)  // would lose information
+  sw::launch(q, list, [](auto, const float&, auto, auto) {});
+#elif defined(NARROWED_VALUE)    // would lose information
+  sw::launch(q, list, [](auto, auto, auto, int) {});
+#elif defined(INTEGER_AS_FLOAT)  // would lose information
+  sw::launch(q, list, [](auto, double, float, double) {});
+#else
+  sw::launch(q, list, [](int, std::complex<double>, double, const auto&) {});
+  sw::launch(q, list, [](auto, double, std::size_t, double) {});
+#endif
+
+  sw::index_t count = 0;
+#if defined(NARROWED_IN_PREDICATE)  // would lose information
+  sw::copy_if(q, x, x, count, [](int value) { return value > 0; });
+#else
+  sw::copy_if(q, x, x, count, [](double value) { return value > 0; });
+#endif
+}
+
+void shapes(const sw::queue& q, sw::array<double, 2>& rows,
+            sw::array<double, 2, sw::layout_left>& columns, std::vector<double>& line) {
+  const auto set = [](auto, double& out, double in) { out = in; };
+#if defined(COPY_FROM_TRANSPOSED)  // the two shapes differ, and one is transposed
+  sw::copy(q, rows.whole().transposed(), line);
+#elif defined(LAYOUTS_PAIRED_BY_NUMBER)  // two splits have different layouts
+  sw::launch(
+      q, sw::args(sw::items(6), sw::overwrite(sw::elements(columns)), sw::read(sw::elements(rows))),
+      set);
+#else
+  sw::copy(q, rows, line);
+  sw::launch(q, sw::args(sw::overwrite(sw::elements(columns)), sw::read(sw::elements(rows))), set);
+#endif
+}
+
+void other_libraries_habits(const sw::queue& q, double* pointer) {
+#if defined(RAW_POINTER)  // a pointer has no size
+  sw::read(pointer);
+#elif defined(VECTOR_OF_BOOL)  // this is not memory that a kernel can use
+  sw::fill(q, std::vector<bool>(9), true);
+#else
+  sw::fill(q, sw::view(pointer, 9), 1.0);
+#endif
+
+  bool any = false;
+#if defined(SUM_OF_BOOL)  // a bool cannot hold a sum
+  sw::reduce(sw::sum, any);
+#else
+  sw::reduce(sw::maximum, any);
 #endif
 }

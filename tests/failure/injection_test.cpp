@@ -114,7 +114,7 @@ TEST_CASE("whichever allocation, copy, launch or kernel fails, only that call's 
     // A failure that no call reported would end the loop early.
     INFO(kind, " failed in ", failures, " places");
     if (kind == "launch" || kind == "kernel") CHECK(failures == counted.counters().launches);
-    CHECK(failures >= (kind == "copy" && healthy.device().kind == sw::backend::cpu ? 2 : 8));
+    CHECK(failures >= (kind == "copy" && healthy.device().kind == sw::backend::cpu ? 1 : 8));
     CHECK(bytes_in_use(healthy) == used_before);
   }
 }

@@ -97,7 +97,7 @@ TEST_CASE("a staged tile has its halo, and a given value beyond the edges") {
       });
   CHECK(out == expected);
   CHECK(q.counters().launches == 1);
-  CHECK(q.counters().bytes_to_device == if_offloaded(800));
+  CHECK(q.counters().bytes_to_device == if_offloaded(1600));  // A phase could skip some of `out`.
 }
 
 TEST_CASE("a team of three axes wraps round a larger box, and scratch can be reshaped") {
@@ -195,5 +195,6 @@ TEST_CASE("a phase whose splits disagree is reported at the next wait") {
       });
   check_error(sw::errc::kernel_failure, "uneven: item 0, argument 2: a phase's splits disagree",
               [&] { q.wait(); });
+  out.overwrite_on_host();
   CHECK(to_vector(out) == std::vector<int>(5, 0));
 }

@@ -5,3 +5,11 @@ spanwise_add_tests(math KERNELS SOURCES math_test.cpp random_test.cpp
   LIBRARIES "${SPANWISE_MPFR_LIBRARY}")
 target_include_directories(spanwise-math-tests SYSTEM PRIVATE "${SPANWISE_MPFR_INCLUDE_DIR}")
 set_target_properties(spanwise-math-tests PROPERTIES UNITY_BUILD ON)
+
+if(SPANWISE_TARGET_CPU)  # The flags concern the host's compiler.
+  add_library(spanwise_flags_digest OBJECT EXCLUDE_FROM_ALL flags_digest.cpp)  # For the linter.
+  target_link_libraries(spanwise_flags_digest PRIVATE spanwise_headers)
+  add_test(NAME math.flags COMMAND_EXPAND_LISTS COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/flags_test.sh"
+    "${CMAKE_CXX_COMPILER}" "$<TARGET_PROPERTY:spanwise_headers,INTERFACE_INCLUDE_DIRECTORIES>")
+  set_tests_properties(math.flags PROPERTIES LABELS needs-compiler)
+endif()

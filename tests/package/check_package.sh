@@ -30,7 +30,7 @@ prints_product() { [[ $("$1") == "19 22 43 50"* ]] || fail "$1 gave a wrong prod
 work=${SPANWISE_KEEP_IN:-$(mktemp -d)}
 [ -n "${SPANWISE_KEEP_IN:-}" ] || trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"
-cp -r "$here"/{consumer,core_only,refused,ranks.cpp} "$root"/examples/interfaces/gemm.* "$work"
+cp -r "$here"/{consumer,core_only,refused,variants,ranks.cpp} "$root"/examples/interfaces/gemm.* "$work"
 cd "$work"
 target=$(cached SPANWISE_TARGET) cxx=$(cached CMAKE_CXX_COMPILER)
 prefix="$work/moved here"
@@ -121,6 +121,9 @@ if [ "$target" = emulated ] || [ "${SPANWISE_FULL_TESTS:-}" = 1 ]; then
   quietly make -C consumer
   consumer/archives "${devices[-1]}"
 fi
+
+# shellcheck source=tests/package/check_makefile_forms.sh
+[ "$target" = cpu ] || . "$here/check_makefile_forms.sh"
 
 # What -fopenmp-cuda-mode would get wrong without a word.
 if [ "$target" = nvidia ] || [ "$target" = amd ]; then

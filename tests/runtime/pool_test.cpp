@@ -6,6 +6,7 @@
 #include <spanwise/borrow.hpp>
 #include <spanwise/copy.hpp>
 
+#include "src/runtime/memory/guarded_pages.hpp"
 #include "tests/runtime/counting.hpp"
 
 namespace {
@@ -39,8 +40,15 @@ TEST_CASE("an array that the host never touches has no host memory") {
   CHECK(q.counters().bytes_to_device == 0);
   CHECK(q.counters().bytes_to_host == 0);
   CHECK(aligned_host_bytes - host_before == device_share);
-  x.read_on_host();
-  CHECK(aligned_host_bytes - host_before == device_share + if_offloaded(4000));
+  // That check sees host memory only beyond this many arrays, as the first have pages of their own.
+  std::vector<sw::array<int>> earlier(sw::detail::guarded_pages::most_blocks);
+  for (sw::array<int>& one : earlier) (one = sw::array<int>(q, 1)).read_on_host();
+  const std::size_t after_those = aligned_host_bytes;
+  sw::array<int> y(q, 1000);
+  sw::fill(q, y, 1);
+  CHECK(aligned_host_bytes - after_those == device_share);
+  CHECK(y.read_on_host()(999) == 1);
+  CHECK(aligned_host_bytes - after_those == device_share + if_offloaded(4000));
 }
 
 TEST_CASE("the pool counts, reuses, reports and gives back its blocks") {

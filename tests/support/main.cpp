@@ -1,4 +1,6 @@
 #define DOCTEST_CONFIG_IMPLEMENT
+// doctest would put its own handler in place of the one for arrays' guarded pages, in every case.
+#define DOCTEST_CONFIG_NO_POSIX_SIGNALS
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>

@@ -209,10 +209,10 @@ class exchange {
   }
 
   /// A GPU-aware MPI uses the calling thread's current device.
-  std::optional<detail::operation> make_device_current() const {
+  std::optional<detail::queue_call> make_device_current() const {
     if (!is_direct_) return std::nullopt;
-    return std::optional<detail::operation>(std::in_place, queue_, "mpi::exchange",
-                                            std::span<detail::footprint>());
+    return std::optional<detail::queue_call>(std::in_place, queue_, "mpi::exchange",
+                                             std::span<detail::footprint>());
   }
 
   std::vector<MPI_Status> wait_for(std::vector<MPI_Request>& requests) const {

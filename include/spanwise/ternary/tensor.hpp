@@ -30,7 +30,7 @@ consteval scalar scalar_of() {
 }
 
 template <class Memory>
-concept has_elements = requires(Memory& memory) { as_part(memory); };
+concept has_elements = spanwise::detail::is_memory<Memory>;
 
 struct tensor {
   spanwise::detail::footprint memory{};  ///< Of rank 0 if there is none.

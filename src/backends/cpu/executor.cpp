@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 
@@ -30,6 +31,12 @@ class host_executor final : public executor {
   }
   int openmp_device() const override { return omp_get_initial_device(); }
 };
+
+// A job script's OMP_NUM_THREADS=$UNSET means the default to GCC's runtime, and aborts LLVM's.
+[[gnu::constructor]] void forget_empty_thread_count() {
+  const char* const count = std::getenv("OMP_NUM_THREADS");
+  if (count != nullptr && count[std::strspn(count, " ")] == '\0') unsetenv("OMP_NUM_THREADS");
+}
 
 std::string processor_name() {
   std::ifstream description("/proc/cpuinfo");

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include <spanwise/detail/memory/dispatch.hpp>
+#include <spanwise/detail/memory/open_loan.hpp>
 
 #include "src/runtime/queue/queue_state.hpp"
 
@@ -155,8 +156,10 @@ SPANWISE_API void __wrap___tgt_unregister_lib(void* binary) {
 SPANWISE_API int __wrap___tgt_target_kernel(void* location, std::int64_t device, int teams,
                                             int threads, void* region_id, void* arguments) {
   region_launch* const launch = std::exchange(pending_launch, nullptr);
-  if (launch == nullptr)
+  if (launch == nullptr) {
+    open_loan::resume_all();
     return __real___tgt_target_kernel(location, device, teams, threads, region_id, arguments);
+  }
   launch->intercepted = true;
   try {
     launch->call.state().device->launch({location, device, teams, threads, region_id, arguments},
@@ -228,7 +231,12 @@ region_launch::~region_launch() { pending_launch = nullptr; }
 
 int region_launch::openmp_device() const { return call.state().device->openmp_device(); }
 
+void region_launch::keep_exception(region_launch* launch, index_t block_begin) noexcept {
+  launch->thrown_by_body.keep(block_begin);
+}
+
 void region_launch::confirm() const {
+  thrown_by_body.rethrow();
   if (!intercepted)
     refuse(errc::no_image, call.name().text(),
            ": its source was not compiled and linked for offload; link its target to "

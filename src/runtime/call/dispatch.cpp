@@ -10,13 +10,31 @@
 
 namespace spanwise::detail {
 
+void first_exception::keep(index_t block_begin) noexcept {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (exception_ && block_begin_ < block_begin) return;
+  exception_ = std::current_exception();
+  block_begin_ = block_begin;
+}
+
+void first_exception::rethrow() const {
+  if (exception_) std::rethrow_exception(exception_);
+}
+
 void run_on_host_threads(index_t count, block_function function, const void* context) {
+  first_exception thrown;
 #pragma omp parallel if (count > 1)
   {
     const ieee_mode mode;
     const range block = block_of(count, omp_get_thread_num(), omp_get_num_threads());
-    if (block.begin < block.end) function(context, block.begin, block.end);
+    try {
+      if (block.begin < block.end) function(context, block.begin, block.end);
+    } catch (...) {
+      thrown.keep(block.begin);
+    }
   }
+  thrown.rethrow();
 }
 
 void require_scratch(queue_call& call, std::size_t scratch_bytes) {
@@ -30,7 +48,14 @@ void require_scratch(queue_call& call, std::size_t scratch_bytes) {
 void enqueue(queue_call& call, work_starter start, const void* work, std::size_t bytes) {
   queue_state& state = call.state();
   const auto run = [start](queue_call& now, const void* given) {
-    now.state().launch(now.name(), [&] { start(now, given); });
+    queue_state& own = now.state();
+    try {
+      own.launch(now.name(), [&] { start(now, given); });
+    } catch (...) {
+      // A body that throws keeps its team from arriving. Only these devices' bodies can.
+      if (own.on_host() || own.info.kind == backend::emulated) own.control->arrival_counter = 0;
+      throw;
+    }
   };
   if (state.recording == nullptr) {
     run(call, work);

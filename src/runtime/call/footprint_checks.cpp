@@ -46,17 +46,12 @@ void check_shape(std::span<const index_t> extents, std::span<const index_t> stri
     if (stride < 0) refuse_shape(errc::invalid_argument, "has a negative stride");
 }
 
-void check_sizes(const label& name, const footprint& memory) {
-  check_shape(std::span(memory.extents).first(memory.rank),
-              std::span(memory.strides).first(memory.rank), memory.element_bytes,
-              [&](errc code, const auto&... why) { refuse_footprint(code, name, memory, why...); });
-}
-
 void check_place(queue_state& where, const label& name, const footprint& memory) {
   if (memory.kind == memory_kind::array) {
     if (const memory_pool& home = memory.owner->pool(); &home != &where.pool)
       refuse_footprint(errc::wrong_device, name, memory, "belongs to ", home.device_name(),
                        ", but the queue is for ", where.device_name());
+    if (const lent_memory* lent = memory.owner->lent()) lent->require_holder(name);
     return;
   }
   if (memory.foreign == nullptr)
@@ -73,10 +68,20 @@ const char* verb_for(sharing found) {
 
 }  // namespace
 
-std::string extents_text(std::span<const index_t> extents) {
-  std::string text;
-  for (const index_t extent : extents) text += join({text.empty() ? "" : " x ", extent});
-  return text;
+void check_sizes(const label& name, const footprint& memory) {
+  check_shape(std::span(memory.extents).first(memory.rank),
+              std::span(memory.strides).first(memory.rank), memory.element_bytes,
+              [&](errc code, const auto&... why) { refuse_footprint(code, name, memory, why...); });
+}
+
+bool is_written_through_alias(const footprint& memory, std::span<const footprint> all) {
+  if (memory.foreign == nullptr) return false;
+  const footprint whole = host_line(memory.foreign, static_cast<index_t>(memory.owner->bytes()), 1);
+  return std::ranges::any_of(all, [&](const footprint& other) {
+    return other.purpose != use::read && other.owner != memory.owner &&
+           other.kind != memory_kind::device && element_count(other) != 0 &&
+           sharing_between(whole, other) != sharing::none;
+  });
 }
 
 void check_view(std::span<const index_t> extents, std::span<const index_t> strides,
@@ -113,6 +118,11 @@ void check_footprints(queue_state& where, const label& name,
                 : "; fused, one item could use what another writes, so give both the same "
                   "split of the same part, or launch the kernels apart");
     }
+    // Each would be copied back whole, over the other's results.
+    if (output.owner != nullptr && !where.on_host() && is_written_through_alias(output, footprints))
+      refuse_footprint(errc::overlap, name, output,
+                       "is written, and another argument writes the same container or array by "
+                       "another way; pass both as parts of the one mirror or array");
   }
 }
 

@@ -8,12 +8,9 @@ namespace spanwise::detail {
 namespace {
 
 bool same_part(const footprint& first, const footprint& second) {
-  const auto axes = static_cast<std::size_t>(first.rank);
   return first.owner == second.owner && first.offset == second.offset &&
          first.kind == second.kind && (first.owner != nullptr || first.foreign == second.foreign) &&
-         first.rank == second.rank && first.unit_axis == second.unit_axis &&
-         std::equal(first.extents, first.extents + axes, second.extents) &&
-         std::equal(first.strides, first.strides + axes, second.strides);
+         same_shape(first, second);
 }
 
 struct linked_argument {

@@ -26,6 +26,12 @@ void check_grid(const label& name, grid_description items) {
   }
 }
 
+void refuse_positions(const label& name, index_t positions, index_t held) {
+  refuse(errc::overflow, name.text(), ": there are ", positions,
+         " positions, but the body takes its position as a type that counts only ", held,
+         "; take it as auto or sw::index_t");
+}
+
 void refuse_grids(const label& name, grid_description first, grid_description second) {
   refuse(errc::invalid_argument, name.text(), ": ", describe(first), " but ", describe(second),
          "; they must match");

@@ -1,12 +1,13 @@
 #include "src/runtime/diagnostics/fault_log.hpp"
 
-#include <algorithm>
 #include <utility>
+
+#include "src/runtime/queue/queue_state.hpp"
 
 namespace spanwise::detail {
 namespace {
 
-// Keeps the search for a known text short, and leaves a launch numbers for all of its own.
+// Leaves a launch numbers for all of its own.
 constexpr std::size_t texts_before_collecting = 256;
 constexpr std::uint64_t text_mask = (std::uint64_t{1} << fault_text_bits) - 1;
 constexpr std::size_t first_recorded_text = (text_mask + 1) / 2;
@@ -31,11 +32,13 @@ std::string describe(const fault& what) {
     case fault_kind::item_counts_differ:
       return join({"a phase's splits disagree: one has ", what.value, " items and another ",
                    what.limit, what.value == what.limit ? ", in a different shape" : ""});
-    case fault_kind::incomplete_overwrite:
-      return join({"element ", what.value,
-                   " of an overwrite's chunk was not written; write it, or use update"});
-    case fault_kind::unwritten_scratch:
-      return join({"scratch was read at offset ", what.value, " before any phase wrote it"});
+    case fault_kind::position_overflows:
+      return join({"a phase has ", what.value, " items, but its body takes a position that holds ",
+                   what.limit, " at most; take it as auto or sw::index_t"});
+    case fault_kind::fixed_point_underflow:
+      return join({"every addend is below 2^", what.value,
+                   ", and so loses most or all of its digits in fixed point; ask for more fraction "
+                   "bits, or scale the addends"});
     case fault_kind::fixed_point_overflow:
       return join({"the fixed-point sum for element ", what.value,
                    " is not finite or does not fit in 64 bits; declare a coarser resolution"});
@@ -53,54 +56,118 @@ std::string describe(const fault& what) {
 
 void throw_fault(fault what) { refuse(errc::invalid_argument, describe(what)); }
 
-fault_sink fault_log::watch(executor& device, fault_record* record, const std::string& kernel_name,
-                            bool recorded) {
-  if (!recorded && texts_.size() >= texts_before_collecting) {
-    device.wait();
-    uncollected_ = collect(device);
+fault_log::~fault_log() {
+  if (period_) period_->is_over = true;
+}
+
+void fault_log::open(fault_record* record, unsigned* alarm) {
+  record_ = record;
+  alarm_ = alarm;
+  if (alarm == nullptr) return;
+  *alarm = 0;
+  device_.upload(static_cast<void*>(&record->alarm), static_cast<const void*>(&alarm_),
+                 sizeof alarm_);
+  device_.wait();
+}
+
+const std::shared_ptr<watch_period>& fault_log::period() {
+  if (!period_) {
+    period_ = std::make_shared<watch_period>();
+    period_->queue = owner_.weak_from_this();
+    period_->queue_address = &owner_;
   }
-  watched_ = record;
-  return {record, ++launches_ << fault_text_bits | keep_text(kernel_name, recorded)};
+  return period_;
+}
+
+fault_sink fault_log::watch(const std::string& kernel_name, bool recorded) {
+  if (!recorded && texts_.texts.size() >= texts_before_collecting) {
+    device_.wait();
+    collect();
+  }
+  if (!recorded) period();
+  return {record_, ++launches_ << fault_text_bits | keep_text(kernel_name, recorded)};
 }
 
 int fault_log::keep_text(std::string_view text, bool recorded) {
-  std::vector<std::string>& kept = recorded ? recorded_texts_ : texts_;
-  const auto place = static_cast<std::size_t>(std::ranges::find(kept, text) - kept.begin());
-  if (place == first_recorded_text)
-    refuse(errc::invalid_argument, "a queue keeps ", place,
-           " names and failure texts of kernels at most, and '", text, "' is one more");
-  if (place == kept.size()) kept.emplace_back(text);
-  return static_cast<int>(recorded ? first_recorded_text + place : place);
+  text_table& kept = recorded ? recorded_texts_ : texts_;
+  const std::string key(text);
+  auto known = kept.places.find(key);
+  if (known == kept.places.end()) {
+    if (kept.texts.size() == first_recorded_text)
+      refuse(errc::invalid_argument, "a queue keeps ", first_recorded_text,
+             " names and failure texts of kernels at most, and '", text, "' is one more");
+    kept.texts.push_back(key);
+    known = kept.places.emplace(key, kept.texts.size() - 1).first;
+  }
+  return static_cast<int>(recorded ? first_recorded_text + known->second : known->second);
 }
 
 const std::string& fault_log::text_for(std::uint64_t key) const {
   const std::size_t number = key & text_mask;
-  return number < first_recorded_text ? texts_.at(number)
-                                      : recorded_texts_.at(number - first_recorded_text);
+  return number < first_recorded_text ? texts_.texts.at(number)
+                                      : recorded_texts_.texts.at(number - first_recorded_text);
 }
 
-std::optional<error> fault_log::collect(executor& device) {
-  std::optional<error> first = std::exchange(uncollected_, std::nullopt);
-  if (watched_ == nullptr) return first;
+std::size_t fault_log::place_in_set(const fault_sink& sink) {
+  return (sink.ticket >> fault_text_bits) % watched_launches;
+}
 
-  fault_record record{};
-  constexpr std::size_t report_bytes = offsetof(fault_record, stand_in);
-  device.download(&record, watched_, report_bytes);
-  device.wait();
-  if (record.ticket != 0) device.fill_zero(watched_, report_bytes);
-  if (record.ticket != 0 && !first) {
-    const std::string& kernel = text_for(record.ticket);
-    const std::uint64_t failure = ~record.highest_failure;
-    first.emplace(
-        errc::kernel_failure,
-        record.has_fault != 0
-            ? join({kernel, ": ", record.item == no_item ? "" : join({"item ", record.item, ", "}),
-                    "argument ", record.argument, ": ", describe(record.first_fault)})
-            : join({kernel, ": item ", failure >> fault_text_bits, ": ", text_for(failure)}));
+suspicion fault_log::suspicion_of(const fault_sink& sink) {
+  return {period(), launch_set().set(place_in_set(sink)), sink.ticket >> fault_text_bits};
+}
+
+suspicion fault_log::suspicion_of(const launch_set& recorded) {
+  return {period(), recorded, UINT64_MAX};  // Their numbers are older than their run.
+}
+
+bool fault_log::is_quiet() const {
+  return !unthrown_ &&
+         (!period_ || (alarm_ != nullptr && __atomic_load_n(alarm_, __ATOMIC_RELAXED) == 0));
+}
+
+void fault_log::collect() {
+  if (!period_) return;
+  if (alarm_ == nullptr || __atomic_load_n(alarm_, __ATOMIC_RELAXED) != 0) read_record(*period_);
+  if (period_->first_failure && !unthrown_) {
+    unthrown_ = period_;
+    unthrown_->queue_will_tell = true;
   }
-  watched_ = nullptr;
-  texts_.clear();
-  return first;
+  std::exchange(period_, nullptr)->is_over = true;
+  texts_.texts.clear();
+  texts_.places.clear();
+}
+
+void fault_log::read_record(watch_period& into) {
+  fault_record record{};
+  constexpr std::size_t report_bytes = offsetof(fault_record, alarm);
+  device_.download(&record, record_, report_bytes);
+  device_.wait();
+  if (record.ticket == 0) return;
+  const std::string& kernel = text_for(record.ticket);
+  const std::uint64_t failure = ~record.highest_failure;
+  into.first_failure.emplace(
+      errc::kernel_failure,
+      record.has_fault != 0
+          ? join({kernel, ": ", record.item == no_item ? "" : join({"item ", record.item, ", "}),
+                  "argument ", record.argument, ": ", describe(record.first_fault)})
+          : join({kernel, ": item ", failure >> fault_text_bits, ": ", text_for(failure)}));
+  into.first_failed_launch = record.ticket >> fault_text_bits;
+  for (std::size_t launch = 0; launch < watched_launches; ++launch)
+    into.failed_launches[launch] = (record.failed_launches[launch / 64] >> launch % 64 & 1) != 0;
+  into.leaves_values_defined = record.has_fault != 0 && record.highest_failure == 0 &&
+                               (record.first_fault.kind == fault_kind::no_room_to_append ||
+                                record.first_fault.kind == fault_kind::key_out_of_range) &&
+                               into.failed_launches.count() == 1;
+  device_.fill_zero(record_, report_bytes);
+  if (alarm_ != nullptr) *alarm_ = 0;
+}
+
+void fault_log::throw_collected() {
+  const std::shared_ptr<watch_period> failed = std::exchange(unthrown_, nullptr);
+  if (!failed || !failed->first_failure) return;
+  failed->queue_will_tell = false;
+  failed->was_told = true;
+  throw error(*failed->first_failure);
 }
 
 }  // namespace spanwise::detail

@@ -27,6 +27,17 @@ void copy_axes(std::byte* to, const footprint& to_layout, const std::byte* from,
 
 }  // namespace
 
+footprint host_line(const void* first, index_t size, index_t element_bytes) {
+  footprint line{};
+  line.kind = memory_kind::host;
+  line.foreign = first;
+  line.element_bytes = element_bytes;
+  line.rank = 1;
+  line.extents[0] = size;
+  line.strides[0] = 1;
+  return line;
+}
+
 axis_order moving_axes(const footprint& memory) {
   axis_order order{{}, 0};
   for (int axis = 0; axis < memory.rank; ++axis) {
@@ -54,6 +65,12 @@ std::size_t pack_strides(footprint& memory) {
 
 bool same_strides(const footprint& first, const footprint& second) {
   return std::equal(first.strides, first.strides + first.rank, second.strides);
+}
+
+bool same_shape(const footprint& first, const footprint& second) {
+  return first.rank == second.rank && first.unit_axis == second.unit_axis &&
+         first.element_bytes == second.element_bytes && same_strides(first, second) &&
+         std::equal(first.extents, first.extents + first.rank, second.extents);
 }
 
 void copy_elements(std::byte* to, const footprint& to_layout, const std::byte* from,

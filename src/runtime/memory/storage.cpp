@@ -2,24 +2,43 @@
 
 #include <cstring>
 
-#include <spanwise/mirror.hpp>
-
-#include "src/runtime/call/footprint_checks.hpp"
+#include "src/runtime/memory/aliases.hpp"
 #include "src/runtime/memory/gaps.hpp"
 #include "src/runtime/memory/host_memory.hpp"
+#include "src/runtime/memory/packing.hpp"
 
 namespace spanwise::detail {
+
+namespace {
+
+const char* host_call_for(use purpose) {
+  return purpose == use::read     ? "read_on_host"
+         : purpose == use::update ? "update_on_host"
+                                  : "overwrite_on_host";
+}
+
+}  // namespace
 
 storage::storage(std::shared_ptr<queue_state> home, std::size_t bytes)
     : last_queue_(std::move(home)), pool_(last_queue_->pool), bytes_(bytes) {}
 
 storage::~storage() {
+  if (lent_ || most_viewed_ != host_access::none) unregister_host_memory(*this, host_footprint());
   if (device_ != nullptr) last_queue_->release(device_);
-  if (!last_queue_->on_host()) {
-    release_host_memory(host_);
-  } else if (host_ != nullptr) {
+  if (lent_ || pages_ || host_ == nullptr) return;
+  if (last_queue_->on_host()) {
     last_queue_->release(host_);
+  } else {
+    release_host_memory(host_);
   }
+}
+
+footprint storage::host_footprint() const {
+  return lent_ ? lent_->on_host() : host_line(host_, static_cast<index_t>(bytes_), 1);
+}
+
+const std::byte* storage::known_host_address() const {
+  return (lent_ ? lent_->is_dense() : most_viewed_ != host_access::none) ? host_ : nullptr;
 }
 
 std::byte* storage::memory_for(queue_state& user, const label& cause) {
@@ -37,59 +56,110 @@ std::byte* storage::prepare_for(queue_state& user, const footprint* replaced, co
   const bool replaces_all =
       replaced != nullptr &&
       std::cmp_equal(element_count(*replaced) * replaced->element_bytes, bytes_);
-  memory_for(user, cause);
-  if (user.on_host()) return prepare_host(replaces_all, cause);
-
-  if (device_is_current_ || replaces_all) return device_;
-  if (host_is_current_ && replaced != nullptr && upload_around(*replaced, cause)) return device_;
-  if (host_is_current_) {
-    user.upload(device_, host_, bytes_, cause);
-    user.wait_for_device();  // The host copy may be freed at any time after this.
-  } else {
-    user.fill_zero(device_, bytes_, cause);
+  std::byte* const memory = memory_for(user, cause);
+  if (user.on_host()) {
+    bring_to_host(replaces_all, cause);
+    return memory;
   }
-  device_is_current_ = true;
-  return device_;
+  take_unannounced_writes(cause);
+  if (!device_is_current_ && !replaces_all) bring_to_device(replaced, cause);
+  return memory;
 }
 
-bool storage::upload_around(const footprint& replaced, const label& cause) {
-  const auto gaps = gaps_around(replaced, bytes_);
-  if (!gaps) return false;
-  for (const byte_rows& rows : *gaps) last_queue_->upload_rows(device_, host_, rows, cause);
-  last_queue_->wait_for_device();
-  return true;
+void storage::bring_to_device(const footprint* replaced, const label& cause) {
+  queue_state& user = *last_queue_;
+  if (const auto gaps =
+          host_is_current_ && replaced != nullptr ? gaps_around(*replaced, bytes_) : std::nullopt) {
+    for (const byte_rows& rows : *gaps) user.upload_rows(device_, host_, rows, cause);
+    return user.wait_for_device();  // The device is current only once the part has been written.
+  }
+  if (!host_is_current_) {
+    user.fill_zero(device_, bytes_, cause);
+  } else if (lent_) {
+    lent_->upload(user, device_, cause);
+  } else {
+    user.upload(device_, host_, bytes_, cause);
+    user.wait_for_device();  // The host copy may be freed at any time after this.
+  }
+  device_is_current_ = true;
+  publish();
+}
+
+void storage::take_unannounced_writes(const label& cause) {
+  if (!lent_ || !lent_->was_written_unannounced()) return;
+  bring_to_host(false, cause);
+  lent_->accept_writes();
+  prefer_host();
 }
 
 void storage::mark_written_by(const queue_state& user) {
   host_is_current_ = user.on_host();
   device_is_current_ = !user.on_host();
+  publish();
 }
 
-void storage::mark_partly_written() noexcept {
+void storage::prefer_host() noexcept {
   if (host_is_current_) device_is_current_ = false;
+  publish();
+}
+
+void storage::prefer_device() noexcept {
+  if (device_is_current_) host_is_current_ = false;
+  publish();
+}
+
+void storage::forget_values() noexcept {
+  host_is_current_ = device_is_current_ = false;
+  suspected.clear();
+}
+
+void storage::publish() noexcept {
+  const host_access current = !host_is_current_    ? host_access::none
+                              : device_is_current_ ? host_access::read
+                                                   : host_access::write;
+  const bool must_ask = has_aliases() || !suspected.empty() || history.current() == 0;
+  host_access granted = mirror_has_ended_ ? host_access::write
+                        : must_ask        ? host_access::none
+                                          : current;
+  __atomic_store(&access_, &granted, __ATOMIC_RELEASE);
+  if (pages_) pages_->allow(current < most_viewed_ ? current : host_access::write);
+}
+
+void storage::revoke_access() noexcept {
+  host_access granted = host_access::none;
+  __atomic_store(&access_, &granted, __ATOMIC_RELEASE);
+}
+
+void storage::count_alias(int change) noexcept {
+  aliases_ += change;
+  revoke_access();
 }
 
 std::byte* storage::host_memory(const label& cause) {
   if (host_ != nullptr) return host_;
   queue_state& home = *last_queue_;
+  if (!home.on_host()) pages_ = guarded_pages::allocate(bytes_);
   host_ = static_cast<std::byte*>(home.on_host() ? home.allocate(bytes_, cause, reuse::by_pool)
+                                  : pages_       ? pages_->data()
                                                  : allocate_host_memory(bytes_));
   if (host_ == nullptr)
     refuse(errc::out_of_memory, cause.text(), ": cannot allocate ", bytes_, " bytes on the host");
   return host_;
 }
 
-std::byte* storage::prepare_host(bool replaces_all, const label& cause) {
+void storage::bring_to_host(bool replaces_all, const label& cause) {
   host_memory(cause);
-  if (host_is_current_ || replaces_all) return host_;
-  if (device_is_current_) {
+  if (host_is_current_ || replaces_all) return;
+  if (pages_) pages_->allow(host_access::write);
+  if (!device_is_current_) {
+    zero_host_memory(host_, bytes_);
+  } else if (lent_) {
+    lent_->download(*last_queue_, device_, cause);
+  } else {
     last_queue_->download(host_, device_, bytes_, cause);
     last_queue_->wait_for_device();
-  } else {
-    zero_host_memory(host_, bytes_);
   }
   host_is_current_ = true;
-  return host_;
 }
 
 template <class Step>
@@ -97,93 +167,159 @@ auto storage::holding_last_queue(const Step& step) {
   for (;;) {
     std::unique_lock lock(mutex);
     const std::shared_ptr<queue_state> home = last_queue_;
+    const suspicions undecided = suspected;
     lock.unlock();
+    undecided.decide(home.get());
     const held_queue held(*home);
     const std::lock_guard again(mutex);
-    if (home == last_queue_) return step();  // Otherwise another thread moved it meanwhile.
+    // Otherwise another thread has used it meanwhile.
+    if (home == last_queue_ && suspected.is_decided(home.get())) return step();
   }
 }
 
-std::byte* storage::acquire_on_host(use purpose) {
-  return holding_last_queue([&] {
+void storage::make_current_on_host(use purpose, bool rechecks_loans) {
+  const label cause(host_call_for(purpose));
+  holding_last_queue([&] {
     last_queue_->wait();
-    prepare_host(purpose == use::overwrite, purpose == use::read     ? "read_on_host"
-                                            : purpose == use::update ? "update_on_host"
-                                                                     : "overwrite_on_host");
+    if (recording_serial != 0)
+      refuse(errc::invalid_argument, cause.text(),
+             ": the host's access to an array cannot be recorded; do that before or after");
+    if (purpose == use::overwrite || purpose == use::partial_overwrite) suspected.forgive_told();
+    suspected.throw_if_failed(nullptr);
+    if (lent_) lent_->require_holder(cause);
+    if (rechecks_loans && writing_loans != 0) prefer_device();
+    try {
+      bring_to_host(purpose == use::overwrite, cause);
+    } catch (...) {
+      publish();
+      throw;
+    }
     host_is_current_ = true;
     if (purpose != use::read) device_is_current_ = false;
-    return host_;
+    publish();
   });
 }
 
+void storage::settle_aliases(use purpose, bool rechecks_loans) {
+  if (!has_aliases()) return;
+  std::unique_lock lock(mutex);
+  const footprint memory = host_footprint();
+  lock.unlock();
+  detail::settle_aliases(memory, purpose, this, rechecks_loans);
+}
+
+std::byte* storage::acquire_on_host(use purpose) {
+  settle_aliases(purpose);
+  make_current_on_host(purpose, true);
+  const std::lock_guard lock(mutex);
+  if (purpose != use::overwrite && !lent_) {
+    if (most_viewed_ == host_access::none) register_host_memory(*this, host_footprint());
+    most_viewed_ =
+        std::max(most_viewed_, purpose == use::read ? host_access::read : host_access::write);
+    publish();
+  }
+  return host_;
+}
+
+void storage::regain_access(use purpose) {
+  if (history.current() == 0)
+    refuse(errc::invalid_argument, "a host view of an array of ", bytes_,
+           " bytes was used after the array was resized or assigned to; take a new view");
+  if (const std::lock_guard lock(mutex); mirror_has_ended_) return;
+  settle_aliases(purpose, false);
+  make_current_on_host(purpose, false);
+}
+
+bool storage::reopen_pages() {
+  if (const std::lock_guard lock(mutex); !pages_) return false;
+  const label cause("a pointer into an array");
+  settle_aliases(use::read, false);
+  holding_last_queue([&] {
+    last_queue_->wait();
+    suspected.throw_if_failed(nullptr);
+    if (host_is_current_) {
+      device_is_current_ = false;  // Reading was allowed, so this is a write.
+    } else {
+      pages_->refill([&](std::byte* fresh) {
+        last_queue_->download(fresh, device_, bytes_, cause);
+        last_queue_->wait_for_device();
+      });
+      host_is_current_ = true;
+    }
+    publish();
+    if (!device_is_current_ && pages_->allowed() != host_access::write)
+      refuse(errc::out_of_memory, "cannot open the array's ", bytes_, " bytes on the host");
+  });
+  return true;
+}
+
+bool reopen_pages_at(const void* address) {
+  return std::ranges::any_of(storages_over(host_line(address, 1, 1)), &storage::reopen_pages);
+}
+
+void storage::require_sound_values(const queue_state* waiting) {
+  std::unique_lock lock(mutex);
+  if (suspected.empty()) return;
+  suspicions known = suspected;
+  lock.unlock();
+  known.decide(waiting);
+  known.throw_if_failed(waiting);
+}
+
 void storage::prefetch() {
+  settle_aliases(use::read);
   holding_last_queue([this] {
     last_queue_->refuse_while_recording("prefetch");
+    if (lent_) lent_->require_holder("prefetch");
     prepare_for(*last_queue_, nullptr, "prefetch");
   });
 }
 
-void storage::borrow_host_memory(std::byte* memory) {
-  host_ = memory;
-  host_is_lent_ = host_is_current_ = true;
+void storage::borrow_host_memory(const footprint& memory, lender from) {
+  lent_memory borrowed(memory, from, !last_queue_->on_host());
+  register_host_memory(*this, memory);
+  host_ = lent_.emplace(std::move(borrowed)).data();
+  host_is_current_ = true;
 }
 
-void storage::return_host_memory(bool outlived, bool still_exists) {
+void storage::return_host_memory(bool outlived) {
   const label cause("the end of a mirror");
-  std::unique_lock lock(mutex);
-  std::byte* const lent = std::exchange(host_, nullptr);
-  const bool was_current = std::exchange(host_is_current_, false);
-  host_is_lent_ = false;
-  lock.unlock();
-  holding_last_queue([&] {
-    if (!still_exists) {
-      if (!was_current)
-        refuse(errc::invalid_argument, "a mirrored member of ", bytes_,
-               " bytes was resized while the device held its latest values");
-    } else if (!was_current) {
-      last_queue_->download(lent, device_, bytes_, cause);
-    } else if (outlived && !device_is_current_) {
-      std::memcpy(prepare_host(true, cause), lent, bytes_);
-      host_is_current_ = true;
-    }
-    last_queue_->wait();
-  });
-}
-
-std::shared_ptr<storage> make_storage(const queue& home, std::span<const index_t> extents,
-                                      std::size_t element_bytes) {
-  // Empty axes count as 1 here, so that no stride of an empty array overflows either.
-  auto bytes = static_cast<index_t>(element_bytes);
-  bool empty = false;
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (extents[axis] < 0)
-      refuse(errc::invalid_argument, "array: the extent of axis ", axis, " is ", extents[axis],
-             "; it must not be negative");
-    empty = empty || extents[axis] == 0;
-    if (__builtin_mul_overflow(bytes, larger(extents[axis], 1), &bytes) || bytes > max_bytes)
-      refuse(errc::overflow, "array: ", extents_text(extents), " elements of ", element_bytes,
-             " bytes overflow ", max_bytes_text);
+  std::optional<lent_memory> returned;
+  bool was_current = false;
+  // Whatever fails later, the caller's memory is never touched again.
+  const auto let_go = [&] {
+    const std::lock_guard lock(mutex);
+    if (!lent_) return;
+    unregister_host_memory(*this, host_footprint());
+    returned = std::exchange(lent_, std::nullopt);
+    was_current = std::exchange(host_is_current_, false);
+    host_ = nullptr;
+    mirror_has_ended_ = true;
+    publish();
+  };
+  try {
+    holding_last_queue([&] {
+      let_go();
+      const bool still_exists = returned->holder() != 0;
+      if (!was_current) {
+        if (!still_exists)
+          refuse(errc::invalid_argument, "a mirrored container of ", bytes_,
+                 " bytes was resized or moved while the device held its latest values; call "
+                 "read_on_host() first");
+        returned->download(*last_queue_, device_, cause);
+      } else if (outlived && still_exists && !device_is_current_) {
+        std::memcpy(host_memory(cause), returned->data(), bytes_);
+        host_is_current_ = true;
+      }
+      last_queue_->wait();
+      suspected.forgive_told();
+      suspected.throw_if_failed(nullptr);
+    });
+  } catch (...) {
+    let_go();
+    throw;
   }
-  return std::make_shared<storage>(internals::contents(home), empty ? 0 : bytes);
-}
-
-void lend_host_memory(storage* memory, void* host, bool is_dense) {
-  if (memory->bytes() == 0) return;
-  if (host == nullptr || !is_dense)
-    refuse(errc::invalid_argument, "mirror: the memory ", is_dense ? "is null" : "has gaps");
-  memory->borrow_host_memory(static_cast<std::byte*>(host));
-}
-
-void return_host_memory(const std::shared_ptr<storage>& memory, bool still_exists) {
-  if (memory->bytes() != 0) memory->return_host_memory(memory.use_count() > 1, still_exists);
-}
-
-void prefetch(storage* memory) {
-  if (memory != nullptr && memory->bytes() != 0) memory->prefetch();
-}
-
-void* acquire_on_host(storage* memory, use purpose) {
-  return memory == nullptr || memory->bytes() == 0 ? nullptr : memory->acquire_on_host(purpose);
+  if (returned->holder() != 0) detail::settle_aliases(returned->on_host(), use::read);
 }
 
 }  // namespace spanwise::detail

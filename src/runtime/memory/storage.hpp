@@ -2,7 +2,13 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <optional>
 
+#include "src/runtime/diagnostics/suspicions.hpp"
+#include "src/runtime/memory/guarded_pages.hpp"
+#include "src/runtime/memory/lent_memory.hpp"
+#include "src/runtime/memory/variable_history.hpp"
 #include "src/runtime/queue/queue_state.hpp"
 
 namespace spanwise::detail {
@@ -21,10 +27,29 @@ class storage : public std::enable_shared_from_this<storage> {
 
   // These lock what they need.
 
+  /// For the caller's own access. `use::overwrite` is for the library, which keeps no pointer.
   std::byte* acquire_on_host(use purpose);
+  /// For a host view that has lost its access.
+  void regain_access(use purpose);
+  /// For an access to its closed pages. Returns false if it has none.
+  bool reopen_pages();
+  /// Leaves its aliases alone. `rechecks_loans` assumes that a borrower has written again.
+  void make_current_on_host(use purpose, bool rechecks_loans);
+  /// Before this storage is used, makes those over the same host memory give way.
+  void settle_aliases(use purpose, bool rechecks_loans = true);
   void prefetch();
   /// `outlived` says that parts still refer to this storage, and need the values.
-  void return_host_memory(bool outlived, bool still_exists);
+  void return_host_memory(bool outlived);
+  /// Throws if the values come from a kernel that failed, unless `waiting` is about to throw that.
+  void require_sound_values(const queue_state* waiting);
+
+  // These need no lock.
+
+  const host_access* access() const { return &access_; }
+  /// Makes host views ask before their next access.
+  void revoke_access() noexcept;
+  bool has_aliases() const { return aliases_ != 0; }
+  void count_alias(int change) noexcept;
 
   /// The rest needs this locked, or the storage not yet shared. Queues are locked before it.
   std::recursive_mutex mutex;
@@ -34,38 +59,65 @@ class storage : public std::enable_shared_from_this<storage> {
   /// The same with the current contents, except perhaps in the part that will be replaced.
   std::byte* prepare_for(queue_state& user, const footprint* replaced, const label& cause);
   void mark_written_by(const queue_state& user);
-  /// After work that failed halfway: the two sides must not both count as current, yet differ.
-  void mark_partly_written() noexcept;
+  /// After work that failed halfway, or a write through an alias: if the host's values are current,
+  /// the device's no longer are.
+  void prefer_host() noexcept;
+  /// The opposite, for a borrower that may have written since the host last looked.
+  void prefer_device() noexcept;
+  /// Makes it as it was when it was new.
+  void forget_values() noexcept;
 
-  /// A mirror's host memory, or null.
-  const std::byte* lent_memory() const { return host_is_lent_ ? host_ : nullptr; }
-  void borrow_host_memory(std::byte* memory);
+  /// The caller's memory, or null.
+  const lent_memory* lent() const { return lent_ ? &*lent_ : nullptr; }
+  void borrow_host_memory(const footprint& memory, lender from);
+  /// The dense host memory that the caller can have pointers to, or null.
+  const std::byte* known_host_address() const;
+  /// Which variable, or which member of a mirrored object, has it now.
+  variable_id variable() const { return lent_ ? lent_->holder() : history.current(); }
+
+  suspicions suspected;
+  variable_history history;
+  int writing_loans = 0;
+  /// If loans made this storage for the caller's memory, how many are open.
+  int mirroring_loans = 0;
 
  private:
   template <class Step>
   auto holding_last_queue(const Step& step);
+  footprint host_footprint() const;
   std::byte* host_memory(const label& cause);
-  std::byte* prepare_host(bool replaces_all, const label& cause);
-  bool upload_around(const footprint& replaced, const label& cause);
+  void bring_to_host(bool replaces_all, const label& cause);
+  void bring_to_device(const footprint* replaced, const label& cause);
+  void take_unannounced_writes(const label& cause);
+  /// Tells host views and guarded pages of a change of state.
+  void publish() noexcept;
 
   std::shared_ptr<queue_state> last_queue_;
   const memory_pool& pool_;
   const std::size_t bytes_;
   std::byte* host_ = nullptr;
   std::byte* device_ = nullptr;
-  bool host_is_lent_ = false;
   bool host_is_current_ = false;
   bool device_is_current_ = false;
+  bool mirror_has_ended_ = false;
+  host_access access_ = host_access::none;
+  host_access most_viewed_ = host_access::none;  ///< What the caller's pointers could do.
+  std::atomic<int> aliases_ = 0;
+  std::unique_ptr<guarded_pages> pages_;
+  std::optional<lent_memory> lent_;
 };
 
-/// Each of `uses` has an `owner`, which is a storage or null.
+/// Locks the `owner` of each of `uses`, which is a storage or null. It holds none of them while it
+/// waits for one, so threads may name them in any order.
+template <class Use>
+void lock_owners(std::span<Use> uses);
+
 template <class Use>
 void unlock_owners(std::span<Use> uses) noexcept {
   for (const Use& one : uses)
     if (one.owner != nullptr) one.owner->mutex.unlock();
 }
 
-/// Holds none of them while it waits for one, so threads may name them in any order.
 template <class Use>
 void lock_owners(std::span<Use> uses) {
   for (;;) {

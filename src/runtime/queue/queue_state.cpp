@@ -1,9 +1,14 @@
 #include "src/runtime/queue/queue_state.hpp"
 
+#include "src/runtime/memory/packing.hpp"
+
 namespace spanwise::detail {
 
 queue_state::queue_state(device_info description, std::unique_ptr<executor> opened)
-    : info(std::move(description)), device(std::move(opened)), pool(memory_pool::of(info)) {
+    : info(std::move(description)),
+      device(std::move(opened)),
+      pool(memory_pool::of(info)),
+      faults(*this, *device) {
   const entered_device entered(*device);
   control = static_cast<control_block*>(device->allocate(sizeof(control_block)));
   if (control == nullptr)
@@ -11,6 +16,9 @@ queue_state::queue_state(device_info description, std::unique_ptr<executor> open
            " bytes that a queue needs on ", device_name());
   try {
     device->fill_zero(control, offsetof(control_block, arena));
+    arena = {control->arena, control_block::arena_bytes};
+    mailbox = {device->mailbox(), mailbox_bytes};
+    faults.open(&control->faults, static_cast<unsigned*>(mailbox.take(sizeof(unsigned))));
   } catch (...) {
     device->release(control);
     throw;
@@ -18,6 +26,10 @@ queue_state::queue_state(device_info description, std::unique_ptr<executor> open
 }
 
 queue_state::~queue_state() {
+  // Arrays that have moved on to other queues may still depend on this one's kernels.
+  clean_up_on(*device, [this] {
+    if (faults.is_watching()) collect_failures();
+  });
   clean_up_on(*device, [this] {
     device->release(control);
     if (trace) trace->write_all();
@@ -68,6 +80,23 @@ void queue_state::download(void* to, const void* from, std::size_t bytes, const 
   transfer({activity::download, cause, bytes}, [&] { device->download(to, from, bytes); });
 }
 
+void queue_state::upload_packed(void* to, const footprint& packed, const footprint& from,
+                                std::size_t bytes, const label& cause) {
+  if (same_strides(from, packed)) return upload(to, first_foreign_byte(from), bytes, cause);
+  std::vector<std::byte> elements(bytes);
+  copy_elements(elements.data(), packed, first_foreign_byte(from), from);
+  upload(to, elements.data(), bytes, cause);
+  wait_for_device();
+}
+
+void queue_state::download_packed(const footprint& to, const void* from, const footprint& packed,
+                                  std::size_t bytes, const label& cause) {
+  std::vector<std::byte> elements(same_strides(to, packed) ? 0 : bytes);
+  download(elements.empty() ? first_foreign_byte(to) : elements.data(), from, bytes, cause);
+  wait_for_device();
+  if (!elements.empty()) copy_elements(first_foreign_byte(to), to, elements.data(), packed);
+}
+
 void queue_state::before_launch(const label& name) {
   if (fake.strikes(fake_failure::launch))
     refuse(errc::device_failure, name.text(), ": cannot start: ", faked);
@@ -85,11 +114,16 @@ void queue_state::wait_for_device() {
   unfinished.clear();
 }
 
-void queue_state::wait() {
+void queue_state::collect_failures() {
   refuse_while_recording("wait, as reading an array on the host does");
   wait_for_device();
+  faults.collect();
+}
+
+void queue_state::wait() {
+  collect_failures();
   if (trace) trace->write_all();
-  if (const std::optional<error> failure = faults.collect(*device)) throw error(*failure);
+  faults.throw_collected();
 }
 
 void queue_state::rethrow_with_suspects(const error& cause) {

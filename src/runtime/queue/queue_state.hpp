@@ -26,6 +26,21 @@ struct control_block {
   alignas(256) std::byte arena[arena_bytes];
 };
 
+/// Hands out a block of memory from its start. Setting `used` back frees what was taken since.
+struct memory_stack {
+  static constexpr std::size_t alignment = 256;
+
+  /// Null if the bytes do not fit.
+  void* take(std::size_t bytes) {
+    if (base == nullptr || bytes > capacity - used) return nullptr;
+    return static_cast<std::byte*>(base) +
+           std::exchange(used, used + (bytes + alignment - 1) / alignment * alignment);
+  }
+
+  void* base = nullptr;
+  std::size_t capacity = 0, used = 0;
+};
+
 class queue_state : public std::enable_shared_from_this<queue_state> {
  public:
   queue_state(device_info description, std::unique_ptr<executor> opened);
@@ -60,6 +75,13 @@ class queue_state : public std::enable_shared_from_this<queue_state> {
   void upload(void* to, const void* from, std::size_t bytes, const label& cause);
   void upload_rows(std::byte* to, const std::byte* from, const byte_rows& rows, const label& cause);
   void download(void* to, const void* from, std::size_t bytes, const label& cause);
+  /// Between the caller's memory, which may have gaps, and a packed copy of `bytes`. The download
+  /// has finished when it returns.
+  void upload_packed(void* to, const footprint& packed, const footprint& from, std::size_t bytes,
+                     const label& cause);
+  void download_packed(const footprint& to, const void* from, const footprint& packed,
+                       std::size_t bytes, const label& cause);
+
   /// `start()` gives the device a kernel, or a graph of them.
   template <class Start>
   void launch(const label& name, const Start& start) {
@@ -70,6 +92,8 @@ class queue_state : public std::enable_shared_from_this<queue_state> {
   }
   /// Leaves what bodies reported for the next `wait`.
   void wait_for_device();
+  /// Also finds out what they reported, and still leaves it for the next `wait`.
+  void collect_failures();
   /// Throws what the finished work reported.
   void wait();
   /// For what must happen now, and so makes no sense in a recording.
@@ -88,8 +112,7 @@ class queue_state : public std::enable_shared_from_this<queue_state> {
   std::unique_ptr<trace_lane> trace;  ///< Null unless a trace is being written.
   recorded_work* recording = nullptr;
   control_block* control = nullptr;
-  std::size_t arena_used = 0;
-  std::size_t mailbox_used = 0;
+  memory_stack arena, mailbox;
 
  private:
   template <class Copy>

@@ -4,27 +4,34 @@
 
 #include <spanwise/recording.hpp>
 
+#include "src/runtime/memory/aliases.hpp"
 #include "src/runtime/memory/storage.hpp"
 
 namespace spanwise {
+
 namespace detail {
 
 recorded_work::~recorded_work() {
-  for (const temporary& block : temporaries_) state_.release(block.memory);
+  for (const auto& [bytes, memory] : free_temporaries_) state_.release(memory);
+  for (const auto& [memory, node] : taken_temporaries_) state_.release(memory);
 }
 
 void recorded_work::record(const std::function<void()>& give_work) {
+  static std::atomic<std::uint64_t> recordings_made = 0;
   const held_queue held(state_);
   state_.refuse_while_recording("start another recording");
   const std::int64_t launches_before = state_.counters.launches;
   is_graph_ = state_.device->begin_capture();
   state_.recording = this;
+  const std::uint64_t outer_serial = std::exchange(recording_serial, ++recordings_made);
   std::exception_ptr failure;
   try {
     give_work();
+    find_local_arrays();
   } catch (...) {
     failure = std::current_exception();
   }
+  recording_serial = outer_serial;
   state_.recording = nullptr;
   launches_ = std::exchange(state_.counters.launches, launches_before) - launches_before;
   try {
@@ -35,31 +42,77 @@ void recorded_work::record(const std::function<void()>& give_work) {
   if (failure) std::rethrow_exception(failure);
 }
 
+void recorded_work::find_local_arrays() {
+  for (array_use& array : arrays_) {
+    if (!array.is_local || !array.is_written) continue;
+    array.starts_as_zeros = array.owner.use_count() == 1;
+    // A second call might make it anew, or might find it there and go on from its values.
+    if (!array.starts_as_zeros && array.is_input)
+      refuse(errc::invalid_argument, "recording: an array of ", array.owner->bytes(),
+             " bytes is made in the recording, outlives it, and is not first overwritten; make it "
+             "before, and fill it in the recording if it should start anew");
+  }
+}
+
 void recorded_work::replay() {
   const label name("replay");
-  const queue_call whole(queue_, name, {});
+  if (recording_serial == 0)
+    for (const array_use& array : arrays_)
+      array.owner->settle_aliases(array.is_written ? use::update : use::read);
+  queue_call whole(queue_, name, {});
   state_.refuse_while_recording("replay a recording");
   lock_owners(std::span(arrays_));
   try {
     replay_with_arrays_locked(name);
   } catch (...) {
     for (const array_use& array : arrays_)
-      if (array.is_written) array.owner->mark_partly_written();
+      if (array.is_written) array.owner->prefer_host();
     unlock_owners(std::span(arrays_));
     throw;
   }
   unlock_owners(std::span(arrays_));
 }
 
-void recorded_work::replay_with_arrays_locked(const label& name) {
-  for (const array_use& array : arrays_)
-    if (array.is_mirror && array.owner->lent_memory() == nullptr)
-      refuse(errc::invalid_argument, "replay: the recording uses a mirror of ",
-             array.owner->bytes(), " bytes, which has ended");
-  for (const array_use& array : arrays_)
-    array.owner->prepare_for(state_, array.replaced ? &*array.replaced : nullptr, name);
+void recorded_work::check_arrays() const {
+  for (const array_use& array : arrays_) {
+    const storage& memory = *array.owner;
+    if (array.is_mirror && memory.lent() == nullptr)
+      refuse(errc::invalid_argument, "replay: the recording uses a mirror of ", memory.bytes(),
+             " bytes, which has ended");
+    if (array.is_mirror) memory.lent()->require_holder("replay");
+    if (array.is_mirror && array.is_written && memory.has_aliases())
+      for (const auto& other : storages_over(memory.lent()->on_host()))
+        if (other != array.owner && places_in_arrays_.contains(other.get()))
+          refuse(errc::overlap, "replay: the recording uses two mirrors of the same ",
+                 memory.bytes(), " bytes, and writes one; use one mirror");
+    const variable_id variable = memory.variable();
+    if (array.is_local || memory.history.was_recorded_in(variable)) continue;
+    refuse(errc::invalid_argument, "replay: an array of ", memory.bytes(),
+           variable == 0 ? " bytes has been resized or assigned to since its use was recorded; "
+                           "record the work again"
+                         : " bytes has been swapped, so the calls would now use another; record "
+                           "two steps, with a swap after each, and do not swap between replays");
+  }
+}
 
-  if (reports_faults_) state_.faults.resume_watching(&state_.control->faults);
+void recorded_work::pass_suspicions_on() {
+  suspicions inherited;
+  if (watched_.any()) inherited.add(state_.faults.suspicion_of(watched_));
+  for (const array_use& array : arrays_) {
+    if (!array.is_input) array.owner->suspected.forgive_told();
+    inherited.add(array.owner->suspected);
+  }
+  for (const array_use& array : arrays_)
+    if (array.is_written) array.owner->suspected.add(inherited);
+}
+
+void recorded_work::replay_with_arrays_locked(const label& name) {
+  check_arrays();
+  for (const array_use& array : arrays_) {
+    if (array.starts_as_zeros) array.owner->forget_values();
+    array.owner->prepare_for(state_, array.replaced ? &*array.replaced : nullptr, name);
+  }
+  pass_suspicions_on();
   if (graph_) state_.launch(name, [this] { graph_->start(); });
   for (const named_step& step : steps_) {
     queue_call call(queue_, std::string_view(step.name), {});
@@ -75,29 +128,40 @@ void recorded_work::add_step(const label& name, std::function<void(queue_call&)>
 }
 
 void recorded_work::note_use(const footprint& memory, bool replaces) {
-  auto known = std::ranges::find(arrays_, memory.owner,
-                                 [](const array_use& array) { return array.owner.get(); });
-  if (known == arrays_.end())
-    known = arrays_.insert(
-        known, {memory.owner->shared_from_this(), replaces ? std::optional(memory) : std::nullopt,
-                memory.owner->lent_memory() != nullptr, false});
-  known->is_written = known->is_written || memory.purpose != use::read;
+  storage& owner = *memory.owner;
+  if (!places_in_arrays_.contains(&owner)) {
+    // Memory that only a part still holds has no variable to lose.
+    owner.history.note_recorded_in(owner.history.before_recording(owner.variable()));
+    arrays_.push_back({owner.shared_from_this(), replaces ? std::optional(memory) : std::nullopt,
+                       memory.purpose == use::read || memory.purpose == use::update,
+                       owner.lent() != nullptr, owner.history.is_local_to_recording()});
+    places_in_arrays_.emplace(&owner, arrays_.size() - 1);
+  }
+  if (memory.purpose == use::read) return;
+  arrays_[places_in_arrays_.at(&owner)].is_written = true;
+  owner.revoke_access();  // Its host views would show the values from before the recorded call.
 }
 
 void* recorded_work::take_temporary(std::size_t bytes, const label& purpose) {
-  for (temporary& block : temporaries_) {
-    if (block.is_taken || block.bytes < bytes) continue;
-    block.is_taken = true;
-    return block.memory;
-  }
   bytes = std::max<std::size_t>(bytes, 1);  // The pool tells blocks apart by their addresses.
-  temporaries_.reserve(temporaries_.size() + 1);
-  temporaries_.push_back({state_.allocate(bytes, purpose, reuse::by_pool), bytes, true});
-  return temporaries_.back().memory;
+  auto block = free_temporaries_.lower_bound(bytes);
+  if (block == free_temporaries_.end()) {
+    block = free_temporaries_.emplace(bytes, nullptr);
+    try {
+      block->second = state_.allocate(bytes, purpose, reuse::by_pool);
+    } catch (...) {
+      free_temporaries_.erase(block);
+      throw;
+    }
+  }
+  void* const memory = block->second;
+  block_map::node_type& place = taken_temporaries_[memory];
+  place = free_temporaries_.extract(block);
+  return memory;
 }
 
 void recorded_work::give_back_temporary(void* memory) noexcept {
-  std::ranges::find(temporaries_, memory, &temporary::memory)->is_taken = false;
+  free_temporaries_.insert(std::move(taken_temporaries_.extract(memory).mapped()));
 }
 
 }  // namespace detail

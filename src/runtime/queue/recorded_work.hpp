@@ -1,8 +1,10 @@
-// What a recording holds, and what operations tell it while it is being made.
+// What a recording holds, and what calls tell it while it is being made.
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <unordered_map>
 
 #include "src/runtime/queue/queue_state.hpp"
 
@@ -21,11 +23,12 @@ class recorded_work {
   /// Whether the driver captures the work. Otherwise it must be given to `add_step`.
   bool is_graph() const { return is_graph_; }
   void add_step(const label& name, std::function<void(queue_call&)> step);
-  /// For a footprint of an array, when its operation has finished.
-  void note_use(const footprint& memory, bool replaces);
-  void note_that_kernels_report_faults() { reports_faults_ = true; }
 
-  /// Stays allocated for the replays. Once given back, a later operation may get it.
+  /// For a footprint of an array, when its call has finished.
+  void note_use(const footprint& memory, bool replaces);
+  void note_watched(const fault_sink& sink) { watched_.set(fault_log::place_in_set(sink)); }
+
+  /// Stays allocated for the replays. Once given back, a later call may get it.
   void* take_temporary(std::size_t bytes, const label& purpose);
   void give_back_temporary(void* memory) noexcept;
 
@@ -33,27 +36,32 @@ class recorded_work {
   struct array_use {
     std::shared_ptr<storage> owner;
     std::optional<footprint> replaced;  ///< By its first use.
-    bool is_mirror, is_written;
-  };
-  struct temporary {
-    void* memory;
-    std::size_t bytes;
-    bool is_taken;
+    bool is_input;                      ///< Whether its first use asks for its values.
+    bool is_mirror;
+    bool is_local;  ///< Made by the recorded calls.
+    bool is_written = false;
+    bool starts_as_zeros = false;  ///< In every replay.
   };
   struct named_step {
     std::string name;
     std::function<void(queue_call&)> run;
   };
+  using block_map = std::multimap<std::size_t, void*>;  ///< By their bytes.
 
+  void find_local_arrays();
+  void check_arrays() const;
+  void pass_suspicions_on();
   void replay_with_arrays_locked(const label& name);
 
   queue queue_;
   queue_state& state_;
   bool is_graph_ = false;
-  bool reports_faults_ = false;
+  launch_set watched_;
   std::int64_t launches_ = 0;
   std::vector<array_use> arrays_;
-  std::vector<temporary> temporaries_;
+  std::unordered_map<const storage*, std::size_t> places_in_arrays_;
+  block_map free_temporaries_;
+  std::unordered_map<void*, block_map::node_type> taken_temporaries_;
   std::vector<named_step> steps_;
   std::unique_ptr<captured_work> graph_;
 };

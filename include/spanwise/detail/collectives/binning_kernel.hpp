@@ -4,7 +4,7 @@
 #pragma once
 
 #include <spanwise/detail/collectives/last_team.hpp>
-#include <spanwise/launch.hpp>
+#include <spanwise/detail/launch/item_kernel.hpp>
 #include <spanwise/offload/atomic.hpp>
 
 namespace spanwise::detail {
@@ -77,11 +77,18 @@ struct private_bins {
   }
 };
 
+template <class Bound>
+concept can_have_bins = requires(const Bound& bound) { bound.target.bins; };
+
+template <class Grid, class Work>
+struct binning_kernel;
+
 template <class Grid, int Leader, class Body, std::size_t... Index, class... Bound>
 struct binning_kernel<
     Grid, item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>> {
   using work_type = item_work<Leader, Body, pack<Bound...>>;
   static constexpr int threads = binning_threads, batch = 8;
+  static constexpr std::uint64_t element_sizes = work_type::element_sizes;
   static constexpr int most_bytes = 24 << 10;  // Leaves a multiprocessor room for eight teams.
   /// Counting more than these would cost more than the driver's copy does.
   static constexpr index_t most_delivering_teams = 2048;
@@ -98,9 +105,8 @@ struct binning_kernel<
     int bytes = 0, bins = 0;
     for_each_target(kernel.work, [&](auto& target) {
       const index_t size = target.sums.size();
-      // A checked build needs every index to pass through the target's view.
-      if (checked_build || !target.sums.is_dense() ||
-          size > (most_bytes - bytes) / target.bins.bytes_each || items.count < 16 * size)
+      if (!target.sums.is_dense() || size > (most_bytes - bytes) / target.bins.bytes_each ||
+          items.count < 16 * size)
         return;
       target.bins = {static_cast<int>(size), bytes};
       bytes += (target.bins.bytes_each * target.bins.count + 7) / 8 * 8;

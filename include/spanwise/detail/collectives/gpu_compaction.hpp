@@ -3,8 +3,8 @@
 #pragma once
 
 #include <spanwise/detail/collectives/look_back.hpp>
+#include <spanwise/detail/collectives/reducers.hpp>
 #include <spanwise/offload/region.hpp>
-#include <spanwise/operators.hpp>
 
 namespace spanwise::detail {
 
@@ -12,6 +12,7 @@ namespace spanwise::detail {
 template <class Values>
 struct gpu_compaction {
   static constexpr int threads = 256, rows = 16, tile = threads * rows;
+  static constexpr std::uint64_t element_sizes = Values::element_sizes;
 
   Values values;
   index_t count;

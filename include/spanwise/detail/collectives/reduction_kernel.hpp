@@ -3,7 +3,7 @@
 #pragma once
 
 #include <spanwise/detail/collectives/last_team.hpp>
-#include <spanwise/launch.hpp>
+#include <spanwise/detail/launch/item_kernel.hpp>
 
 namespace spanwise::detail {
 
@@ -72,6 +72,9 @@ SPANWISE_DETAIL_INLINE inline State fold_team(const Reducer& reducer, State valu
 #endif
 
 template <class Bound>
+concept is_reduction = requires { typename Bound::reducer_type; };
+
+template <class Bound>
 inline constexpr bool needs_lanes = requires { requires !Bound::reducer_type::ignores_order; };
 
 template <class Bound>
@@ -91,12 +94,16 @@ struct lane_states<Bound> {
   typename Bound::state values[Bound::own_lanes];
 };
 
+template <class Grid, class Work>
+struct reduction_kernel;
+
 template <class Grid, int Leader, class Body, std::size_t... Index, class... Bound>
 struct reduction_kernel<
     Grid, item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>> {
   using work_type = item_work<Leader, Body, pack<Bound...>>;
   using state_pack = pack<lane_states<Bound>...>;
   static constexpr int threads = reduction_lanes;
+  static constexpr std::uint64_t element_sizes = work_type::element_sizes;
   static constexpr bool ignores_order = !(needs_lanes<Bound> || ...);
   /// Enough items for 32 bytes of loads in flight, where that means a small body.
   static constexpr int batch = (0 + ... + number_bytes<Bound>) == 4 ? 8 : 4;

@@ -15,6 +15,7 @@ struct scan_tiles {
   static_assert(sizeof(T) <= 64, "spanwise: a scanned type has 64 bytes at most");
 
   static constexpr int threads = 256;
+  static constexpr std::uint64_t element_sizes = Values::element_sizes;
   /// Part of the numeric contract. Larger types have shorter runs, to fit in shared memory.
   static constexpr int run = sizeof(T) <= 8 ? 16 : sizeof(T) <= 32 ? 4 : 2;
   static constexpr int tile = threads * run;

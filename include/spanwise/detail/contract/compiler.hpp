@@ -24,6 +24,13 @@
 // For the thin layers between a kernel's entry and its body, which must vanish.
 #define SPANWISE_DETAIL_INLINE __attribute__((always_inline))
 
+// The same for one call, whatever its callee says. GCC has `flatten` on the caller instead.
+#ifdef __clang__
+#define SPANWISE_DETAIL_INLINE_CALL [[clang::always_inline]]
+#else
+#define SPANWISE_DETAIL_INLINE_CALL
+#endif
+
 // Before a loop whose indices must be constants, or a GPU would keep its arrays out of registers.
 #if SPANWISE_DETAIL_GPU_PASS
 #define SPANWISE_DETAIL_UNROLL_ON_GPU _Pragma("unroll")
@@ -42,6 +49,12 @@ namespace spanwise::detail {
 
 inline constexpr bool checked_build = SPANWISE_CHECKED;
 inline constexpr bool gpu_pass = SPANWISE_DETAIL_GPU_PASS;
+/// Whether this pass makes code for a real GPU, and so none that only the host runs.
+#if defined(__NVPTX__) || defined(__AMDGPU__)
+inline constexpr bool device_pass = true;
+#else
+inline constexpr bool device_pass = false;
+#endif
 
 /// Stands in for a member or a result that a generic protocol asks for and a type does not need.
 struct nothing {};

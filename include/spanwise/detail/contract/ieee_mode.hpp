@@ -3,9 +3,7 @@
 
 #include <cstdint>
 
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-#elif !defined(__aarch64__)
+#if !defined(__x86_64__) && !defined(__aarch64__)
 #include <cfenv>
 #endif
 
@@ -27,8 +25,8 @@ class ieee_mode {
  private:
 #if defined(__x86_64__)
   static constexpr std::uint64_t non_default_bits = 0xe040;  // MXCSR: FTZ, rounding, DAZ.
-  static std::uint64_t read() { return _mm_getcsr(); }
-  static void write(std::uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
+  static std::uint64_t read() { return __builtin_ia32_stmxcsr(); }
+  static void write(std::uint64_t mode) { __builtin_ia32_ldmxcsr(static_cast<unsigned>(mode)); }
 #elif defined(__aarch64__)
   static constexpr std::uint64_t non_default_bits = 0x1c80000;  // FPCR: FZ, rounding, FZ16.
   static std::uint64_t read() {

@@ -1,6 +1,7 @@
 // What a body or a phase may be. Each refusal is one message with the rule and the cure.
 #pragma once
 
+#include <spanwise/detail/launch/conversions.hpp>
 #include <spanwise/detail/memory/values.hpp>
 #include <spanwise/view.hpp>
 
@@ -15,9 +16,8 @@ struct without_const<view<const T, Rank, Layout>> {
   using type = view<T, Rank, Layout>;
 };
 
-/// For any function that runs on a device. `Parameter...` are passed as lvalues.
 template <class Body, class... Parameter>
-consteval bool is_valid_body() {
+consteval bool can_run_on_device() {
   constexpr bool copyable = std::is_trivially_copyable_v<Body>;
   static_assert(copyable,
                 "spanwise: a body is copied to the device as bytes, so it cannot capture a "
@@ -45,6 +45,21 @@ consteval bool is_valid_body() {
                   "place of [this] or [&]");
     return holds_only_values<Body>;
   }
+}
+
+/// For any function that runs on a device. `Leading` lists what comes before the arguments' values,
+/// such as the position. All are passed as lvalues.
+template <class Body, class Leading, class... Value>
+consteval bool is_valid_body() {
+  return []<class... First>(type_list<First...>) {
+    if constexpr (!can_run_on_device<Body, First..., Value...>()) {
+      return false;
+    } else if constexpr (sizeof...(Value) == 0) {
+      return true;
+    } else {
+      return parameter_at<Body, Leading, Value...>::all_lose_nothing();
+    }
+  }(Leading{});
 }
 
 /// A parameter that accepts a temporary is a copy or const, and the write would be lost.

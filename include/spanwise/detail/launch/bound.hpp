@@ -4,17 +4,17 @@
 // `get(pointer, item)`, which makes the body's parameter. The defaults below are the other hooks.
 #pragma once
 
+#include <spanwise/detail/launch/splitters.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
-#include <spanwise/splits.hpp>
 
 namespace spanwise::detail {
 
 struct bound_defaults {
-  /// Whether running the body twice for one item leaves the same result.
-  static constexpr bool repeatable = true;
+  /// An argument may need a `kernel<Grid, Work>` of its own. The one that ranks highest is used.
+  static constexpr int kernel_rank = 0;
   /// Whether the parameter is a reference that the body must not copy.
   static constexpr bool writes_element = false;
-  /// Whether the body must write everything that it is given.
+  /// Whether the body means to replace what it is given.
   static constexpr bool overwrites = false;
   /// Whether `pointer()` is to a variable of the kernel, rather than to the device's memory.
   static constexpr bool points_to_local = false;
@@ -29,6 +29,27 @@ struct bound_defaults {
   bool active(const auto& /*item*/) const { return true; }
   void after_body(const void* /*pointer*/, const auto& /*item*/, const auto& /*parameter*/) const {}
 };
+
+template <class Bound>
+consteval std::uint64_t element_size_of() {
+  if constexpr (requires { Bound::element_sizes; }) {
+    return Bound::element_sizes;
+  } else if constexpr (requires(const Bound& bound) {
+                         requires !std::is_same_v<decltype(bound.pointer()), const void*>;
+                       }) {
+    return sizeof(*std::declval<Bound>().pointer());
+  } else {
+    return 0;
+  }
+}
+
+/// The sizes of these arguments' elements, as one number for a kernel's name.
+template <class... Bound>
+inline constexpr std::uint64_t element_sizes_of = [] {
+  std::uint64_t all = 0;
+  ((all = all * 1'000'003 + element_size_of<Bound>()), ...);
+  return all;
+}();
 
 /// `whole` seen through `pointer`, which is its own data; a checked build adds who is looking.
 template <class T, int Rank, class Layout, class Item>
@@ -58,7 +79,6 @@ struct bound_split : bound_defaults {
   using chunk_type =
       decltype(std::declval<Splitter>().chunk(std::declval<View>(), point<grid_type::rank>{}));
 
-  static constexpr bool repeatable = Purpose != use::update;
   static constexpr bool writes_element = Purpose != use::read && std::is_reference_v<chunk_type>;
   static constexpr bool overwrites = Purpose == use::overwrite;
   static constexpr bool is_number =
@@ -124,10 +144,12 @@ struct binding {
 
   template <class View>
   View watched(View memory) const {
-    if constexpr (checked_build)
-      internals::site_of(memory) = {call.watch_for_faults(), 0, argument};
+    if constexpr (checked_build) internals::site_of(memory) = {site()};
     return memory;
   }
+
+  /// For a kernel that reports this argument's faults.
+  fault_site site() const { return {call.watch_for_faults(), 0, argument}; }
 };
 
 }  // namespace spanwise::detail

@@ -50,17 +50,37 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
                  indexed_pack<std::index_sequence<Index...>, Bound...>> {
   static constexpr bool is_scattered = (Bound::is_scattered || ...);
   static constexpr bool shares_inputs = (Bound::is_shared_input || ...);
+  static constexpr std::uint64_t element_sizes = element_sizes_of<Bound...>;
   static constexpr index_t host_strip = 512;
 
   fused_bodies<Arguments, Stage...> body;
   pack<Bound...> bound;
 
+  template <class One, std::size_t... Own>
+  static auto type_of_stage(const One&, std::index_sequence<Own...>)
+      -> item_work<One::leader, decltype(One::body),
+                   pack<std::remove_cvref_t<
+                       decltype(member<One::first + Own>(std::declval<pack<Bound...>&>()))>...>>;
+  template <class One>
+  using work_for =
+      decltype(type_of_stage(std::declval<One>(), std::make_index_sequence<One::count>{}));
+  template <std::size_t Number>
+  using stage_work =
+      work_for<std::remove_cvref_t<decltype(member<Number>(std::declval<pack<Stage...>&>()))>>;
+
   template <class Item>
   static consteval bool is_valid() {
-    return (
-        decltype(work_of(std::declval<Stage>(), std::declval<pack<Bound...>>(),
-                         std::make_index_sequence<Stage::count>{}))::template is_valid<Item>() &&
-        ...);
+    return (work_for<Stage>::template is_valid<Item>() && ...);
+  }
+
+  template <class Item>
+  static std::array<bool, sizeof...(Bound)> complete_overwrites() {
+    std::array<bool, sizeof...(Bound)> all{};
+    const auto place = [&](std::size_t first, const auto& own) {
+      for (const bool is_complete : own) all[first++] = is_complete;
+    };
+    (place(Stage::first, work_for<Stage>::template complete_overwrites<Item>()), ...);
+    return all;
   }
 
   /// Each stage has a `__restrict` scope of its own, since stages share their outputs.
@@ -113,13 +133,12 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
     const auto& own = member<Argument>(bound);
     using own_type = std::remove_cvref_t<decltype(own)>;
     if constexpr (auto& place = member<Argument>(held); requires { place.value; }) {
-      if constexpr (!own_type::overwrites) {
-        const int writer = body.writers[Argument];
-        if (First == 0 || writer < 0) place.value = own.get(Adjust{}(own.pointer()), who);
-        (pass<(Index < First && Bound::writes_element)>(writer == int{Index}, member<Index>(held),
-                                                        place),
-         ...);
-      }
+      // If the body replaces the value, the compiler drops this load.
+      const int writer = body.writers[Argument];
+      if (First == 0 || writer < 0) place.value = own.get(Adjust{}(own.pointer()), who);
+      (pass<(Index < First && Bound::writes_element)>(writer == int{Index}, member<Index>(held),
+                                                      place),
+       ...);
       return bound_in_register<own_type>{{}, own, &place.value};
     } else {
       return own;

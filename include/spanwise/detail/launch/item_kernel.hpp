@@ -3,20 +3,10 @@
 
 #include <spanwise/detail/launch/item_tiles.hpp>
 #include <spanwise/detail/launch/item_work.hpp>
+#include <spanwise/offload/device_pointer.hpp>
 #include <spanwise/offload/region.hpp>
 
 namespace spanwise::detail {
-
-/// For pointers to a launch's memory, as opposed to scratch.
-struct on_this_device {
-  SPANWISE_DETAIL_INLINE auto* operator()(auto* pointer) const {
-#if SPANWISE_DETAIL_GPU_PASS
-    return gpu::in_global_memory(pointer);
-#else
-    return pointer;
-#endif
-  }
-};
 
 template <class Work, class Grid>
 SPANWISE_DETAIL_INLINE inline void run_on_host(const Work& work, const Grid& items, index_t begin,
@@ -65,6 +55,7 @@ SPANWISE_DETAIL_INLINE inline void run_rounds(
 template <class Grid, class Work>
 struct item_kernel {
   static constexpr int threads = 256;
+  static constexpr std::uint64_t element_sizes = Work::element_sizes;
   static constexpr bool may_tile = builds_for_gpu && Grid::rank > 1 && Work::shares_inputs;
 
   [[no_unique_address]] std::conditional_t<may_tile, item_tiles<Grid::rank, typename Grid::order>,

@@ -1,8 +1,10 @@
 // Running a body for one item.
 #pragma once
 
+#include <spanwise/detail/contract/text_hash.hpp>
 #include <spanwise/detail/launch/body_rules.hpp>
 #include <spanwise/detail/launch/bound.hpp>
+#include <spanwise/detail/launch/old_values.hpp>
 #include <spanwise/detail/memory/pack.hpp>
 
 namespace spanwise::detail {
@@ -19,47 +21,10 @@ struct unadjusted {
   SPANWISE_DETAIL_INLINE auto* operator()(auto* pointer) const { return pointer; }
 };
 
-/// Calls `visit(number, element)` for elements `first`, `first + step`, ... of a chunk.
-template <bool IsElement, class Chunk, class Visit>
-void for_each_element(Chunk& chunk, index_t first, index_t step, Visit visit) {
-  if constexpr (IsElement) {
-    if (first == 0) visit(0, chunk);
-  } else {
-    const grid<Chunk::rank, layout_right> shape{chunk.extents()};
-    for (index_t number = first; number < shape.size(); number += step)
-      visit(number, chunk[shape.point_of(number)]);
-  }
-}
-
-/// The checked build's test that an overwrite is complete.
-template <class Bound>
-struct overwrite_check {
-  static void fill(auto& chunk, unsigned char pattern, index_t first = 0, index_t step = 1) {
-    if constexpr (Bound::overwrites)
-      for_each_element<Bound::writes_element>(
-          chunk, first, step, [=](index_t, auto& element) { poison(element, pattern); });
-  }
-
-  /// An element that still holds the pattern, or -1.
-  static index_t unwritten(auto& chunk, unsigned char pattern, index_t first = 0,
-                           index_t step = 1) {
-    index_t found = -1;
-    if constexpr (Bound::overwrites)
-      for_each_element<Bound::writes_element>(chunk, first, step,
-                                              [&](index_t number, auto& element) {
-                                                if (found < 0 && is_poisoned(element, pattern))
-                                                  found = number;
-                                              });
-    return found;
-  }
-
-  static void report(const Bound& bound, const auto& who, index_t element, bool confirmed) {
-    if constexpr (Bound::overwrites)
-      if (element >= 0 && (confirmed || poison_is_telling<typename Bound::element_type>))
-        internals::require(rebased(bound.whole, bound.pointer(), who), false,
-                           {fault_kind::incomplete_overwrite, 0, element, 0});
-  }
-};
+/// What a body gets for an argument.
+template <class Bound, class Item>
+using parameter_for = std::remove_reference_t<decltype(std::declval<Bound>().get(
+    std::declval<Bound>().pointer(), std::declval<Item>()))>;
 
 template <int Leader, class Body, class BoundPack>
 struct item_work;
@@ -69,15 +34,35 @@ template <int Leader, class Body, std::size_t... Index, class... Bound>
 struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>> {
   static constexpr bool is_scattered = (Bound::is_scattered || ...);
   static constexpr bool shares_inputs = (Bound::is_shared_input || ...);
+  static constexpr std::uint64_t element_sizes = element_sizes_of<Bound...>;
 
   [[no_unique_address]] Body body;
   pack<Bound...> bound;
 
   template <class Item>
   static consteval bool is_valid() {
-    return is_valid_for<decltype(position_of(std::declval<pack<Bound...>>(), std::declval<Item>())),
-                        std::remove_reference_t<decltype(std::declval<Bound>().get(
-                            std::declval<Bound>().pointer(), std::declval<Item>()))>...>();
+    return is_valid_for<position_type<Item>, parameter_for<Bound, Item>...>();
+  }
+
+  /// How many items the body's position can count.
+  template <class Item>
+  static consteval index_t positions_held() {
+    return parameter_at<Body, type_list<>, position_type<Item>,
+                        parameter_for<Bound, Item>...>::positions_held();
+  }
+
+  /// For each argument, whether it is an `overwrite` whose old values the body cannot need.
+  template <class Item>
+  static std::array<bool, sizeof...(Bound)> complete_overwrites() {
+    if constexpr (requires { Body::writes_whole_elements; }) {
+      return {Bound::overwrites...};
+    } else if constexpr ((is_probed<Bound> || ...)) {
+      static const std::array<bool, sizeof...(Bound)> complete{
+          (is_probed<Bound> && !is_needed(&probe<Item>, key_of(Index)))...};
+      return complete;
+    } else {
+      return {};
+    }
   }
 
   /// Calls `loop(run)`, where `run(item)` runs the body. `Adjust` may tell the compiler more about
@@ -105,9 +90,12 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
   }
 
  private:
+  template <class Item>
+  using position_type = decltype(position_of(std::declval<pack<Bound...>>(), std::declval<Item>()));
+
   template <class Position, class... Parameter>
   static consteval bool is_valid_for() {
-    if constexpr (is_valid_body<Body, Position, Parameter...>()) {
+    if constexpr (is_valid_body<Body, type_list<Position>, Parameter...>()) {
       return ([] {
         if constexpr (Bound::writes_element) {
           return takes_by_reference<Index, Body, Position, Parameter...>(
@@ -123,33 +111,50 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
 
   SPANWISE_DETAIL_INLINE void run(const auto& who, [[maybe_unused]] const auto& pointers,
                                   auto&&... given) const {
-    if constexpr (checked_build) (overwrite_check<Bound>::fill(given, poison_byte), ...);
-    call(who, given...);
-    if constexpr (checked_build) check_overwrites(who, given...);
-    (member<Index>(bound).after_body(member<Index>(pointers), who, given), ...);
-  }
-
-  SPANWISE_DETAIL_INLINE void call(const auto& who, auto&... given) const {
     const Body own = body;  // Even a functor's mutable members are then not shared.
     auto at = position_of(bound, who);
     own(at, given...);
+    (member<Index>(bound).after_body(member<Index>(pointers), who, given), ...);
   }
 
-  // A small integer may equal the pattern by chance, but not two patterns in turn.
-  void check_overwrites(const auto& who, auto&... given) const {
-    [[maybe_unused]] const bool suspect[] = {
-        overwrite_check<Bound>::unwritten(given, poison_byte) >= 0 ..., false};
-    if (!(suspect[Index] || ...)) return;
-    constexpr bool can_repeat = (Bound::repeatable && ...);
-    [[maybe_unused]] constexpr unsigned char pattern = can_repeat ? poison_byte ^ 1 : poison_byte;
-    if constexpr (can_repeat) {
-      (overwrite_check<Bound>::fill(given, pattern), ...);
-      call(who, given...);
+  // The rest is the probe that old_values.hpp describes. A GPU's pass has no use for it.
+
+  template <class One>
+  static constexpr bool is_probed = requires {
+    requires !device_pass && One::overwrites && One::writes_element;
+    requires can_be_probed<typename One::element_type>;
+  };
+
+  static consteval std::int32_t key_of(std::size_t argument) {
+    return static_cast<std::int32_t>((type_hash<item_work>() + argument) % INT32_MAX) + 1;
+  }
+
+  template <class Item>
+  [[gnu::flatten]] static void probe(const item_work& work, const Item& who) {
+    work.probe_with(who, probed_parameter<key_of(Index)>(member<Index>(work.bound), who)...);
+  }
+
+  template <std::int32_t Key, class One>
+  SPANWISE_DETAIL_INLINE static decltype(auto) probed_parameter(const One& one, const auto& who) {
+    if constexpr (is_probed<One>) {
+      return old_value<typename One::element_type, Key>();
+    } else {
+      return one.get(one.pointer(), who);
     }
-    (overwrite_check<Bound>::report(
-         member<Index>(bound), who,
-         suspect[Index] ? overwrite_check<Bound>::unwritten(given, pattern) : -1, can_repeat),
-     ...);
+  }
+
+  SPANWISE_DETAIL_INLINE void probe_with(const auto& who, auto&&... given) const {
+    const Body own = body;
+    auto at = position_of(bound, who);
+    SPANWISE_DETAIL_INLINE_CALL own(at, given...);
+    const auto keep = [&]<class One>(const One& one, const auto& left) SPANWISE_DETAIL_INLINE {
+      if constexpr (is_probed<One>) {
+        __builtin_memcpy(static_cast<void*>(&one.get(one.pointer(), who)), &left, sizeof left);
+      } else {
+        one.after_body(one.pointer(), who, left);
+      }
+    };
+    (keep(member<Index>(bound), given), ...);
   }
 };
 

@@ -31,6 +31,41 @@ SPANWISE_API void check_grid(const label& name, grid_description items);
 [[noreturn]] SPANWISE_API void refuse_grids(const label& name, grid_description first,
                                             grid_description second);
 
+[[noreturn]] SPANWISE_API void refuse_positions(const label& name, index_t positions, index_t held);
+
+/// Throws unless the position of a body, which can count `Held` items, can count these.
+template <index_t Held, int Leader, class Arguments>
+void check_positions(const label& name, index_t items, const Arguments& arguments) {
+  if constexpr (Leader >= 0)  // A coloured split has items for only some of its positions.
+    if constexpr (std::remove_cvref_t<decltype(member<Leader>(arguments))>::is_stencil)
+      items = member<Leader>(arguments).source.size();
+  if (items > Held) refuse_positions(name, items, Held);
+}
+
+template <class Argument>
+constexpr int order_of_split(int launch_rank, int rank) {
+  if constexpr (has_items<Argument>) {
+    using own = decltype(std::declval<Argument>().items());
+    if (own::rank == rank && rank != launch_rank)
+      return std::is_same_v<typename own::order, layout_left> ? 1 : 2;
+  }
+  return 0;
+}
+
+/// Splits whose rank is not the launch's pair up by number, which for two of one rank should also
+/// be by position.
+template <int LaunchRank, class... Argument>
+consteval void require_like_layouts() {
+  constexpr bool alike = [] {
+    for (int rank = 2; rank <= max_rank; ++rank)
+      if ((0 | ... | order_of_split<Argument>(LaunchRank, rank)) == 3) return false;
+    return true;
+  }();
+  static_assert(alike,
+                "spanwise: two splits have different layouts, so pairing their items by number "
+                "would transpose one; give items(...) their shape, or use flat() on both");
+}
+
 /// The grid that all splits of a launch agree on.
 template <class Items, std::size_t... Index, class... Argument>
 auto agreed_grid(const label& name, const Items& given,
@@ -48,6 +83,7 @@ auto agreed_grid(const label& name, const Items& given,
       return given;
     }
   }();
+  require_like_layouts<decltype(items)::rank, Argument...>();
   const grid_description described{leader + 1, items.extents.values};
   check_grid(name, described);
   [[maybe_unused]] const auto compare = [&](const auto& argument, int number) {
@@ -64,19 +100,22 @@ auto agreed_grid(const label& name, const Items& given,
 template <class Indices, class... Argument>
 class indexed_call;
 
-/// An operation over a launch's arguments, which must outlive it.
+/// A call over a launch's arguments, which must outlive it.
 template <std::size_t... Index, class... Argument>
 class indexed_call<std::index_sequence<Index...>, Argument...> {
  public:
   using bound_pack = pack<decltype(std::declval<Argument>().bind(std::declval<binding>()))...>;
 
+  /// Says which arguments' elements the body certainly replaces.
+  using argument_flags = std::array<bool, sizeof...(Argument)>;
+
   /// `link(footprints)` may change the footprints before they are checked.
   template <class Link = nothing>
   indexed_call(const queue& where, label name, const pack<Argument...>& arguments, index_t items,
-               const Link& link = {})
+               const argument_flags& complete = {}, const Link& link = {})
       : arguments_(arguments),
         items_(items),
-        footprints_(described()),
+        footprints_(described(complete)),
         call_(where, name, linked(link)),
         bound_{{member<Index>(arguments).bind(binding_of(Index))}...} {}
 
@@ -95,11 +134,13 @@ class indexed_call<std::index_sequence<Index...>, Argument...> {
     return (0 + ... + (Index < argument ? Argument::footprints : 0));
   }
 
-  footprint_array described() const {
+  footprint_array described([[maybe_unused]] const argument_flags& complete) const {
     footprint_array all;
     [[maybe_unused]] const auto describe = [&](const auto& argument, std::size_t index) {
       footprint* const own = all.data() + first_footprint(index);
       argument.describe(own);
+      if constexpr (requires { argument.covers(); })
+        if (complete[index] && argument.covers()) own->purpose = use::overwrite;
       for (int i = 0; i < argument.footprints; ++i) own[i].argument = static_cast<int>(index) + 1;
     };
     (describe(member<Index>(arguments_), Index), ...);

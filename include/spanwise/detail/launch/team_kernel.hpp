@@ -1,7 +1,7 @@
 // The kernel of `launch_teams`. A CPU thread runs whole teams, and each phase is a loop.
 #pragma once
 
-#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/start_launch.hpp>
 #include <spanwise/team.hpp>
 
 namespace spanwise::detail {
@@ -17,6 +17,17 @@ template <class T, int Threads>
 struct team_local<per_thread_argument<T>, Threads> {
   static_assert(sizeof(T) * Threads <= std::size_t{256} << 10,
                 "spanwise: a team's per_thread values must fit in 256 KiB, a GPU's registers");
+  SPANWISE_DETAIL_INLINE team_local() {
+    // A constructor may leave members unset.
+    using element = std::remove_all_extents_t<T>;
+    if constexpr (!std::is_trivially_default_constructible_v<element>) {
+      const element zero = zero_of<element>();
+      void* const first = values;
+      for (std::size_t i = 0; i < sizeof values / sizeof zero; ++i)
+        static_cast<element*>(first)[i] = zero;
+    }
+  }
+
   T values[gpu_pass ? 1 : Threads]{};
 };
 
@@ -34,23 +45,33 @@ struct team_kernel<Shape, Grid,
   using work_type = item_work<Leader, Body, pack<Bound...>>;
   using team_item = item<Grid::rank>;
   static constexpr int threads = Shape::size;
+  static constexpr std::uint64_t element_sizes = work_type::element_sizes;
 
   Grid teams;
   work_type work;
   fault_sink sink;
 
+  using position_type =
+      decltype(work_type::position_of(std::declval<pack<Bound...>>(), std::declval<team_item>()));
+  template <int Object, class Argument, class Self = team_kernel>
+  using handle_type = decltype(std::declval<Self>().template handle<Object>(
+      std::declval<Argument>(), std::declval<team_local<Argument, threads>&>(),
+      std::declval<team_item>(), nullptr));
+
   static consteval bool is_valid() {
-    return is_valid_body<Body, team<Shape>,
-                         decltype(work_type::position_of(std::declval<pack<Bound...>>(),
-                                                         std::declval<team_item>())),
-                         decltype(std::declval<team_kernel>().template handle<Index>(
-                             std::declval<Bound>(), std::declval<team_local<Bound, threads>&>(),
-                             std::declval<team_item>(), nullptr))...>();
+    return is_valid_body<Body, type_list<team<Shape>, position_type>,
+                         handle_type<Index, Bound>...>();
+  }
+
+  static consteval index_t positions_held() {
+    return parameter_at<Body, type_list<team<Shape>>, position_type,
+                        handle_type<Index, Bound>...>::positions_held();
   }
 
   static void start(queue_call& call, const Grid& teams, const work_type& work) {
     const team_kernel kernel{teams, work, call.watch_for_faults()};
-    start_kernel(call, kernel, {teams.count, teams.count, kernel.scratch_offset(sizeof...(Bound))});
+    require_scratch(call, kernel.scratch_offset(sizeof...(Bound)));  // Before it is rounded up.
+    start_kernel(call, kernel, {teams.count, teams.count, kernel.scratch_bytes()});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
@@ -60,10 +81,14 @@ struct team_kernel<Shape, Grid,
 #endif
 
   void on_host(index_t begin, index_t end) const {
-    void* const scratch = __builtin_alloca_with_align(scratch_offset(sizeof...(Bound)) + 1,
-                                                      gpu::scratch_alignment * 8);
+    void* const scratch =
+        __builtin_alloca_with_align(scratch_bytes() + 1, gpu::scratch_alignment * 8);
     for (index_t number = begin; number < end; ++number)
       run(teams.item_of(number), 0, static_cast<std::byte*>(scratch));
+  }
+
+  SPANWISE_DETAIL_INLINE std::size_t scratch_bytes() const {
+    return (scratch_offset(sizeof...(Bound)) + 15) / 16 * 16;
   }
 
   /// Where an argument's scratch starts; past the last argument, the size of it all.
@@ -85,8 +110,7 @@ struct team_kernel<Shape, Grid,
                                      const team_item& who, std::byte* scratch) const {
     if constexpr (is_scratch<Argument>) {
       auto memory = bound.at(scratch + scratch_offset(Object));
-      if constexpr (checked_build)
-        internals::site_of(memory) = {sink, who.number, Object + 1, true};
+      if constexpr (checked_build) internals::site_of(memory) = {{sink, who.number, Object + 1}};
       return handle_for<Object>(memory);
     } else if constexpr (requires { local.values; }) {
       return internals::make<per_thread_values<typename Argument::value_type, Object>>(
@@ -108,46 +132,56 @@ struct team_kernel<Shape, Grid,
   // No __restrict here: it would let the compiler move one thread's accesses across a barrier.
   SPANWISE_DETAIL_INLINE void run(const team_item& who, int thread,
                                   [[maybe_unused]] std::byte* scratch) const {
+    if constexpr ((is_cleared<Bound> || ...)) clear_scratch(thread, scratch);
     [[maybe_unused]] pack<team_local<Bound, threads>...> locals{};
     run_body(who, thread,
              handle<Index>(member<Index>(work.bound), member<Index>(locals), who, scratch)...);
   }
 
   SPANWISE_DETAIL_INLINE void run_body(const team_item& who, int thread, auto... handles) const {
-    if constexpr (checked_build) {
-      (poison_unwritten<Bound>(handles, thread), ...);
-#if SPANWISE_DETAIL_GPU_PASS
-      gpu::barrier();
-#endif
-    }
     auto self = internals::make<team<Shape>>(sink, who.number, thread);
     auto at = work_type::position_of(work.bound, who);
     const Body own = work.body;
     own(self, at, handles...);
-    if constexpr (checked_build) (check_written<Bound>(handles, thread), ...);
-  }
-
-  static constexpr index_t sharing_threads = gpu_pass ? threads : 1;
-
-  template <class Argument>
-  static void poison_unwritten(const auto& handle, int thread) {
-    if constexpr (is_scratch<Argument> || requires { requires Argument::overwrites; })
-      for_each_element<false>(internals::contents(handle), thread, sharing_threads,
-                              [](index_t, auto& element) { poison(element); });
   }
 
   template <class Argument>
-  static void check_written(const auto& handle, int thread) {
-    if constexpr (requires {
-                    requires Argument::overwrites;
-                    requires poison_is_telling<typename Argument::element_type>;
-                  })
-      for_each_element<false>(
-          internals::contents(handle), thread, sharing_threads, [&](index_t number, auto& element) {
-            internals::require(handle, !is_poisoned(element),
-                               {fault_kind::incomplete_overwrite, 0, number, 0});
-          });
+  static constexpr bool is_cleared =
+      is_scratch<Argument> && !requires { Argument::starts_uncleared; };
+
+  SPANWISE_DETAIL_INLINE void clear_scratch(int thread, std::byte* scratch) const {
+    struct alignas(16) [[gnu::may_alias]] piece {
+      std::uint32_t words[4];
+    };
+    void* const start = scratch;
+    const auto pieces = static_cast<int>(scratch_bytes() / sizeof(piece));
+    for (int own = thread; own < pieces; own += gpu_pass ? threads : 1)
+      static_cast<piece*>(start)[own] = {};
+#if SPANWISE_DETAIL_GPU_PASS
+    gpu::barrier();
+#endif
   }
 };
+
+template <class Shape, class Items, class... Argument, class Body>
+void launch_teams_of(const queue& where, const label& name,
+                     const argument_list<Items, Argument...>& list, const Body& body) {
+  constexpr bool fitting = (Argument::fits_a_team && ...);
+  static_assert(fitting,
+                "spanwise: a team kernel cannot take reduce, workspace, a scatter plan, or a "
+                "coloured or run split; use team.sum, scratch, or another split");
+  if constexpr (fitting && is_valid_launch<Items, Argument...>()) {
+    const launch_grid teams = agreed_grid(name, list.items, list.arguments);
+    using work = item_work<leading_split<Items, Argument...>, Body,
+                           typename prepared_call<Argument...>::bound_pack>;
+    using kernel = team_kernel<Shape, std::remove_const_t<decltype(teams)>, work>;
+    if constexpr (kernel::is_valid()) {
+      check_positions<kernel::positions_held(), -1>(name, teams.count, list.arguments);
+      prepared_call<Argument...> prepared(where, name, list.arguments, teams.count);
+      kernel::start(prepared.call(), teams, work{body, prepared.bound()});
+      prepared.finish();
+    }
+  }
+}
 
 }  // namespace spanwise::detail

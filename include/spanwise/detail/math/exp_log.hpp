@@ -26,8 +26,8 @@ struct exp_reduction {
     const auto exponent = static_cast<std::uint32_t>(bits_of(rounded));
     T result = with_exponent_added(exp_r, exponent);
     if (!(abs(x) < always_normal)) [[unlikely]] {
-      // A multiplication does the last of the scaling, and so rounds a subnormal or overflows.
-      result = x < 0 ? with_exponent_added(exp_r, exponent + 64) * T(0x1p-64)
+      // The last of the scaling rounds a subnormal, or overflows.
+      result = x < 0 ? lowered(with_exponent_added(exp_r, exponent + 64))
                      : with_exponent_added(exp_r, exponent - 64) * T(0x1p64);
       if (!(abs(x) < never_finite)) result = x < 0 ? 0 : x * format<T>::infinity;
     }
@@ -94,7 +94,8 @@ template <class T>
 SPANWISE_DETAIL_INLINE inline double_word<T> wide_log(log_reduction<T> x) {
   using c = constants<T>;
   const T half = x.f / 2, inverse = inverse_of_mean(half);
-  const T u = x.f * inverse, u_low = fma(-u, half, x.f - u) * inverse;
+  // Written as a product, u could be fused into the differences below under -ffp-contract=fast.
+  const T u = fma(x.f, inverse, T{0}), u_low = fma(-u, half, x.f - u) * inverse;
   const T square = u * u, cube = square * u;
   const T cube_low = fma(fma(u, u, -square), u, fma(square, u, -cube));
   const T slope = polynomial(square, T{1}, T{0.25}, T{0.0625});
@@ -112,37 +113,40 @@ SPANWISE_DETAIL_INLINE inline double_word<T> wide_log(log_reduction<T> x) {
 
 template <class T>
 SPANWISE_DETAIL_INLINE inline T log(T x) {
-  int raised = 0;
+  int raised_by = 0;
   if (!is_positive_normal(x)) [[unlikely]] {
-    if (x == 0) return -format<T>::infinity;
-    if (x < 0) return format<T>::not_a_number;
-    if (!(x < format<T>::infinity)) return x;
-    x *= T(0x1p64);
-    raised = 64;
+    if (is_zero(x)) return -format<T>::infinity;
+    if (__builtin_isnan(x) || x == format<T>::infinity) return x;
+    if (top_word(x) >> 31 != 0) return format<T>::not_a_number;
+    x = raised(x);
+    raised_by = 64;
   }
-  return log(reduce_for_log(x, raised));
+  return log(reduce_for_log(x, raised_by));
 }
 
 template <class T>
 SPANWISE_DETAIL_INLINE inline T pow(T x, T y) {
   constexpr T infinity = format<T>::infinity;
   T sign = 1;
-  int raised = 0;
+  int raised_by = 0;
   if (!is_positive_normal(x) || !(abs(y) < infinity)) [[unlikely]] {
-    if (y == 0 || x == 1) return 1;
+    if (is_zero(y) || x == 1) return 1;
+    // No result tells a subnormal y from a normal one that is as tiny.
+    if (is_zero_or_subnormal(y)) y = with_exponent_added(y, 1);
     if (__builtin_isunordered(x, y)) return format<T>::not_a_number;
     const T size = abs(x);
     if (top_word(x) >> 31 != 0 && is_whole(y) && !is_whole(y / 2)) sign = -1;
-    if (size == 0 || size == infinity || abs(y) == infinity)
+    if (is_zero(size) || size == infinity || abs(y) == infinity)
       return size == 1 ? 1 : sign * ((size < 1) == (y < 0) ? infinity : 0);
-    if (x < 0 && !is_whole(y)) return format<T>::not_a_number;
-    raised = is_positive_normal(size) ? 0 : 64;
-    x = raised == 0 ? size : size * T(0x1p64);
+    if (top_word(x) >> 31 != 0 && !is_whole(y)) return format<T>::not_a_number;
+    raised_by = is_positive_normal(size) ? 0 : 64;
+    x = raised_by == 0 ? size : raised(size);
   }
-  const double_word<T> logarithm = wide_log(reduce_for_log(x, raised));
+  const double_word<T> logarithm = wide_log(reduce_for_log(x, raised_by));
   const T product = y * logarithm.high;
-  return sign *
-         exp(double_word<T>{product, fma(y, logarithm.low, fma(y, logarithm.high, -product))});
+  const T size =
+      exp(double_word<T>{product, fma(y, logarithm.low, fma(y, logarithm.high, -product))});
+  return sign < 0 ? -size : size;
 }
 
 }  // namespace spanwise::detail::math

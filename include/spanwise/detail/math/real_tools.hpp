@@ -2,11 +2,12 @@
 #pragma once
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
 
-#include <spanwise/detail/contract/compiler.hpp>
+#include <spanwise/detail/contract/ieee_flags.hpp>
 
 namespace spanwise::detail::math {
 
@@ -77,6 +78,36 @@ template <class T>
 SPANWISE_DETAIL_INLINE constexpr bool is_positive_normal(T x) {
   constexpr std::uint32_t lowest = top_word(std::numeric_limits<T>::min());
   return top_word(x) - lowest < top_word(format<T>::infinity) - lowest;
+}
+
+// Linking with -ffast-math makes the host's arithmetic take subnormal numbers for zero. These get
+// at them by their bits instead.
+
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr bool is_zero_or_subnormal(T x) {
+  return (top_word(x) & top_word(format<T>::infinity)) == 0;
+}
+
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr bool is_zero(T x) {
+  return bits_of(x) << 1 == 0;
+}
+
+/// The least normal number, times 2^64.
+template <class T>
+inline constexpr T raised_least_normal = std::numeric_limits<T>::min() * T(0x1p64);
+
+/// x 2^64, for x from +0 to below the least normal number.
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr T raised(T x) {
+  return std::bit_cast<T>(bits_of(x) | bits_of(raised_least_normal<T>)) - raised_least_normal<T>;
+}
+
+/// x 2^-64, rounded, for an x that is not negative.
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr T lowered(T x) {
+  if (gpu_pass || x >= raised_least_normal<T>) return x * T(0x1p-64);
+  return std::bit_cast<T>(bits_of(x + raised_least_normal<T>) - bits_of(raised_least_normal<T>));
 }
 
 }  // namespace spanwise::detail::math

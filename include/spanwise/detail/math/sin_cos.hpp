@@ -73,6 +73,12 @@ SPANWISE_DETAIL_INLINE inline T sin(quarter_turns<T> angle, std::uint32_t sign =
   return with_top_word(value, top_word(value) ^ ((angle.quarters << 30 ^ sign) & 1U << 31));
 }
 
+template <std::floating_point T>
+SPANWISE_DETAIL_INLINE inline T sin(T x) {
+  const T sine = sin(reduce_angle(x), top_word(x));
+  return !gpu_pass && is_zero_or_subnormal(x) ? x : sine;
+}
+
 template <class T>
 SPANWISE_DETAIL_INLINE inline T cos(quarter_turns<T> angle) {
   return sin(quarter_turns<T>{angle.r, angle.quarters + 1});

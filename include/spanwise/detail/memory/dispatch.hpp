@@ -20,9 +20,22 @@ constexpr range block_of(index_t count, index_t part, index_t parts) {
   return {begin, begin + size + (part < longer ? 1 : 0)};
 }
 
-using block_function = void (*)(const void* context, index_t begin, index_t end) noexcept;
+/// Of what the blocks of one kernel throw on their threads, keeps the lowest block's.
+class SPANWISE_API first_exception {
+ public:
+  /// For a handler.
+  void keep(index_t block_begin) noexcept;
+  void rethrow() const;
+
+ private:
+  std::exception_ptr exception_;
+  index_t block_begin_ = 0;
+};
+
+using block_function = void (*)(const void* context, index_t begin, index_t end);
 
 /// Gives each host thread one block of [0, count), in the contract's floating-point mode.
+/// If blocks throw, so does this, with the first one's exception.
 SPANWISE_API void run_on_host_threads(index_t count, block_function function, const void* context);
 
 /// Throws if the device's teams have less scratch than a launch needs.
@@ -54,6 +67,9 @@ class SPANWISE_API region_launch {
 
   int openmp_device() const;
 
+  /// For a handler in a region on an emulated device: keeps the exception for `confirm`.
+  static void keep_exception(region_launch* launch, index_t block_begin) noexcept;
+
   /// Throws if the region could not be started. It never runs on the host instead.
   void confirm() const;
 
@@ -61,6 +77,7 @@ class SPANWISE_API region_launch {
   std::size_t scratch_bytes;
   bool intercepted = false;
   std::exception_ptr failure;
+  first_exception thrown_by_body;
 };
 
 }  // namespace spanwise::detail

@@ -13,9 +13,9 @@ enum class fault_kind : int {
   period_overflows,
   bad_reshape,
   item_counts_differ,
-  incomplete_overwrite,
-  unwritten_scratch,
+  position_overflows,
   fixed_point_overflow,
+  fixed_point_underflow,
   key_out_of_range,
   too_many_appended,
   no_room_to_append,
@@ -29,7 +29,10 @@ struct fault {
   index_t limit;
 };
 
-/// Lives in device memory, one to a queue, and is all zeros while nothing has failed.
+/// A queue tells its launches apart by their numbers modulo this, to say which of them failed.
+inline constexpr int watched_launches = 256;
+
+/// Lives in device memory, one to a queue. Up to `alarm`, it is all zeros while nothing has failed.
 struct fault_record {
   std::uint64_t ticket;           ///< Of the first launch that failed.
   std::uint64_t highest_failure;  ///< Complement of the lowest (item, text) that a body reported.
@@ -37,6 +40,9 @@ struct fault_record {
   int argument;
   index_t item;
   fault first_fault;
+  std::uint64_t failed_launches[watched_launches / 64];
+  /// Null, or a word in host memory that a failure sets, so that a wait need not fetch the record.
+  unsigned* alarm;
   alignas(64) unsigned char stand_in[1024];  ///< What an index into an empty view refers to.
 };
 
@@ -51,28 +57,47 @@ struct fault_sink {
   fault_record* record = nullptr;
   std::uint64_t ticket = 0;
 
-  /// Launches on a queue run in order, so the first to claim the record is the first that failed.
+  /// Marks this launch as failed. Launches on a queue run in order, so the first to claim the
+  /// record is the first that failed.
   bool claim() const {
-    std::uint64_t owner = 0;
-    return __atomic_compare_exchange_n(&record->ticket, &owner, ticket, false, __ATOMIC_RELAXED,
-                                       __ATOMIC_RELAXED) ||
+    const std::uint64_t launch = (ticket >> fault_text_bits) % watched_launches;
+    const std::uint64_t bit = std::uint64_t{1} << launch % 64;
+    std::uint64_t* const word = &record->failed_launches[launch / 64];
+    if ((__atomic_load_n(word, __ATOMIC_RELAXED) & bit) == 0 &&
+        (__atomic_fetch_or(word, bit, __ATOMIC_RELAXED) & bit) == 0 && record->alarm != nullptr) {
+      __atomic_store_n(record->alarm, 1, __ATOMIC_RELAXED);
+#ifdef __NVPTX__
+      __nvvm_membar_sys();  // The host must see it before it sees that the kernel has finished.
+#endif
+    }
+    std::uint64_t owner = __atomic_load_n(&record->ticket, __ATOMIC_RELAXED);
+    return (owner == 0 && __atomic_compare_exchange_n(&record->ticket, &owner, ticket, false,
+                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)) ||
            owner == ticket;
   }
 
   [[gnu::cold]] void report_failure(index_t item, int text) const {
     const std::uint64_t key = ~(static_cast<std::uint64_t>(item) << fault_text_bits | text);
+    if (!claim()) return;
     std::uint64_t seen = __atomic_load_n(&record->highest_failure, __ATOMIC_RELAXED);
-    if (seen >= key || !claim()) return;
     while (seen < key && !__atomic_compare_exchange_n(&record->highest_failure, &seen, key, false,
                                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
   }
 
-  [[gnu::cold]] void report(fault what, int argument, index_t item) const {
-    if (!claim() || __atomic_exchange_n(&record->has_fault, 1, __ATOMIC_RELAXED) != 0) return;
+  SPANWISE_DETAIL_INLINE void report(fault what, int argument, index_t item) const {
+    report_to(*this, what.kind, what.axis, what.value, what.limit, argument, item);
+  }
+
+ private:
+  /// Takes no address, so that a GPU's caller needs no stack.
+  [[gnu::cold]] static void report_to(fault_sink sink, fault_kind kind, int axis, index_t value,
+                                      index_t limit, int argument, index_t item) {
+    fault_record* const record = sink.record;
+    if (!sink.claim() || __atomic_exchange_n(&record->has_fault, 1, __ATOMIC_RELAXED) != 0) return;
     record->argument = argument;
     record->item = item;
-    record->first_fault = what;
+    record->first_fault = {kind, axis, value, limit};
   }
 };
 
@@ -85,13 +110,22 @@ struct fault_sink {
 #pragma omp end declare variant
 #endif
 
-/// What a view in a checked build needs in order to say where it was misused.
-struct checked_site {
+/// Says which item misused which argument.
+struct fault_site {
   fault_sink sink;
   index_t item = 0;
   int argument = 0;
-  bool is_scratch = false;
 
+  SPANWISE_DETAIL_INLINE bool require_index(index_t index, index_t limit, int axis = 0) const {
+    const bool fits = static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(limit);
+    if (!fits) [[unlikely]]
+      sink.report({fault_kind::index_out_of_bounds, axis, index, limit}, argument, item);
+    return fits;
+  }
+};
+
+/// What a view in a checked build has. Outside a kernel it has no record, and throws.
+struct checked_site : fault_site {
   void report(fault what) const {
     if (sink.record == nullptr) throw_fault(what);
     sink.report(what, argument, item);
@@ -99,26 +133,5 @@ struct checked_site {
 };
 
 using view_site = std::conditional_t<checked_build, checked_site, nothing>;
-
-// A checked build fills what should be written with this byte, and looks for it afterwards.
-inline constexpr unsigned char poison_byte = 0xfa;
-
-/// Real data holds the pattern by chance too often in integers of fewer than eight bytes.
-template <class T>
-inline constexpr bool poison_is_telling = sizeof(T) >= 8 || std::is_floating_point_v<T>;
-
-template <class T>
-void poison(T& value, unsigned char pattern = poison_byte) {
-  __builtin_memset(static_cast<void*>(&value), pattern, sizeof(T));
-}
-
-template <class T>
-bool is_poisoned(const T& value, unsigned char pattern = poison_byte) {
-  unsigned char bytes[sizeof(T)];
-  __builtin_memcpy(bytes, &value, sizeof(T));
-  for (const unsigned char byte : bytes)
-    if (byte != pattern) return false;
-  return true;
-}
 
 }  // namespace spanwise::detail

@@ -23,11 +23,17 @@ struct internals {
     return shaped.require(holds, otherwise);
   }
   template <class Wrapper>
-  static constexpr auto& contents(Wrapper& wrapper) {
+  static constexpr auto& contents(Wrapper&& wrapper) {
     return wrapper.contents_;
   }
+  /// The plain view in a host view, once its values are current.
+  template <class HostView>
+  static auto refreshed(const HostView& host) -> decltype(host.refreshed()) {
+    return host.refreshed();
+  }
+
   template <class View>
-  static constexpr auto& site_of(View& view) {
+  static constexpr auto site_of(View& view) -> decltype((view.site_)) {
     return view.site_;
   }
   template <class T, class... Argument>
@@ -48,11 +54,15 @@ class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
   static constexpr int rank = Rank;
   using layout_type = Layout;
 
+  /// The number of elements along each axis.
   constexpr point<Rank> extents() const { return map().extents; }
+  /// The number of elements along one axis.
   constexpr index_t extent(int axis) const { return map().extents[axis]; }
-  /// In elements.
+  /// The distance between neighbours along an axis, in elements.
   constexpr index_t stride(int axis) const { return map().stride(axis); }
+  /// The number of elements.
   constexpr index_t size() const { return product(extents()); }
+  /// Whether there are none.
   constexpr bool empty() const { return size() == 0; }
   /// Whether the elements follow each other in memory with no gaps.
   constexpr bool is_dense() const { return map().is_dense(); }
@@ -131,6 +141,22 @@ class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
   template <class Mapping>
   constexpr auto cut(index_t offset, const Mapping& to) const {
     return internals::remap(self(), offset, to);
+  }
+};
+
+/// Gives an array a `part` with one braced range for each axis.
+template <class Array, class Axes>
+class array_parts;
+
+template <class Array, std::size_t... Axis>
+class array_parts<Array, std::index_sequence<Axis...>> {
+ public:
+  /// Short for `whole().part(...)`.
+  auto part(repeated<range, Axis>... ranges) {
+    return static_cast<Array&>(*this).whole().part(ranges...);
+  }
+  auto part(repeated<range, Axis>... ranges) const {
+    return static_cast<const Array&>(*this).whole().part(ranges...);
   }
 };
 

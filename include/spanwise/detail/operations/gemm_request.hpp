@@ -62,7 +62,7 @@ struct optional_bias {
   optional_bias() = default;
 
   template <class Values>
-    requires requires(const Values& values) { as_part(values); }
+    requires is_memory<const Values>
   optional_bias(const Values& values) : given(true) {
     constexpr bool fits = std::is_convertible_v<decltype(as_part(values)), part_of<const Real>>;
     static_assert(fits,

@@ -1,4 +1,4 @@
-// The atomic addition behind `add_into`.
+// The atomic operations behind `add_into`.
 #pragma once
 
 #include <type_traits>
@@ -22,6 +22,13 @@ SPANWISE_DETAIL_INLINE inline T atomic_add(T& target, T addend) {
   } else
 #endif
     return __atomic_fetch_add(&target, addend, __ATOMIC_RELAXED);
+}
+
+/// Sets a flag that many threads set. They read it first, from a GPU's nearest cache: an outdated 0
+/// only costs another store.
+SPANWISE_DETAIL_INLINE inline void set_once(int& flag) {
+  if ((gpu_pass ? flag : __atomic_load_n(&flag, __ATOMIC_RELAXED)) == 0)
+    __atomic_store_n(&flag, 1, __ATOMIC_RELAXED);
 }
 
 }  // namespace spanwise::detail

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <spanwise/detail/contract/text_hash.hpp>
+
 // spanwise::spanwise sets this to the CMake target's name, as two targets may share a source.
 #ifndef SPANWISE_KERNEL_SALT
 #define SPANWISE_KERNEL_SALT ""
@@ -26,14 +28,14 @@ struct kernel_registration {
   friend auto kernel_of(Id) { return std::type_identity<Kernel>{}; }
 };
 
-/// FNV-1a of the source being compiled and the type's printed name, which has each closure's line.
+/// Of the source being compiled, the type's printed name, which has each closure's line, and the
+/// sizes of what the kernel uses. If those differ between the passes, so do the kernel's names, and
+/// the link says so.
 template <class Kernel>
 consteval std::uint64_t site_of_kernel() {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  const char* const texts[] = {SPANWISE_KERNEL_SALT, __BASE_FILE__, __PRETTY_FUNCTION__};
-  for (const char* text : texts)
-    for (; *text != '\0'; ++text) hash = (hash ^ static_cast<unsigned char>(*text)) * 0x100000001b3;
-  return hash;
+  std::uint64_t sizes = sizeof(Kernel);
+  if constexpr (requires { Kernel::element_sizes; }) sizes += Kernel::element_sizes << 12;
+  return text_hash(SPANWISE_KERNEL_SALT, text_hash(__BASE_FILE__, type_hash<Kernel>() + sizes));
 }
 
 /// One closure in several instances of a template has one site, so each takes the next ordinal.

@@ -17,6 +17,9 @@
 
 #include <spanwise/offload/kernel_id.hpp>
 #endif
+#if SPANWISE_TARGET_EMULATED
+#include <spanwise/detail/contract/ieee_mode.hpp>
+#endif
 
 namespace spanwise::detail {
 
@@ -37,23 +40,38 @@ struct kernel_words {
                 "spanwise: a kernel's arguments and captures must fit in 4000 bytes; put large "
                 "tables in an array");
 
+  // The kernel's members are read from these. Without the attribute LLVM may drop their stores.
+  using word [[gnu::may_alias]] = std::uint64_t;
+
   union {
-    std::uint64_t words[count];
+    word words[count];
     Kernel kernel;
   };
 };
 
 #if SPANWISE_TARGET_EMULATED
 
+/// An emulated device shares the host's addresses, so it can hand an exception back.
 template <class Id, class... Word>
-void run_region(int device, index_t units, Word... word) {
+void run_block(std::uintptr_t launch, std::uintptr_t keep_exception, index_t units, Word... word) {
+  const kernel_words<kernel_for<Id>> passed{{{word...}}};
+  const ieee_mode mode;
+  const range block = block_of(units, omp_get_thread_num(), omp_get_num_threads());
+  try {
+    if (block.begin < block.end) passed.kernel.on_host(block.begin, block.end);
+  } catch (...) {
+    __builtin_bit_cast(decltype(&region_launch::keep_exception), keep_exception)(
+        __builtin_bit_cast(region_launch*, launch), block.begin);
+  }
+}
+
+template <class Id, class... Word>
+[[gnu::visibility("hidden")]] void run_region(int device, std::uintptr_t launch,
+                                              std::uintptr_t keep_exception, index_t units,
+                                              Word... word) {
 #pragma omp target parallel device(device)
   // The condition is a constant, which spares compiling a host copy that never runs.
-  if (omp_is_initial_device() == 0) {
-    const kernel_words<kernel_for<Id>> passed{{{word...}}};
-    const range block = block_of(units, omp_get_thread_num(), omp_get_num_threads());
-    if (block.begin < block.end) passed.kernel.on_host(block.begin, block.end);
-  }
+  if (omp_is_initial_device() == 0) run_block<Id>(launch, keep_exception, units, word...);
 }
 
 #else
@@ -73,7 +91,8 @@ SPANWISE_DETAIL_INLINE inline void run_thread([[maybe_unused]] index_t first_tea
 // A bare region starts with no OpenMP runtime, like a CUDA kernel. It needs -fopenmp-cuda-mode:
 // otherwise a local whose address escapes makes Clang delete the kernel's whole body.
 template <class Id, int Threads, class... Word>
-void run_region(int device, index_t first_team, int teams, unsigned scratch_bytes, Word... word) {
+[[gnu::visibility("hidden")]] void run_region(int device, index_t first_team, int teams,
+                                              unsigned scratch_bytes, Word... word) {
 #pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(Threads) \
     ompx_dyn_cgroup_mem(scratch_bytes)
   run_thread<Id>(first_team, word...);
@@ -88,8 +107,10 @@ void start_on_device(queue_call& call, const Kernel& kernel, const kernel_size& 
   std::uint64_t words[sizeof...(Index)] = {};
   __builtin_memcpy(words, &kernel, sizeof kernel);
 #if SPANWISE_TARGET_EMULATED
-  const region_launch pending(call, size.scratch_bytes);
-  run_region<id>(pending.openmp_device(), size.host_units, words[Index]...);
+  region_launch pending(call, size.scratch_bytes);
+  run_region<id>(pending.openmp_device(), __builtin_bit_cast(std::uintptr_t, &pending),
+                 __builtin_bit_cast(std::uintptr_t, &region_launch::keep_exception),
+                 size.host_units, words[Index]...);
   pending.confirm();
 #else
   // libomptarget's AMD plugin silently clamps a grid of about 2^21 teams.
@@ -119,7 +140,7 @@ struct sized_kernel {
         return start_on_device(call, kernel, size,
                                std::make_index_sequence<kernel_words<Kernel>::count>{});
 #endif
-    const block_function run_block = [](const void* shared, index_t begin, index_t end) noexcept {
+    const block_function run_block = [](const void* shared, index_t begin, index_t end) {
       const Kernel own = *static_cast<const Kernel*>(shared);  // So that no store can alias it.
       own.on_host(begin, end);
     };
@@ -127,7 +148,7 @@ struct sized_kernel {
   }
 };
 
-/// Enqueues a kernel on the operation's queue.
+/// Enqueues a kernel on the call's queue.
 template <class Kernel>
 void start_kernel(queue_call& call, const Kernel& kernel, const kernel_size& size) {
   require_scratch(call, size.scratch_bytes);

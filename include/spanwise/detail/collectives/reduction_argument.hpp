@@ -1,0 +1,54 @@
+// The argument that `reduce` makes.
+#pragma once
+
+#include <spanwise/detail/collectives/reduction_kernel.hpp>
+#include <spanwise/detail/launch/arguments.hpp>
+#include <spanwise/handles.hpp>
+
+namespace spanwise::detail {
+
+template <class Reducer, class Result>
+struct bound_reduction : bound_defaults {
+  using reducer_type = Reducer;
+  using state = typename Reducer::state;
+  /// A GPU thread holds only its own lane.
+  static constexpr int own_lanes = gpu_pass || Reducer::ignores_order ? 1 : reduction_lanes;
+  static constexpr int kernel_rank = 2;
+  template <class Grid, class Work>
+  using kernel = reduction_kernel<Grid, Work>;
+  static constexpr bool points_to_local = true;
+  static_assert(sizeof(state) <= 128, "spanwise: a reduced type has 128 bytes at most");
+
+  Reducer reducer;
+  Result* result;
+  state* partials;         ///< One for each team.
+  state* lanes = nullptr;  ///< Set by the kernel.
+
+  state* pointer() const { return lanes; }
+  SPANWISE_DETAIL_INLINE accumulator<Reducer> get(state* all, const auto& who) const {
+    return internals::make<accumulator<Reducer>>(reducer, all + (own_lanes == 1 ? 0 : who.lane),
+                                                 who.number);
+  }
+  SPANWISE_DETAIL_INLINE void store(const state& total) const {
+    *result = static_cast<Result>(reducer.finish(total));
+  }
+};
+
+template <class Reducer, class Result>
+struct reduction_argument : argument_defaults {
+  static constexpr int footprints = 1;
+  static constexpr bool fits_a_team = false;
+
+  Reducer reducer;
+  part_of<Result> result;
+
+  void describe(footprint* own) const { *own = footprint_of(result, use::overwrite); }
+  bound_reduction<Reducer, Result> bind(const binding& to) const {
+    return {{},
+            reducer,
+            static_cast<Result*>(to.footprints->data),
+            temporary_for<typename Reducer::state>(to.call, reduction_plan(to.items).teams)};
+  }
+};
+
+}  // namespace spanwise::detail

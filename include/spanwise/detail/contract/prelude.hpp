@@ -1,0 +1,19 @@
+// spanwise::spanwise includes this before anything else in a source.
+#pragma once
+
+// Eigen's SIMD code does not compile for a GPU, and sums in an order that depends on the processor.
+// The alignment stays as it is with SIMD, since other sources may share Eigen's objects.
+#if !defined(SPANWISE_KEEP_EIGEN_SIMD) && !defined(EIGEN_DONT_VECTORIZE)
+#define EIGEN_DONT_VECTORIZE
+#if !defined(EIGEN_MAX_ALIGN_BYTES) && !defined(EIGEN_MAX_STATIC_ALIGN_BYTES) && \
+    !defined(EIGEN_DONT_ALIGN) && !defined(EIGEN_DONT_ALIGN_STATICALLY)
+#if defined(__AVX512F__)
+#define EIGEN_MAX_ALIGN_BYTES 64
+#elif defined(__AVX__)
+#define EIGEN_MAX_ALIGN_BYTES 32
+#else
+#define EIGEN_MAX_ALIGN_BYTES 16
+#endif
+#define EIGEN_MAX_STATIC_ALIGN_BYTES EIGEN_MAX_ALIGN_BYTES
+#endif
+#endif

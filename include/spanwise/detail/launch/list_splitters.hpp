@@ -1,0 +1,72 @@
+// How the splits that follow a list find an item's chunk, and the checks of such lists.
+#pragma once
+
+#include <spanwise/detail/launch/splitters.hpp>
+
+namespace spanwise::detail {
+
+template <class Index>
+using line_of = part_of<const Index, 1, layout_stride>;
+
+// Each returns a private copy of the list, which passed.
+SPANWISE_API part_of<const index_t> checked_indices(const queue&, const line_of<index_t>&,
+                                                    index_t limit);
+SPANWISE_API part_of<const index_t> checked_indices(const queue&, const line_of<int>&,
+                                                    index_t limit);
+SPANWISE_API part_of<const index_t> checked_offsets(const queue&, const line_of<index_t>&,
+                                                    range& spanned);
+SPANWISE_API part_of<const index_t> checked_offsets(const queue&, const line_of<int>&,
+                                                    range& spanned);
+
+template <class Inner>
+struct device_pick_splitter {
+  // GCC takes an empty member for padding, even where it has no byte of its own.
+  static constexpr bool is_unpadded = std::is_empty_v<Inner>;
+
+  [[no_unique_address]] Inner inner;
+  const index_t* indices;
+  index_t count;
+
+  constexpr point<1> items(const auto&) const { return count; }
+  pick position(const auto&, const point<1>& at) const { return {at[0], indices[at[0]]}; }
+  SPANWISE_DETAIL_INLINE decltype(auto) chunk(const auto& whole, const point<1>& at) const {
+    return inner.chunk(whole, grid_of(whole, inner).point_of(indices[at[0]]));
+  }
+};
+
+template <class Inner>
+struct pick_splitter {
+  static constexpr bool has_special_chunks = requires { requires Inner::has_special_chunks; };
+
+  Inner inner;
+  part_of<const index_t> list;
+
+  point<1> items(const auto&) const { return list.size(); }
+  bool covers(const auto& whole) const { return list.size() == grid_of(whole, inner).size(); }
+  device_pick_splitter<Inner> with_list(const index_t* indices) const {
+    return {inner, indices, list.size()};
+  }
+};
+
+struct device_segment_splitter {
+  const index_t* offsets;
+  index_t count;
+
+  constexpr point<1> items(const auto&) const { return count; }
+  SPANWISE_DETAIL_INLINE auto chunk(const auto& whole, const point<1>& at) const {
+    return whole.part({offsets[at[0]], offsets[at[0] + 1]});
+  }
+};
+
+struct segment_splitter {
+  part_of<const index_t> list;
+  range spanned;
+
+  point<1> items(const auto&) const { return list.size() - 1; }
+  bool covers(const auto& whole) const { return spanned.end - spanned.begin == whole.size(); }
+  device_segment_splitter with_list(const index_t* offsets) const {
+    return {offsets, list.size() - 1};
+  }
+};
+
+}  // namespace spanwise::detail

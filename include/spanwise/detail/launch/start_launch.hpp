@@ -1,0 +1,64 @@
+// From a list of arguments and a body to a running kernel.
+#pragma once
+
+#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/prepared_call.hpp>
+
+namespace spanwise::detail {
+
+/// Of the arguments, the one whose kernel ranks highest.
+template <class... Bound>
+struct kernel_choice {
+  static constexpr int kernel_rank = 0;
+  template <class Grid, class Work>
+  using kernel = item_kernel<Grid, Work>;
+};
+template <class First, class... More>
+struct kernel_choice<First, More...> {
+  using winner = std::conditional_t<(First::kernel_rank > kernel_choice<More...>::kernel_rank),
+                                    First, kernel_choice<More...>>;
+  static constexpr int kernel_rank = winner::kernel_rank;
+  template <class Grid, class Work>
+  using kernel = typename winner::template kernel<Grid, Work>;
+};
+
+template <class Grid, int Leader, class Body, class Indices, class... Bound>
+void start_items(queue_call& call, const Grid& items,
+                 const item_work<Leader, Body, indexed_pack<Indices, Bound...>>& work) {
+  using work_type = std::remove_cvref_t<decltype(work)>;
+  kernel_choice<Bound...>::template kernel<Grid, work_type>::start(call, items, work);
+}
+
+template <class Items, class... Argument>
+consteval bool is_valid_launch() {
+  constexpr bool has_grid = !std::is_same_v<Items, nothing> || first_split<Argument...> >= 0;
+  constexpr bool refused = argument_list<Items, Argument...>::refused;
+  static_assert(refused || has_grid,
+                "spanwise: nothing says how many items there are; split an argument, or put "
+                "items(n) first in args(...)");
+  return !refused && has_grid;
+}
+
+template <class Items, class... Argument, class Body>
+void launch_items(const queue& where, const label& name,
+                  const argument_list<Items, Argument...>& list, const Body& body) {
+  constexpr bool fitting = (!Argument::needs_a_team && ...);
+  static_assert(fitting, "spanwise: scratch and per_thread need a team; use launch_teams");
+  if constexpr (fitting && is_valid_launch<Items, Argument...>()) {
+    const launch_grid items = agreed_grid(name, list.items, list.arguments);
+    using grid_type = std::remove_const_t<decltype(items)>;
+    using bound_pack = typename prepared_call<Argument...>::bound_pack;
+    using work = item_work<leading_split<Items, Argument...>, Body, bound_pack>;
+    using item_type = item<grid_type::rank>;
+    if constexpr (work::template is_valid<item_type>()) {
+      check_positions<work::template positions_held<item_type>(),
+                      leading_split<Items, Argument...>>(name, items.count, list.arguments);
+      prepared_call<Argument...> prepared(where, name, list.arguments, items.count,
+                                          work::template complete_overwrites<item_type>());
+      start_items(prepared.call(), items, work{body, prepared.bound()});
+      prepared.finish();
+    }
+  }
+}
+
+}  // namespace spanwise::detail

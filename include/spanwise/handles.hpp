@@ -1,0 +1,143 @@
+// What a body gets for the arguments that it can only add or report to. Take them as `auto`.
+#pragma once
+
+#include <spanwise/detail/launch/zero.hpp>
+#include <spanwise/detail/memory/shaped.hpp>
+#include <spanwise/located.hpp>
+
+namespace spanwise {
+
+/// What a body gets for a `reduce`. It can only be added to, any number of times.
+template <class Reducer>
+class accumulator {
+ public:
+  using value_type = typename Reducer::value_type;
+
+  /// Combines a value into the result.
+  SPANWISE_DETAIL_INLINE void add(const value_type& value) const {
+    if constexpr (std::is_same_v<typename Reducer::state, value_type>) {
+      *state_ = reducer_.combine(*state_, value);
+    } else {
+      reducer_.add(*state_, value, item_);
+    }
+  }
+
+  /// The same, for sums.
+  SPANWISE_DETAIL_INLINE void operator+=(const value_type& value) const
+    requires Reducer::is_sum
+  {
+    add(value);
+  }
+
+  /// For `argmin` and `argmax`, with an index of the caller's in place of the item's number.
+  SPANWISE_DETAIL_INLINE void add(const value_type& value, index_t index) const
+    requires std::is_same_v<typename Reducer::state, located<value_type>>
+  {
+    reducer_.add(*state_, value, index);
+  }
+
+ private:
+  friend struct detail::internals;
+
+  accumulator(const Reducer& reducer, typename Reducer::state* state, index_t item)
+      : reducer_(reducer), state_(state), item_(item) {}
+
+  Reducer reducer_;
+  typename Reducer::state* state_;
+  index_t item_;
+};
+
+/// What a body gets for an `add_into` without a plan.
+template <class Target>
+class adder {
+ public:
+  using value_type = typename Target::value_type;
+
+  /// The number of the target's elements along an axis.
+  index_t extent(int axis) const { return target_.sums.extent(axis); }
+
+  /// Adds to one element. `at` is an index, or a braced one for each axis. If it is outside the
+  /// target, nothing is added, and the next wait throws.
+  SPANWISE_DETAIL_INLINE void add(const point<Target::rank>& at, value_type addend) const {
+    for (int axis = 0; axis < Target::rank; ++axis)
+      if (!target_.site.require_index(at[axis], extent(axis), axis)) return;
+    target_.add(at, addend);
+  }
+
+ private:
+  friend struct detail::internals;
+
+  explicit adder(const Target& target) : target_(target) {}
+
+  Target target_;
+};
+
+/// What a body gets for an `add_into` with a plan. Take it as `auto&`.
+template <class T, int Slots>
+class slot_adder {
+ public:
+  slot_adder(const slot_adder&) = delete;
+  slot_adder& operator=(const slot_adder&) = delete;
+
+  /// Adds to the element that a slot leads to. If `slot` is not from 0 to below `Slots`, nothing
+  /// is added, and the next wait throws.
+  SPANWISE_DETAIL_INLINE void add(index_t slot, T addend) {
+    if (site_.require_index(slot, Slots)) contents_[slot] += addend;
+  }
+
+ private:
+  friend struct detail::internals;
+
+  explicit slot_adder(const detail::fault_site& site) : site_(site) {
+    for (T& addend : contents_)
+      addend = -detail::zero_of<T>();  // Adding -0 changes no bit of anything.
+  }
+
+  detail::fault_site site_;
+  T contents_[Slots];
+};
+
+/// What a body gets for an `append`. Its copies add to the same values.
+template <class T>
+class appender {
+ public:
+  using value_type = T;
+
+  /// Adds a value after the item's earlier ones. One beyond `most` makes the next wait throw.
+  SPANWISE_DETAIL_INLINE void push(const T& value) const {
+    if (*pushed_ < most_) slots_[*pushed_ * stride_] = value;
+    ++*pushed_;
+  }
+
+ private:
+  friend struct detail::internals;
+
+  appender(T* slots, index_t stride, index_t most, index_t* pushed)
+      : slots_(slots), stride_(stride), most_(most), pushed_(pushed) {}
+
+  T* slots_;
+  index_t stride_, most_;
+  index_t* pushed_;
+};
+
+/// What a body gets for a `failure`.
+class failure_reporter {
+ public:
+  /// Makes the next wait throw. The body goes on, as do the other items.
+  void operator()() const { sink_.report_failure(item_, text_); }
+
+ private:
+  friend struct detail::internals;
+
+  failure_reporter(detail::fault_sink sink, int text, index_t item)
+      : sink_(sink), text_(text), item_(item) {}
+
+  detail::fault_sink sink_;
+  int text_;
+  index_t item_;
+};
+
+/// What a body gets in place of a member that `only` or `without` left out.
+struct left_out {};
+
+}  // namespace spanwise

@@ -1,0 +1,10 @@
+# Sets `result` to the targets of a folder of the project and of those below it.
+function(spanwise_targets_in folder result)
+  get_property(all DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    spanwise_targets_in("${child}" below)
+    list(APPEND all ${below})
+  endforeach()
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
