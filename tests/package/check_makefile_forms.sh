@@ -5,9 +5,9 @@
 read -ra cflags < <(pkg-config --cflags spanwise)
 read -ra libs < <(pkg-config --libs spanwise)
 silently() { quietly "$@" && { [ ! -s log ] || { cat log && fail "this should say nothing: $*"; }; }; }
-# runs PROGRAM: its launches must reach libspanwise, even where they then stay on the CPU.
+# runs PROGRAM [LIBRARY]: its launches must reach libspanwise, even where they then stay on the CPU.
 runs() {
-  nm -D "$1" ./*.so 2>/dev/null | grep __wrap___tgt_target_kernel >/dev/null || fail "$1 has no hooks"
+  nm -D "$@" | grep __wrap___tgt_target_kernel >/dev/null || fail "$1 has no hooks"
   quietly "./$1"
 }
 
@@ -29,7 +29,7 @@ for variant in second=2 fourth=4; do
 done
 refused 'variant.cpp" is compiled twice.*SPANWISE_KERNEL_SALT' "$cxx" main.o second.o fourth.o "${libs[@]}"
 quietly gcc main.o -L. -lsecond -lfourth "-Wl,-rpath,$PWD" -o two_libraries
-runs two_libraries
+runs two_libraries libfourth.so
 
 refused . "$cxx" -O2 -shared -fPIC refused/hidden_state.cpp "${cflags[@]}" "${libs[@]}"
 for name in " declared_step" undeclared_step settings::gravity only_value ::work "calls rand"; do

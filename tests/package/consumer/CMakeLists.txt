@@ -18,6 +18,7 @@ add_library(callee STATIC callee.cpp)
 target_link_libraries(callee PRIVATE spanwise::spanwise)
 add_library(scan STATIC scan.cpp)
 target_link_libraries(scan PRIVATE callee spanwise::spanwise)
+target_precompile_headers(scan PRIVATE <vector> <spanwise/scan.hpp>)
 add_library(own_regions STATIC own_regions.cpp)
 target_link_libraries(own_regions PRIVATE spanwise::offload)
 

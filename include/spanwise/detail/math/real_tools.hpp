@@ -88,11 +88,6 @@ SPANWISE_DETAIL_INLINE constexpr bool is_zero_or_subnormal(T x) {
   return (top_word(x) & top_word(format<T>::infinity)) == 0;
 }
 
-template <class T>
-SPANWISE_DETAIL_INLINE constexpr bool is_zero(T x) {
-  return bits_of(x) << 1 == 0;
-}
-
 /// The least normal number, times 2^64.
 template <class T>
 inline constexpr T raised_least_normal = std::numeric_limits<T>::min() * T(0x1p64);
@@ -101,6 +96,12 @@ inline constexpr T raised_least_normal = std::numeric_limits<T>::min() * T(0x1p6
 template <class T>
 SPANWISE_DETAIL_INLINE constexpr T raised(T x) {
   return std::bit_cast<T>(bits_of(x) | bits_of(raised_least_normal<T>)) - raised_least_normal<T>;
+}
+
+/// Clang would turn a plain test of the bits into a comparison with zero.
+template <class T>
+SPANWISE_DETAIL_INLINE inline bool is_zero(T x) {
+  return gpu_pass ? x == 0 : is_zero_or_subnormal(x) && raised(abs(x)) == 0;
 }
 
 /// x 2^-64, rounded, for an x that is not negative.
