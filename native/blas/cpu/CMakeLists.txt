@@ -6,6 +6,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   target_sources(spanwise_native_cpu PRIVATE gemm_neon.cpp)
 endif()
 spanwise_library_settings(spanwise_native_cpu)
-target_link_libraries(spanwise_native_cpu PRIVATE spanwise_openmp)
 
-target_link_libraries(spanwise_core PRIVATE spanwise_native_cpu)
+# The BLAS library has these kernels in every build.
+if(SPANWISE_NATIVE)
+  target_link_libraries(spanwise_core PRIVATE spanwise_native_cpu)
+endif()

@@ -3,8 +3,6 @@
 // Threads share out blocks of C, never an element's chain, so the sums are the exact tier's.
 #include "native/blas/cpu/gemm.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <type_traits>
 
@@ -202,39 +200,31 @@ class block_multiplier {
 
 template <class Real>
 void run_blocks(const gemm_plan& plan, const gemm_problem& problem,
-                const gemm_kernels<Real>& kernels, Real* workspace) {
+                const gemm_kernels<Real>& kernels, std::int64_t first, std::int64_t end,
+                void* workspace) {
+  block_multiplier<Real> multiplier(plan, problem, kernels, static_cast<Real*>(workspace));
+  // The divisions below would show in a small product.
+  if (plan.blocks == 1) return multiplier.compute(0, 0, 0);
   const std::int64_t down = divide_up(problem.m, plan.block_rows);
   const std::int64_t across = divide_up(problem.n, plan.block_columns);
-  const std::int64_t blocks = problem.batches * down * across;
-  const auto compute = [&](int thread, std::int64_t first, std::int64_t end) {
-    const ieee_mode mode;
-    block_multiplier<Real> multiplier(plan, problem, kernels,
-                                      workspace + thread * plan.layout.size);
-    for (std::int64_t block = first; block < end; ++block) {
-      multiplier.compute(block / across / down, block / across % down * plan.block_rows,
-                         block % across * plan.block_columns);
-    }
-  };
-  // Entering a parallel region costs as much as a small product.
-  if (plan.threads == 1) return compute(0, 0, blocks);
-
-  // Handing out a few runs of blocks to each thread evens out cores of unequal speed.
-  const std::int64_t run = divide_up(blocks, std::int64_t{16} * plan.threads);
-#pragma omp parallel for schedule(dynamic) num_threads(plan.threads)
-  for (std::int64_t first = 0; first < blocks; first += run) {
-    compute(omp_get_thread_num(), first, std::min(first + run, blocks));
+  for (std::int64_t block = first; block < end; ++block) {
+    multiplier.compute(block / across / down, block / across % down * plan.block_rows,
+                       block % across * plan.block_columns);
   }
 }
 
 }  // namespace
 
-void run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace) {
+void compute_blocks(const gemm_plan& plan, const gemm_problem& problem, std::int64_t first,
+                    std::int64_t end, void* workspace) {
+  if (first == end) return;
+  const ieee_mode mode;
   const gemm_kernel_set& kernels = kernels_for(plan.instructions);
   const gemm_problem oriented = plan.transposes ? transposed(problem) : problem;
   if (problem.input == element_type::f64) {
-    run_blocks(plan, oriented, kernels.f64, static_cast<double*>(workspace));
+    run_blocks(plan, oriented, kernels.f64, first, end, workspace);
   } else {
-    run_blocks(plan, oriented, kernels.f32, static_cast<float*>(workspace));
+    run_blocks(plan, oriented, kernels.f32, first, end, workspace);
   }
 }
 

@@ -2,7 +2,7 @@
 //
 // C is cut into blocks, and one thread computes a block from start to finish, so threads never wait
 // for each other. Vector lanes hold different elements of C, never parts of one sum: each element
-// sees exactly the operations of docs/numerics.md, whatever the plan.
+// sees exactly the operations of docs/numerics.md, whatever the plan. The threads are the caller's.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,7 @@ struct cpu_traits {
   std::int64_t l2_cache_bytes;  ///< Of one core.
 };
 
-/// One thread's share of the workspace. Offsets and the size count values of the arithmetic type.
+/// One thread's workspace. Offsets and the size count values of the arithmetic type.
 struct workspace_layout {
   std::int64_t packed_a, packed_b, totals, segment_sums, size;
 };
@@ -28,20 +28,25 @@ struct gemm_plan {
   const char* kernel_name;
   instruction_set instructions;
   int threads;
-  bool transposes;  ///< Computes C' = B' A'. The fields below then describe that product.
+  int useful_threads;  ///< As many as the work would repay, if there were that many.
+  bool transposes;     ///< Computes C' = B' A'. The fields below then describe that product.
   bool packs_a, packs_b;
-  std::int64_t block_rows, block_columns;
+  std::int64_t blocks, block_rows, block_columns;
   std::int64_t depth;  ///< Values of k in one pass over a block.
   workspace_layout layout;
-  std::size_t workspace_bytes;
+  std::size_t workspace_bytes;  ///< For each thread. A multiple of the alignment.
 };
 
 inline constexpr std::size_t workspace_alignment = 64;
 
+std::int64_t l2_cache_bytes();
+
 /// Chooses the blocking. Never fails.
 gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu);
 
-/// Computes the product and returns when it is done. `workspace` is uninitialised.
-void run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace);
+/// Computes the blocks from `first` up to `end` on this thread. `workspace` is uninitialised.
+/// Raises only the floating-point flags that the contract's operations do.
+void compute_blocks(const gemm_plan& plan, const gemm_problem& problem, std::int64_t first,
+                    std::int64_t end, void* workspace);
 
 }  // namespace spanwise::detail::cpu

@@ -20,7 +20,8 @@ struct avx2 {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32(words), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
   }
   SPANWISE_SIMD_INLINE __m256 load_words(const void* from, int words) {
-    return _mm256_maskload_ps(static_cast<const float*>(from), first(words));
+    return _mm256_or_ps(_mm256_maskload_ps(static_cast<const float*>(from), first(words)),
+                        _mm256_castsi256_ps(~first(words)));
   }
   SPANWISE_SIMD_INLINE void store_words(void* to, int words, __m256 values) {
     _mm256_maskstore_ps(static_cast<float*>(to), first(words), values);

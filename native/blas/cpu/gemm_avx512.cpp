@@ -20,7 +20,7 @@ struct avx512 {
     return static_cast<__mmask16>((1U << words) - 1);
   }
   SPANWISE_SIMD_INLINE __m512 load_words(const void* from, int words) {
-    return _mm512_maskz_loadu_ps(first(words), from);
+    return _mm512_mask_loadu_ps(_mm512_castsi512_ps(_mm512_set1_epi32(-1)), first(words), from);
   }
   SPANWISE_SIMD_INLINE void store_words(void* to, int words, __m512 values) {
     _mm512_mask_storeu_ps(to, first(words), values);

@@ -46,7 +46,7 @@ struct gemm_kernels {
   using multiply_function = void(std::int64_t depth, const Real* a, std::int64_t a_row_stride,
                                  const Real* b, std::int64_t b_row_stride, const Real* from,
                                  Real* to);
-  /// Widens and copies a matrix, filling the last vector of each row with zeros.
+  /// Widens and copies a matrix, filling the last vector of each row with quiet NaN.
   using pack_function = void(const matrix_window<const void>& from, std::int64_t rows,
                              std::int64_t columns, const packed_panels<Real>& to);
   using finish_function = void(const Real* totals, int rows, int columns,

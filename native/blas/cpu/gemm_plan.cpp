@@ -1,6 +1,9 @@
 // Chooses the CPU GEMM's orientation, blocks and threads. No choice here changes a bit of the
 // result.
+#include <unistd.h>
+
 #include <algorithm>
+#include <climits>
 
 #include "native/blas/cpu/gemm.hpp"
 #include "native/blas/cpu/gemm_kernels.hpp"
@@ -77,27 +80,26 @@ void choose_blocks(gemm_plan& plan, const gemm_problem& problem, const tile_shap
                                   columns > tile.lanes ? tile.columns : tile.lanes);
 }
 
-/// Shrinks the blocks until every thread has nearly the same number of them.
-void share_among_threads(gemm_plan& plan, const gemm_problem& problem, const tile_shape& tile,
-                         int available_threads) {
+/// In integers, since a rounded estimate would raise FE_INEXACT for an exact product.
+int useful_threads(const gemm_problem& problem, const tile_shape& tile) {
+  __extension__ using wide = __int128;
   // Reading a vector of B from memory takes at least as long as a tile's fmas on it.
-  const double fmas = static_cast<double>(problem.batches) *
-                      static_cast<double>(std::max<std::int64_t>(problem.m, tile_rows)) *
-                      static_cast<double>(divide_up(problem.n, tile.lanes)) *
-                      static_cast<double>(problem.k + 4);
-  plan.threads =
-      static_cast<int>(std::clamp<double>(fmas / min_fmas_per_thread, 1, available_threads));
-  if (plan.threads == 1) return;
+  const wide fmas = wide{problem.batches} * std::max<std::int64_t>(problem.m, tile_rows) *
+                    divide_up(problem.n, tile.lanes) * (problem.k + 4);
+  return static_cast<int>(std::clamp<wide>(fmas / min_fmas_per_thread, 1, INT_MAX));
+}
 
+/// Shrinks the blocks until every thread has nearly the same number of them.
+void share_among_threads(gemm_plan& plan, const gemm_problem& problem, const tile_shape& tile) {
   for (;;) {
     const std::int64_t down = divide_up(problem.m, plan.block_rows);
     const std::int64_t across = divide_up(problem.n, plan.block_columns);
-    const std::int64_t blocks = problem.batches * down * across;
-    const std::int64_t idle = round_up(blocks, plan.threads) - blocks;
+    plan.blocks = problem.batches * down * across;
+    const std::int64_t idle = round_up(plan.blocks, plan.threads) - plan.blocks;
     const bool can_cut_rows = plan.block_rows > tile_rows;
     const bool can_cut_columns = plan.block_columns > tile.columns;
-    if (8 * idle <= blocks || !(can_cut_rows || can_cut_columns)) {
-      plan.threads = static_cast<int>(std::min<std::int64_t>(plan.threads, blocks));
+    if (8 * idle <= plan.blocks || !(can_cut_rows || can_cut_columns)) {
+      plan.threads = static_cast<int>(std::min<std::int64_t>(plan.threads, plan.blocks));
       return;
     }
     if (can_cut_columns && (plan.block_columns >= plan.block_rows || !can_cut_rows)) {
@@ -130,6 +132,14 @@ workspace_layout lay_out_workspace(const gemm_plan& plan, std::int64_t k, const 
 
 }  // namespace
 
+std::int64_t l2_cache_bytes() {
+  constexpr long assumed = 512L << 10;
+#ifdef _SC_LEVEL2_CACHE_SIZE
+  if (const long reported = sysconf(_SC_LEVEL2_CACHE_SIZE); reported > 0) return reported;
+#endif
+  return assumed;
+}
+
 gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu) {
   const gemm_kernel_set& kernels = kernels_for(cpu.instructions);
   const std::int64_t real_bytes = size_of(arithmetic_type_of(problem.input));
@@ -141,10 +151,12 @@ gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu) {
   plan.transposes = should_transpose(problem, lanes);
   const gemm_problem oriented = plan.transposes ? transposed(problem) : problem;
   choose_blocks(plan, oriented, tile, cpu.l2_cache_bytes);
-  share_among_threads(plan, oriented, tile, cpu.threads);
+  plan.useful_threads = useful_threads(oriented, tile);
+  plan.threads = std::min(plan.useful_threads, cpu.threads);
+  share_among_threads(plan, oriented, tile);
   plan.kernel_name = plan.packs_b ? kernels.packed_name : kernels.direct_name;
   plan.layout = lay_out_workspace(plan, problem.k, tile);
-  plan.workspace_bytes = static_cast<std::size_t>(plan.threads * plan.layout.size * real_bytes);
+  plan.workspace_bytes = static_cast<std::size_t>(plan.layout.size * real_bytes);
   return plan;
 }
 

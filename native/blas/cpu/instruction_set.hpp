@@ -3,6 +3,9 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
 
 namespace spanwise::detail::cpu {
 
@@ -29,6 +32,22 @@ inline bool is_supported(instruction_set set) {
   if (set == instruction_set::neon) return true;
 #endif
   return set == instruction_set::generic;
+}
+
+/// The one with this name, or for an empty name the best. Nothing if this processor lacks it.
+inline std::optional<instruction_set> supported_instruction_set(std::string_view name) {
+  std::optional<instruction_set> found;
+  for (const instruction_set set : instruction_sets)
+    if (is_supported(set) && (name.empty() || name == name_of(set))) found = set;
+  return found;
+}
+
+/// The message for a value of SPANWISE_CPU_ISA that this processor lacks.
+inline std::string objection_to_instruction_set(std::string_view name) {
+  std::string supported;
+  for (const instruction_set set : instruction_sets)
+    if (is_supported(set)) supported.append(supported.empty() ? "" : ", ").append(name_of(set));
+  return "SPANWISE_CPU_ISA is '" + std::string(name) + "', but this processor runs " + supported;
 }
 
 }  // namespace spanwise::detail::cpu

@@ -6,7 +6,8 @@
 //
 // `Isa` is a struct in that file's unnamed namespace, with `vector_bytes`, `fma` for both vector
 // types, and `load_f16` and `store_f16`. If it has masks, `load_words` and `store_words` move the
-// first few 32-bit words of a vector and touch no other memory.
+// first few 32-bit words of a vector and touch no other memory; `load_words` fills the rest with
+// ones.
 #pragma once
 
 #include <cstdint>
@@ -65,7 +66,8 @@ struct simd {
     }
   }
 
-  /// Reads `count` values, or a whole vector if there are more. The other lanes are zero.
+  /// Reads `count` values, or a whole vector if there are more. The other lanes have every bit set,
+  /// which is a quiet NaN in each type. That raises no flag, as zero times infinity would.
   template <class T>
   SPANWISE_SIMD_INLINE vector load(const T* from, std::int64_t stride, std::int64_t count) {
     if (stride == 1 && count >= lanes) return load(from);
@@ -114,7 +116,8 @@ struct simd {
   SPANWISE_SIMD_TARGET __attribute__((noinline)) static vector gather(const T* from,
                                                                       std::int64_t stride,
                                                                       std::int64_t count) {
-    T values[lanes] = {};
+    T values[lanes];
+    std::memset(static_cast<void*>(values), 0xff, sizeof values);
     for (int i = 0; i < lanes && i < count; ++i) values[i] = from[i * stride];
     return load(values);
   }

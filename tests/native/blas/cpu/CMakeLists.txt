@@ -4,7 +4,7 @@ if(NOT SPANWISE_TARGET_CPU)
 endif()
 
 spanwise_add_tests(native-cpu HOST_ONLY SOURCES gemm_test.cpp
-  LIBRARIES spanwise_native_cpu spanwise_openmp spanwise_gemm_test_support)
+  LIBRARIES spanwise_native_cpu spanwise_gemm_test_support)
 target_compile_options(spanwise-native-cpu-tests PRIVATE -O0)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

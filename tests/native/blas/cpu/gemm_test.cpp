@@ -5,6 +5,7 @@
 
 #include <cfenv>
 #include <cstring>
+#include <limits>
 #include <memory>
 
 #include "tests/operations/blas/gemm_case.hpp"
@@ -20,6 +21,7 @@ spanwise::detail::strided_matrix<Data> strided(stored_matrix& matrix) {
           matrix.place.batch_stride};
 }
 
+/// Raises the floating-point flags that planning and computing do, and no others.
 stored_matrix compute(gemm_case inputs, const cpu::cpu_traits& traits) {
   const auto [m, k, n, batches] = inputs.shape;
   const spanwise::detail::gemm_problem problem{
@@ -47,7 +49,9 @@ stored_matrix compute(gemm_case inputs, const cpu::cpu_traits& traits) {
   void* workspace = storage.data();
   std::size_t room = storage.size();
   std::align(cpu::workspace_alignment, bytes, workspace, room);
-  cpu::run_gemm(plan, problem, workspace);
+  // In two runs and out of order, as threads might.
+  cpu::compute_blocks(plan, problem, plan.blocks / 2, plan.blocks, workspace);
+  cpu::compute_blocks(plan, problem, 0, plan.blocks / 2, workspace);
   REQUIRE(std::memcmp(static_cast<std::byte*>(workspace) + plan.workspace_bytes, guard.data(),
                       guard.size()) == 0);
   return inputs.c;
@@ -61,6 +65,27 @@ void check_every_instruction_set(const gemm_case& inputs, int threads, std::int6
     REQUIRE(first_difference(compute(inputs, {set, threads, cache_bytes}), expected) == "");
   }
 }
+
+void check_flags(const gemm_case& inputs, int due) {
+  for (const cpu::instruction_set set : cpu::instruction_sets) {
+    if (!is_supported(set)) continue;
+    std::feclearexcept(FE_ALL_EXCEPT);
+    compute(inputs, {set, 3, 1 << 20});
+    const int raised = std::fetestexcept(FE_ALL_EXCEPT);
+    INFO(std::string(name_of(set)), ", ", describe(inputs));
+    REQUIRE(raised == due);
+  }
+}
+
+/// Any layout, with ones wherever a value is read, so that every operation is exact.
+gemm_case case_of_ones(gemm_shape shape, gemm_types types, std::mt19937_64& random) {
+  gemm_case inputs = random_case(shape, types, random);
+  for (stored_matrix* matrix : {&inputs.a, &inputs.b, &inputs.c, &inputs.bias}) matrix->fill(1);
+  inputs.alpha = inputs.beta = 1;
+  return inputs;
+}
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
 }  // namespace
 
@@ -98,6 +123,44 @@ TEST_CASE("a sum of -0 becomes +0, and so does t without a product") {
     inputs.alpha = -1;
     check_every_instruction_set(inputs, 1, 1 << 20);
   }
+}
+
+TEST_CASE("lanes beyond the edge of C raise no floating-point flag") {
+  std::mt19937_64 random(5);
+  for (const gemm_shape shape :
+       {gemm_shape{1, 1, 1}, gemm_shape{3, 4, 5}, gemm_shape{17, 9, 13}, gemm_shape{2, 300, 71},
+        gemm_shape{71, 300, 3}, gemm_shape{3, 4100, 3}}) {
+    for (const gemm_types types : all_gemm_types) {
+      if (shape.k > 100 && size_of(types.output) == 2) continue;  // The sums would be rounded.
+      const gemm_case ones = case_of_ones(shape, types, random);
+      check_flags(ones, 0);
+      for (int place = 0; place < 4; ++place) {
+        gemm_case inputs = ones;
+        if (place == 0) inputs.a.set(0, shape.m - 1, 0, infinity);
+        if (place == 1) inputs.b.set(0, 0, shape.n - 1, infinity);
+        if (place == 2) inputs.alpha = infinity;
+        if (place == 3) inputs.beta = infinity;
+        check_flags(inputs, 0);
+      }
+    }
+  }
+}
+
+TEST_CASE("the CPU kernels raise the flags of the contract's operations") {
+  std::mt19937_64 random(6);
+  const auto check_product_of = [&](double left, double right, int due) {
+    gemm_case inputs = case_of_ones({5, 1, 7}, all_gemm_types[0], random);
+    inputs.beta = 0;
+    inputs.bias = {};
+    inputs.a.set(0, 4, 0, left);
+    inputs.b.set(0, 0, 6, right);
+    check_flags(inputs, due);
+  };
+  check_product_of(infinity, 0, FE_INVALID);
+  check_product_of(1e200, 1e200, FE_OVERFLOW | FE_INEXACT);
+  check_product_of(1e-200, 1e-200, FE_UNDERFLOW | FE_INEXACT);
+  check_product_of(0.1, 0.1, FE_INEXACT);
+  check_product_of(std::numeric_limits<double>::quiet_NaN(), 0, 0);
 }
 
 TEST_CASE("the CPU kernels ignore the caller's rounding mode and restore it") {

@@ -21,7 +21,5 @@ for source in native/blas/cpu/gemm{,_plan,_generic,_neon}.cpp tests/operations/b
 done
 "${compile[@]}" -DDOCTEST_CONFIG_IMPLEMENT_WITH_MAIN -c tests/native/blas/cpu/gemm_test.cpp \
   -o "$scratch/test.o"
-# There is no OpenMP runtime for the target, so one thread computes every block.
-"${link[@]}" "$scratch"/*.o -xc++ - -o "$scratch/test" \
-  <<<'extern "C" int omp_get_thread_num() { return 0; }'
+"${link[@]}" "$scratch"/*.o -o "$scratch/test"
 qemu-aarch64 "$scratch/test"
