@@ -1,5 +1,5 @@
-# The C interface is part of libspanwise. The others are libraries over it.
-add_library(spanwise_c OBJECT c/gemm.cpp c/queue.cpp c/support.cpp)
+# The C interface is part of libspanwise. sgemm-bi and the Fortran module are libraries over it.
+add_library(spanwise_c OBJECT c/gemm.cpp c/queue.cpp c/support.cpp blas/gpu_service.cpp)
 add_library(spanwise_c_kernels OBJECT c/convert.cpp c/reductions.cpp)
 target_link_libraries(spanwise_c_kernels PRIVATE spanwise_kernel_flags)
 foreach(target IN ITEMS spanwise_c spanwise_c_kernels)
@@ -8,12 +8,29 @@ foreach(target IN ITEMS spanwise_c spanwise_c_kernels)
   target_link_libraries(spanwise_core PRIVATE ${target})
 endforeach()
 
-add_library(spanwise_blas SHARED blas/blas.cpp blas/blas_device.cpp)
+# The BLAS library goes into programs that have their own OpenMP runtime, or that fork. So it has
+# threads of its own, and opens libspanwise only for a GPU.
+find_package(Threads REQUIRED)
+add_library(spanwise_blas_threads OBJECT
+  blas/cpus.cpp blas/settings.cpp blas/thread_team.cpp)
+spanwise_library_settings(spanwise_blas_threads)
+target_link_libraries(spanwise_blas_threads PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(spanwise_blas SHARED blas/blas.cpp blas/gpu.cpp blas/gpu_product.cpp blas/product.cpp
+  blas/cpu_product.cpp)
+target_link_libraries(spanwise_blas PRIVATE spanwise_blas_threads spanwise_native_cpu)
+target_compile_definitions(spanwise_blas PRIVATE
+  SPANWISE_CORE_SONAME="$<TARGET_SONAME_FILE_NAME:spanwise_core>")
+set_target_properties(spanwise_blas PROPERTIES BUILD_RPATH "$<TARGET_FILE_DIR:spanwise_core>")
+add_dependencies(spanwise_blas spanwise_core)
+# Its threads must outlive a plug-in that loaded it.
+target_link_options(spanwise_blas PRIVATE LINKER:-z,nodelete)
+
 add_library(spanwise_sgemm_bi SHARED sgemm_bi/sgemm_bi.cpp)
+target_link_libraries(spanwise_sgemm_bi PRIVATE spanwise_core)
 foreach(name IN ITEMS blas sgemm_bi)
   add_library(spanwise::${name} ALIAS spanwise_${name})
   spanwise_library_settings(spanwise_${name})
-  target_link_libraries(spanwise_${name} PRIVATE spanwise_core)
   set_target_properties(spanwise_${name} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   # Hidden visibility alone would still export the standard library's templates.

@@ -8,6 +8,18 @@ if(NOT SPANWISE_TARGET_CPU)
   set_tests_properties(interfaces.accelerator PROPERTIES ENVIRONMENT SPANWISE_BLAS_DEVICE=gpu)
 endif()
 
+spanwise_add_tests(blas-threads HOST_ONLY SOURCES blas_threads_test.cpp
+  LIBRARIES spanwise_blas_threads spanwise_native_cpu)
+target_compile_options(spanwise-blas-threads-tests PRIVATE -O0)
+
+if(SPANWISE_SANITIZER)
+  spanwise_skip_test(interfaces.blas_host "other compilers cannot link to a sanitized library")
+else()
+  add_test(NAME interfaces.blas_host COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/blas_host_test.sh"
+    $<TARGET_FILE:spanwise_blas> ${SPANWISE_TARGET} "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+  set_tests_properties(interfaces.blas_host PROPERTIES SKIP_RETURN_CODE 77 LABELS needs-compiler)
+endif()
+
 if(SPANWISE_TERNARY)
   set(ternary $<TARGET_FILE:spanwise_ternary>)
 endif()

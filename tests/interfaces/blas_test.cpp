@@ -1,6 +1,11 @@
+#include <omp.h>
+
+#include <cfenv>
 #include <cmath>
 #include <future>
+#include <limits>
 
+#include "src/interfaces/blas/matrix_lines.hpp"
 #include "tests/operations/blas/routes.hpp"
 
 // Declared as a program that knows nothing of spanwise would.
@@ -73,6 +78,37 @@ std::string run_random_cases(unsigned seed, int count) {
   return {};
 }
 
+/// Of C = A B + C in the last corner of matrices of ones, with these three values there.
+template <class Real>
+int flags_of_corner(int side, Real a_value, Real b_value, Real c_value, auto* cblas_gemm) {
+  std::vector<Real> a(static_cast<std::size_t>(side) * side, 1), b = a, c = a;
+  a.back() = a_value, b.back() = b_value, c.back() = c_value;
+  std::feclearexcept(FE_ALL_EXCEPT);
+  cblas_gemm(row_major, no_transpose, no_transpose, side, side, side, 1, a.data(), side, b.data(),
+             side, 1, c.data(), side);
+  return std::fetestexcept(FE_ALL_EXCEPT);
+}
+
+template <class Real>
+void check_flags(auto* cblas_gemm) {
+  constexpr Real infinity = std::numeric_limits<Real>::infinity(),
+                 largest = std::numeric_limits<Real>::max();
+  for (const int side : {3, 131}) {
+    CAPTURE(side);
+    const auto flags = [&](Real a, Real b, Real c) {
+      return flags_of_corner(side, a, b, c, cblas_gemm);
+    };
+    CHECK(flags(1, 1, 1) == 0);
+    CHECK(flags(infinity, 1, 1) == 0);
+    CHECK(flags(1, infinity, 1) == 0);
+    CHECK(flags(1, 1, NAN) == 0);
+    CHECK(flags(infinity, 0, 1) == FE_INVALID);
+    CHECK(flags(infinity, 1, -infinity) == FE_INVALID);
+    CHECK(flags(largest, 2, 1) == (FE_OVERFLOW | FE_INEXACT));
+    CHECK(flags(largest, 1, largest) == (FE_OVERFLOW | FE_INEXACT));
+  }
+}
+
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -115,6 +151,66 @@ TEST_CASE("BLAS updates one block of a matrix from two others, as LAPACK does") 
   CHECK(std::vector(lu, lu + 9) == std::vector<double>{9, 1, 2, 3, 7, 14, 4, 26, 32});
 }
 
+TEST_CASE("BLAS uses the old values of an input that C overlaps") {
+  std::mt19937_64 random(21);
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  for (int round = 0; round < case_count(200); ++round) {
+    const int most = round % 20 == 0 ? 150 : 9;
+    const int m = 1 + below(most), n = 1 + below(most), k = 1 + below(most);
+    const int layout = row_major + below(2), transa = no_transpose + below(2),
+              transb = no_transpose + below(2);
+    const int lda = most + below(2), ldb = most + below(2), ldc = most + below(2);
+    const int a = below(3 * most), b = below(3 * most), c = round % 3 == 0 ? a : below(3 * most);
+    const double beta = below(2);
+    const std::vector<double> old = varied_values(sw::index_t{most} * (most + 4), round);
+    std::vector<double> apart = old, together = old;
+    cblas_dgemm(layout, transa, transb, m, n, k, 2, &old[a], lda, &old[b], ldb, beta, &apart[c],
+                ldc);
+    cblas_dgemm(layout, transa, transb, m, n, k, 2, &together[a], lda, &together[b], ldb, beta,
+                &together[c], ldc);
+    CAPTURE(round);
+    REQUIRE(together == apart);
+    REQUIRE(together != old);
+  }
+}
+
+TEST_CASE("blocks of one array are not copied unless they share an element") {
+  const double array[64] = {};
+  const auto block = [&](int row, int column, int rows, int columns) {
+    return spanwise::detail::blas::matrix_lines(
+        spanwise::detail::strided_matrix<const void>{&array[row + 8 * column], 1, 8, 0}, rows,
+        columns, element_type::f64);
+  };
+  CHECK(!may_overlap(block(0, 3, 3, 5), block(3, 3, 5, 5)));
+  CHECK(!may_overlap(block(3, 3, 5, 5), block(0, 3, 3, 5)));
+  CHECK(!may_overlap(block(3, 0, 5, 3), block(3, 3, 5, 5)));
+  CHECK(may_overlap(block(0, 3, 4, 5), block(3, 3, 5, 5)));
+  CHECK(may_overlap(block(3, 0, 5, 4), block(3, 3, 5, 5)));
+}
+
+TEST_CASE("BLAS raises the floating-point flags that are due, and no others") {
+  check_flags<double>(cblas_dgemm);
+  check_flags<float>(cblas_sgemm);
+}
+
+TEST_CASE("a CPU queue's product raises its threads' flags on the calling one") {
+  const sw::queue cpu(sw::backend::cpu);
+  if (!has_native_gemm(cpu)) return skip_because("this build has no native kernels");
+  const route on_cpu{cpu, nullptr, true, false, false};
+  std::mt19937_64 random(22);
+  gemm_case inputs = dense_case({200, 100, 200}, all_gemm_types[0], random);
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(4);
+  for (const int row : {0, 70, 130, 199}) {
+    inputs.a.fill(1), inputs.b.fill(0);
+    inputs.a.set(0, row, 0, INFINITY);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    on_cpu.multiply(inputs);
+    CHECK(std::fetestexcept(FE_INVALID) != 0);
+  }
+  omp_set_num_threads(threads);
+}
+
 TEST_CASE("BLAS returns early where the reference does") {
   double c = -0.0;
   cblas_dgemm(row_major, no_transpose, no_transpose, 1, 1, 1, 0, nullptr, 1, nullptr, 1, 1, &c, 1);
@@ -149,5 +245,7 @@ TEST_CASE("BLAS reports the first bad argument to xerbla, and writes nothing") {
   CHECK(cblas(row_major, 'N', 2, 3) == "cblas_sgemm 3");
   CHECK(cblas(row_major, no_transpose, 1, 3) == "cblas_sgemm 9");
   CHECK(cblas(row_major, no_transpose, 2, 2) == "cblas_sgemm 14");
+  cblas_sgemm(row_major, no_transpose, no_transpose, 1, 1, 1, 1, nullptr, 1, in, 1, 0, c.data(), 1);
+  CHECK(last_complaint == "cblas_sgemm 8");
   CHECK(c == std::vector<float>(9, -1));
 }

@@ -1,15 +1,11 @@
-// libspanwise_blas: the four GEMM entry points of a BLAS with 32-bit integers, over the C
-// interface.
-#include <spanwise/spanwise.h>
-
+// The symbols of libspanwise_blas, a BLAS with 32-bit integers, and the checks of their arguments.
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <optional>
 #include <type_traits>
 
 #include "include/spanwise/detail/contract/ieee_mode.hpp"
-#include "src/interfaces/blas/blas_device.hpp"
+#include "src/interfaces/blas/messages.hpp"
+#include "src/interfaces/blas/product.hpp"
 
 // The error handlers of the program, or of the BLAS behind us. Null if there is neither.
 extern "C" {
@@ -21,7 +17,7 @@ __attribute__((weak, visibility("default"))) void cblas_xerbla(int position, con
 extern __attribute__((weak, visibility("default"))) int RowMajorStrg;
 }
 
-namespace spanwise::detail {
+namespace spanwise::detail::blas {
 namespace {
 
 enum cblas_constant { row_major = 101, column_major, no_transpose = 111, transpose, adjoint };
@@ -45,6 +41,11 @@ struct bad_argument {
   int value;
 };
 
+template <class Data>
+strided_matrix<Data> matrix_at(Data* data, bool by_rows, int leading) {
+  return {data, by_rows ? leading : 1, by_rows ? 1 : leading, 0};
+}
+
 /// Returns the first bad argument, having computed nothing, if there is one.
 template <class Real, class Flag>
 std::optional<bad_argument> gemm(const char* routine, bool by_rows, Flag transa, Flag transb, int m,
@@ -63,21 +64,31 @@ std::optional<bad_argument> gemm(const char* routine, bool by_rows, Flag transa,
 
   const ieee_mode mode;  // A subnormal alpha or beta must not count as zero.
   if (m == 0 || n == 0 || ((alpha == 0 || k == 0) && beta == 1)) return std::nullopt;
-  const auto matrix = [](const Real* data, bool rows_are_contiguous, int rows, int columns,
-                         int leading) {
-    return (rows_are_contiguous ? spanwise_row_major : spanwise_column_major)(
-        data, std::is_same_v<Real, double> ? SPANWISE_F64 : SPANWISE_F32, SPANWISE_HOST, rows,
-        columns, leading);
-  };
-  multiply_for_blas(routine, alpha, matrix(a, a_by_rows, m, k, lda),
-                    matrix(b, b_by_rows, k, n, ldb), beta, matrix(c, by_rows, m, n, ldc));
+  if (alpha == 0) k = 0;
+  if (k > 0 && a == nullptr) return bad_argument{7, "a", 0};
+  if (k > 0 && b == nullptr) return bad_argument{9, "b", 0};
+  if (c == nullptr) return bad_argument{12, "c", 0};
+  constexpr element_type type =
+      std::is_same_v<Real, double> ? element_type::f64 : element_type::f32;
+  multiply(routine, {.m = m,
+                     .n = n,
+                     .k = k,
+                     .batches = 1,
+                     .input = type,
+                     .output = type,
+                     .tensor_tier = false,
+                     .alpha = alpha,
+                     .beta = beta,
+                     .a = matrix_at<const void>(a, a_by_rows, lda),
+                     .b = matrix_at<const void>(b, b_by_rows, ldb),
+                     .c = matrix_at<void>(c, by_rows, ldc),
+                     .bias = nullptr});
   return std::nullopt;
 }
 
 [[noreturn]] void stop_without_handler(const char* routine, int position, const bad_argument& bad) {
-  std::fprintf(stderr, "spanwise: %s: argument %d (%s) has the illegal value %d\n", routine,
-               position, bad.name, bad.value);
-  std::exit(EXIT_FAILURE);
+  stop(routine, "argument " + std::to_string(position) + " (" + bad.name +
+                    ") has the illegal value " + std::to_string(bad.value));
 }
 
 /// `routine` is padded to six characters, as the reference passes it.
@@ -101,7 +112,7 @@ void cblas_gemm(const char* routine, int layout, Argument... arguments) {
 }
 
 }  // namespace
-}  // namespace spanwise::detail
+}  // namespace spanwise::detail::blas
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -109,28 +120,28 @@ extern "C" {
 void dgemm_(const char* transa, const char* transb, const int* m, const int* n, const int* k,
             const double* alpha, const double* a, const int* lda, const double* b, const int* ldb,
             const double* beta, double* c, const int* ldc) {
-  spanwise::detail::fortran_gemm("DGEMM ", *transa, *transb, *m, *n, *k, *alpha, a, *lda, b, *ldb,
-                                 *beta, c, *ldc);
+  spanwise::detail::blas::fortran_gemm("DGEMM ", *transa, *transb, *m, *n, *k, *alpha, a, *lda, b,
+                                       *ldb, *beta, c, *ldc);
 }
 
 void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha,
                  const double* a, int lda, const double* b, int ldb, double beta, double* c,
                  int ldc) {
-  spanwise::detail::cblas_gemm(__func__, layout, transa, transb, m, n, k, alpha, a, lda, b, ldb,
-                               beta, c, ldc);
+  spanwise::detail::blas::cblas_gemm(__func__, layout, transa, transb, m, n, k, alpha, a, lda, b,
+                                     ldb, beta, c, ldc);
 }
 
 void sgemm_(const char* transa, const char* transb, const int* m, const int* n, const int* k,
             const float* alpha, const float* a, const int* lda, const float* b, const int* ldb,
             const float* beta, float* c, const int* ldc) {
-  spanwise::detail::fortran_gemm("SGEMM ", *transa, *transb, *m, *n, *k, *alpha, a, *lda, b, *ldb,
-                                 *beta, c, *ldc);
+  spanwise::detail::blas::fortran_gemm("SGEMM ", *transa, *transb, *m, *n, *k, *alpha, a, *lda, b,
+                                       *ldb, *beta, c, *ldc);
 }
 
 void cblas_sgemm(int layout, int transa, int transb, int m, int n, int k, float alpha,
                  const float* a, int lda, const float* b, int ldb, float beta, float* c, int ldc) {
-  spanwise::detail::cblas_gemm(__func__, layout, transa, transb, m, n, k, alpha, a, lda, b, ldb,
-                               beta, c, ldc);
+  spanwise::detail::blas::cblas_gemm(__func__, layout, transa, transb, m, n, k, alpha, a, lda, b,
+                                     ldb, beta, c, ldc);
 }
 
 }  // extern "C"

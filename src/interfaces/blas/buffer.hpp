@@ -1,0 +1,38 @@
+// Memory that a BLAS call needs until it returns.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+
+#include "src/interfaces/blas/messages.hpp"
+
+namespace spanwise::detail::blas {
+
+/// Uninitialised. A small one lies in the object, so that a small call does not use the heap.
+class buffer {
+ public:
+  static constexpr std::size_t alignment = 64;
+
+  buffer(const char* routine, std::size_t bytes) : data_(local_) {
+    if (bytes <= sizeof local_) return;
+    // glibc's aligned_alloc leaves fragments that keep it from using a freed block again.
+    std::size_t room = bytes + alignment;
+    data_ = heap_ = std::malloc(room);
+    if (heap_ == nullptr)
+      stop(routine, "the host has no memory for " + std::to_string(bytes) + " bytes of workspace");
+    std::align(alignment, bytes, data_, room);
+  }
+  ~buffer() { std::free(heap_); }
+  buffer(const buffer&) = delete;
+  buffer& operator=(const buffer&) = delete;
+
+  void* data() const { return data_; }
+
+ private:
+  alignas(alignment) std::byte local_[4096];
+  void* heap_ = nullptr;
+  void* data_;
+};
+
+}  // namespace spanwise::detail::blas
