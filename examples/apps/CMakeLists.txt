@@ -11,7 +11,8 @@ set_target_properties(spanwise-pic PROPERTIES UNITY_BUILD ON)
 
 if(TARGET MPI::MPI_CXX)
   # These have no kernel, so they are spared the device's pass.
-  add_library(spanwise_cg_host OBJECT cg/main.cpp cg/matrix_market.cpp cg/poisson.cpp)
+  add_library(spanwise_cg_host OBJECT
+    cg/entries.cpp cg/main.cpp cg/matrix_market.cpp cg/poisson.cpp)
   spanwise_common_settings(spanwise_cg_host)
   target_compile_options(spanwise_cg_host PRIVATE -O1)
   target_link_libraries(spanwise_cg_host PRIVATE spanwise::core MPI::MPI_CXX)

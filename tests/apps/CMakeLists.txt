@@ -6,7 +6,7 @@ add_test(NAME app.pic COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/pic_test.sh" $<TARGET
 if(TARGET MPI::MPI_CXX)
   set(parts bits)
   if(SPANWISE_TARGET_CPU)
-    list(APPEND parts files)
+    list(APPEND parts files scale)
   endif()
   foreach(part IN LISTS parts)
     add_test(NAME app.cg_${part} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cg_${part}_test.sh"

@@ -86,6 +86,8 @@ int run(const std::vector<std::string>& words) {
                 " broke down: the matrix is not definite, or its products overflow";
   } else if (!(result.residual <= 100 * tolerance)) {
     complaint = "the iteration did not converge";
+  } else if (!(result.balanced_residual <= 2 * balanced_tolerance)) {
+    complaint = "the rows of a small scale did not converge; scale the rows and columns alike";
   }
   const bool failed = anyone_complains(complaint, rank, ranks);
   if (rank == 0 && !result.broke_down) {

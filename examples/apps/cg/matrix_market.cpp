@@ -6,28 +6,15 @@
 #include <cstring>
 #include <fstream>
 
-#include "examples/apps/cg/matrix.hpp"
+#include "examples/apps/cg/entries.hpp"
 #include "examples/apps/command_line.hpp"
 
 namespace {
 
 using sw::index_t;
 
-struct entry {
-  index_t row, column;
-  double value;
-  index_t line;
-};
-
-/// What is wrong with a line. Line 0 is the whole file.
-struct bad_line {
-  index_t line;
-  std::string message;
-};
-
-std::string place_of(const entry& at) {
-  return "(" + std::to_string(at.row + 1) + ", " + std::to_string(at.column + 1) + ")";
-}
+/// Each row of a pattern is a vertex. Without a limit, three lines could ask for all of memory.
+constexpr index_t most_unnamed_vertices = 1'000'000;
 
 /// Hands out the words of each line that has any, in lower case and without comments.
 class line_reader {
@@ -63,15 +50,20 @@ class line_reader {
     refuse(failure.what());
   }
 
-  double value(std::size_t word, bool is_integer) const {
-    std::string text = words[word];
-    std::ranges::replace(text, 'd', 'e');  // Fortran's exponent.
+  double value(bool is_integer) const {
+    std::string text = words.back();
+    // Fortran writes an exponent with D or Q, and one of three digits with no letter at all.
+    std::ranges::replace_if(text, [](char c) { return c == 'd' || c == 'q'; }, 'e');
+    const std::size_t sign = text.find_last_of("+-");
+    if (sign + 4 == text.size() && sign != text.npos && text.find('.') < sign &&
+        text[sign - 1] != 'e')
+      text.insert(sign, "e");
     char* end = nullptr;
     const double number = std::strtod(text.c_str(), &end);
     if (*end != '\0' || !std::isfinite(number) || text.find('x') != text.npos)
-      refuse("the value '" + words[word] + "' is not a finite decimal number");
+      refuse("the value '" + words.back() + "' is not a decimal number in the range of a double");
     if (is_integer && number != std::trunc(number))
-      refuse("the value '" + words[word] + "' is not an integer, as the banner says it is");
+      refuse("the value '" + words.back() + "' is not an integer, as the banner says it is");
     return number;
   }
 
@@ -119,8 +111,30 @@ banner read_banner(line_reader& in) {
   return form;
 }
 
-/// Returns the entries as the file has them, and sets `size`.
-std::vector<entry> read_entries(line_reader& in, const banner& form, index_t& size) {
+/// An edge of a graph's Laplacian. A repeated one and a loop add nothing.
+void add_edge(entry_map& entries, index_t from, index_t to) {
+  if (from == to || !entries.insert({{from, to}, {-1, 0}}).second) return;
+  entries[{to, from}].value = -1;
+  for (const index_t end : {from, to}) entries[{end, end}].value += 1;
+}
+
+void add_value(entry_map& entries, const line_reader& in, const banner& form, index_t row,
+               index_t column) {
+  double& sum = entries.insert({{row, column}, {0, in.line}}).first->second.value;
+  sum += in.value(form.is_integer);
+  if (!std::isfinite(sum))
+    in.refuse("the sum of the entries at " + name_of({row, column}) + " overflows");
+  if (!form.is_symmetric || row == column) return;
+  // A mirror image has no line of its own.
+  entry& image = entries[{column, row}];
+  if (image.line != 0)
+    in.refuse("line " + std::to_string(image.line) + " has " + name_of({column, row}) +
+              " already; give one triangle, or say 'general' in the banner");
+  image.value = sum;
+}
+
+/// Also sets `size`. Nothing is allocated on the word of the size line.
+entry_map read_entries(line_reader& in, const banner& form, index_t& size) {
   if (!in.next()) in.refuse("the file ends before the line with the matrix's size");
   in.require_words(form.is_dense ? 2 : 3, form.is_dense
                                               ? "the numbers of rows and columns"
@@ -131,95 +145,28 @@ std::vector<entry> read_entries(line_reader& in, const banner& form, index_t& si
   const index_t count = !form.is_dense      ? in.index(2, "the number of entries", 0, INT64_MAX)
                         : form.is_symmetric ? size * (size + 1) / 2
                                             : size * size;
+  if (form.is_pattern && (size - most_unnamed_vertices) / 2 > count)
+    in.refuse("over a million of the " + in.words[0] + " rows can have no entry; correct the size");
   const std::string promise =
       std::to_string(count) + " entries that line " + std::to_string(in.line) + " announces";
 
-  std::vector<entry> entries;
-  for (index_t row = 0, column = 0; in.next();) {
-    if (std::ssize(entries) == count) in.refuse("this is more than the " + promise);
+  entry_map entries;
+  for (index_t done = 0, row = 0, column = 0; done < count; ++done) {
+    if (!in.next()) in.refuse("the file ends after " + std::to_string(done) + " of the " + promise);
     if (form.is_dense) {
       in.require_words(1, "one value");
-      entries.push_back({row, column, in.value(0, form.is_integer), in.line});
-      if (++row == size) row = form.is_symmetric ? ++column : (++column, 0);
     } else {
       in.require_words(form.is_pattern ? 2 : 3,
                        form.is_pattern ? "a row and a column" : "a row, a column and a value");
-      entries.push_back({in.index(0, "the row", 1, size) - 1,
-                         in.index(1, "the column", 1, size) - 1,
-                         form.is_pattern ? 1 : in.value(2, form.is_integer), in.line});
+      row = in.index(0, "the row", 1, size) - 1;
+      column = in.index(1, "the column", 1, size) - 1;
     }
+    form.is_pattern ? add_edge(entries, row, column) : add_value(entries, in, form, row, column);
+    if (form.is_dense && ++row == size) row = form.is_symmetric ? ++column : (++column, 0);
   }
-  if (std::ssize(entries) < count)
-    in.refuse("the file ends after " + std::to_string(entries.size()) + " of the " + promise);
+  if (in.next()) in.refuse("this is more than the " + promise);
+  for (index_t row = 0; form.is_pattern && row < size; ++row) entries[{row, row}].value += 1;
   return entries;
-}
-
-std::pair<index_t, index_t> position(const entry& at) { return {at.row, at.column}; }
-
-/// Sorts by row and column. Entries at one place are added, in the file's order.
-void merge_repeats(std::vector<entry>& entries) {
-  std::ranges::sort(entries, {}, [](const entry& at) { return std::pair(position(at), at.line); });
-  std::size_t kept = 0;
-  for (const entry& next : entries) {
-    if (kept > 0 && position(entries[kept - 1]) == position(next)) {
-      entries[kept - 1].value += next.value;
-    } else {
-      entries[kept++] = next;
-    }
-  }
-  entries.resize(kept);
-}
-
-const entry* find(const std::vector<entry>& sorted, index_t row, index_t column) {
-  const auto found = std::ranges::lower_bound(sorted, std::pair(row, column), {}, position);
-  return found != sorted.end() && position(*found) == std::pair(row, column) ? &*found : nullptr;
-}
-
-void add_mirror_images(std::vector<entry>& entries) {
-  for (std::size_t i = 0, count = entries.size(); i < count; ++i)
-    if (const entry at = entries[i]; at.row != at.column)
-      entries.push_back({at.column, at.row, at.value, at.line});
-  merge_repeats(entries);
-}
-
-void refuse_both_triangles(const std::vector<entry>& sorted) {
-  for (const entry& at : sorted)
-    if (const entry* other = find(sorted, at.column, at.row); other && other->line < at.line)
-      throw bad_line{at.line, "line " + std::to_string(other->line) + " has " + place_of(*other) +
-                                  " already; give one triangle, or say 'general' in the banner"};
-}
-
-void make_laplacian(std::vector<entry>& entries, index_t size) {
-  std::erase_if(entries, [](const entry& at) { return at.row == at.column; });
-  add_mirror_images(entries);
-  for (std::size_t i = 0, count = entries.size(); i < count; ++i) {
-    entries[i].value = -1;
-    entries.push_back({entries[i].row, entries[i].row, 1, 0});
-  }
-  for (index_t row = 0; row < size; ++row) entries.push_back({row, row, 1, 0});
-  merge_repeats(entries);
-}
-
-void refuse_unsuitable(const std::vector<entry>& sorted, index_t size) {
-  std::vector<double> scales;
-  for (index_t row = 0; row < size; ++row) {
-    const entry* diagonal = find(sorted, row, row);
-    if (diagonal == nullptr || diagonal->value == 0)
-      throw bad_line{diagonal ? diagonal->line : 0,
-                     place_of({row, row, 0, 0}) + " is zero, so the matrix is not definite"};
-    if ((diagonal->value < 0) != (find(sorted, 0, 0)->value < 0))
-      throw bad_line{diagonal->line, "the diagonal changes sign, so the matrix is not definite"};
-    scales.push_back(std::sqrt(std::abs(diagonal->value)));
-  }
-  // An assembled matrix is often symmetric only up to rounding.
-  for (const entry& at : sorted) {
-    const entry* other = find(sorted, at.column, at.row);
-    if (std::abs(at.value - (other ? other->value : 0)) >
-        1e-10 * scales[at.row] * scales[at.column])
-      throw bad_line{at.line, place_of(at) + " differs from " +
-                                  place_of({at.column, at.row, 0, 0}) +
-                                  ", but conjugate gradients needs a symmetric matrix"};
-  }
 }
 
 }  // namespace
@@ -229,27 +176,10 @@ matrix_rows matrix_market_rows(const std::string& path, int rank, int ranks) try
   if (!file || (file.peek(), file.bad())) throw bad_line{0, std::strerror(errno)};
   line_reader in(file);
   const banner form = read_banner(in);
-  matrix_rows matrix;
-  std::vector<entry> entries = read_entries(in, form, matrix.size);
-  if (form.is_pattern) {
-    make_laplacian(entries, matrix.size);
-  } else {
-    merge_repeats(entries);
-    if (form.is_symmetric) refuse_both_triangles(entries), add_mirror_images(entries);
-    refuse_unsuitable(entries, matrix.size);
-  }
-
-  const sw::range own = row_partition{matrix.size, ranks}.rows_of(rank);
-  auto next = std::ranges::lower_bound(entries, own.begin, {}, &entry::row);
-  for (index_t row = own.begin; row < own.end; ++row) {
-    for (; next != entries.end() && next->row == row; ++next) {
-      if (next->value == 0) continue;
-      matrix.columns.push_back(next->column);
-      matrix.values.push_back(next->value);
-    }
-    matrix.offsets.push_back(std::ssize(matrix.columns));
-  }
-  return matrix;
+  index_t size = 0;
+  const entry_map entries = read_entries(in, form, size);
+  return rows_for_solver(entries, size, form.is_symmetric || form.is_pattern,
+                         row_partition{size, ranks}.rows_of(rank));
 } catch (const bad_line& bad) {
   throw std::runtime_error(path + (bad.line > 0 ? ", line " + std::to_string(bad.line) : "") +
                            ": " + bad.message);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include <spanwise/lists.hpp>
@@ -117,12 +118,24 @@ class distributed_matrix {
   sw::mpi::exchange<double> halo_;
 };
 
+/// The sum of the squares of r, each element divided by its diagonal.
+double balanced_squares(const sw::queue& q, const vector& r, const vector& diagonal) {
+  sw::reproducible_accumulator sum;
+  sw::launch(q,
+             sw::args(sw::read(sw::elements(r)), sw::read(sw::elements(diagonal)),
+                      sw::reduce(sw::reproducible_sum, sum)),
+             [](auto, double ri, double di, auto total) { total += (ri / di) * (ri / di); });
+  return sw::mpi::all_reduce(MPI_COMM_WORLD, sum);
+}
+
 /// Returns x, and fills in the iterations.
 std::vector<double> iterate(const sw::queue& q, distributed_matrix& a, const vector& diagonal,
                             const std::vector<double>& b, outcome& result) {
   const auto p = a.p.part({0, std::ssize(b)});
   vector x(q, b.size()), r = sw::to_array(q, b), ap(q, b.size());
-  double step = 0, last_rz = 0, goal = 0;
+  const double first_zz = balanced_squares(q, r, diagonal);
+  double step = 0, last_rz = 0, goal = 0,
+         balanced_goal = balanced_tolerance * balanced_tolerance * first_zz;
   for (;; ++result.iterations) {
     sw::reproducible_accumulator sums[2];
     sw::launch(q,
@@ -140,7 +153,11 @@ std::vector<double> iterate(const sw::queue& q, distributed_matrix& a, const vec
     sw::mpi::all_reduce(MPI_COMM_WORLD, sums);
     const double rr = sums[0].value(), rz = sums[1].value();
     if (result.iterations == 0) goal = tolerance * tolerance * rr;
-    if (rr <= goal || result.iterations == most_iterations) break;
+    if (result.iterations == most_iterations) break;
+    if (rr <= goal) {
+      if (balanced_squares(q, r, diagonal) <= balanced_goal) break;
+      balanced_goal = tolerance * tolerance * first_zz;
+    }
 
     const double kept = result.iterations == 0 ? 0 : rz / last_rz;
     sw::launch(q,
@@ -188,7 +205,13 @@ outcome solve(const sw::queue& q, const matrix_rows& rows) {
   outcome result;
   const std::vector<double> b = a.times(known);
   const std::vector<double> x = iterate(q, a, sw::to_array(q, diagonal), b, result);
-  result.residual = relative_distance(a.times(x), b);
+  const std::vector<double> ax = a.times(x);
+  const auto balanced = [&](std::vector<double> values) {
+    std::ranges::transform(values, diagonal, values.begin(), std::divides());
+    return values;
+  };
+  result.residual = relative_distance(ax, b);
+  result.balanced_residual = relative_distance(balanced(ax), balanced(b));
   result.error = relative_distance(x, known);
   for (index_t i = 0; i < here.owned; ++i)
     result.digest += scrambled(scrambled(here.first + i) ^ std::bit_cast<std::uint64_t>(x[i]));
