@@ -3,13 +3,12 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # The program and its tests share this, so that device code is linked once. An archive would not do:
-# nothing refers to a registration, and offload code does not survive in one.
+# nothing refers to a kernel's object file, and offload code does not survive in one.
 add_library(spanwise_bench SHARED)
 target_link_libraries(spanwise_bench PUBLIC spanwise::core)
 set_target_properties(spanwise_bench PROPERTIES LINKER_LANGUAGE CXX)
 
 # spanwise_add_bench_part(NAME SOURCES... [LIBRARIES...] [OPTIONS...])
-# Its sources are compiled as one translation unit, because headers are most of the work.
 function(spanwise_add_bench_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;LIBRARIES;OPTIONS")
   set(target spanwise_bench_${name})
@@ -17,17 +16,8 @@ function(spanwise_add_bench_part name)
   spanwise_program_settings(${target})
   target_compile_options(${target} PRIVATE ${part_OPTIONS})
   target_link_libraries(${target} PRIVATE spanwise::core fmt::fmt ${part_LIBRARIES})
-  list(LENGTH part_SOURCES count)
-  if(count GREATER 1)
-    spanwise_bench_unity(${target})
-  endif()
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(spanwise_bench PRIVATE ${target})
-endfunction()
-
-function(spanwise_bench_unity target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
 # Nothing here is timed, and optimising CLI11 and nlohmann-json takes long.
@@ -38,15 +28,19 @@ spanwise_add_bench_part(driver
   LIBRARIES spanwise_openmp CLI11::CLI11 nlohmann_json::nlohmann_json
   OPTIONS -O0)
 
+# The GEMM checks call only compiled routines, and so need no offload flags.
 spanwise_add_bench_part(suite
-  SOURCES suite/dataset.cpp suite/implementation.cpp suite/shape.cpp suite/verify.cpp
-          suite/workspace.cpp problems/algorithm.cpp problems/apps.cpp problems/basic.cpp
-          problems/fill.cpp problems/gemm.cpp problems/kernel.cpp problems/lcals.cpp
-          problems/particles.cpp problems/polybench.cpp problems/runtime.cpp problems/stream.cpp problems/ternary.cpp
+  SOURCES suite/dataset.cpp suite/fill.cpp suite/implementation.cpp suite/kernel.cpp suite/shape.cpp
+          suite/spanwise_variant.cpp suite/verify.cpp suite/workspace.cpp self_test/gemm_checks.cpp
   LIBRARIES spanwise_openmp
-  OPTIONS -O2 -ffp-contract=off)
+  OPTIONS -Os -ffp-contract=off)
 
-add_subdirectory(baselines)
+# Parsing headers is most of the work, so each of these is one translation unit.
+set_target_properties(spanwise_bench_driver spanwise_bench_suite PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+spanwise_add_bench_part(self_test SOURCES self_test/kernel_checks.cpp LIBRARIES spanwise::spanwise)
+
 add_subdirectory(kernels)
 
 add_executable(spanwise-bench main.cpp)

@@ -20,10 +20,10 @@
 #include <cub/device/device_select.cuh>
 #endif
 
-namespace bench::baseline::gpu {
+namespace bench::gpu {
 
-/// Both libraries are called once for the size of their scratch, and once to work. The size
-/// depends on `n` alone, so it is asked only when that changes.
+/// Both libraries are called once to ask how much temporary storage they need, and once to work.
+/// The answer depends on `n` alone, so it is asked again only when that changes.
 template <class Call>
 void with_scratch(index n, Call call) {
   static index sized_for = -1;
@@ -103,4 +103,4 @@ void select_indices(Flags flags, index n, int* list, int* count) {
 
 #endif
 
-}  // namespace bench::baseline::gpu
+}  // namespace bench::gpu

@@ -5,34 +5,34 @@
 #include <stdexcept>
 #include <string>
 
-#include "bench/suite/workspace.hpp"
+#include "bench/suite/implementation.hpp"
 
 #ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_runtime.h>
-#define BENCH_GPU(name) hip##name
+#define BENCH_GPU_API(name) hip##name
 #else
 #include <cuda_runtime_api.h>
-#define BENCH_GPU(name) cuda##name
+#define BENCH_GPU_API(name) cuda##name
 #endif
 
-namespace bench::baseline::gpu {
+namespace bench::gpu {
 
-using status = BENCH_GPU(Error_t);
+using status = BENCH_GPU_API(Error_t);
 
 inline void check(status code, const char* action) {
-  if (code == BENCH_GPU(Success)) return;
+  if (code == BENCH_GPU_API(Success)) return;
   throw std::runtime_error(std::string("could not ") + action + ": " +
-                           BENCH_GPU(GetErrorString)(code));
+                           BENCH_GPU_API(GetErrorString)(code));
 }
 
-inline BENCH_GPU(Stream_t) stream() {
+inline BENCH_GPU_API(Stream_t) stream() {
   static const auto created = [] {
 #ifndef __HIP_PLATFORM_AMD__
-    // libomptarget has made waits sleep, which a CUDA program's do not.
+    // libomptarget sets the device to blocking waits, which are slower than a CUDA program's.
     check(cudaSetDeviceFlags(cudaDeviceScheduleAuto), "restore the default way to wait");
 #endif
-    BENCH_GPU(Stream_t) handle = nullptr;
-    check(BENCH_GPU(StreamCreateWithFlags)(&handle, BENCH_GPU(StreamNonBlocking)),
+    BENCH_GPU_API(Stream_t) handle = nullptr;
+    check(BENCH_GPU_API(StreamCreateWithFlags)(&handle, BENCH_GPU_API(StreamNonBlocking)),
           "create a stream");
     return handle;
   }();
@@ -40,25 +40,27 @@ inline BENCH_GPU(Stream_t) stream() {
 }
 
 inline void wait() {
-  check(BENCH_GPU(GetLastError)(), "launch a kernel");
-  check(BENCH_GPU(StreamSynchronize)(stream()), "finish a kernel");
+  check(BENCH_GPU_API(GetLastError)(), "launch a kernel");
+  check(BENCH_GPU_API(StreamSynchronize)(stream()), "finish a kernel");
 }
 
 inline void* allocate(std::size_t bytes) {
   void* data = nullptr;
-  check(BENCH_GPU(Malloc)(&data, bytes), "allocate GPU memory");
+  check(BENCH_GPU_API(Malloc)(&data, bytes), "allocate GPU memory");
   return data;
 }
 
 // Runs in destructors. A failure here is an earlier fault, which `wait` reports.
-inline void release(void* data) { static_cast<void>(BENCH_GPU(Free)(data)); }
+inline void release(void* data) { static_cast<void>(BENCH_GPU_API(Free)(data)); }
 
 inline void transfer(void* to, const void* from, std::size_t bytes) {
-  check(BENCH_GPU(MemcpyAsync)(to, from, bytes, BENCH_GPU(MemcpyDefault), stream()), "copy");
+  check(BENCH_GPU_API(MemcpyAsync)(to, from, bytes, BENCH_GPU_API(MemcpyDefault), stream()),
+        "copy");
   wait();
 }
 
 inline constexpr memory_space device_space{allocate, release, transfer, transfer, wait};
+inline constexpr baseline_variant vendor{"Vendor", site::device, device_space};
 
 /// Device memory that is kept between reps, so that no allocation is timed.
 inline void* scratch(std::size_t bytes) {
@@ -88,4 +90,4 @@ T* pinned_result() {
   return static_cast<T*>(data);
 }
 
-}  // namespace bench::baseline::gpu
+}  // namespace bench::gpu

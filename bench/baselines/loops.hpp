@@ -1,21 +1,22 @@
-// A baseline is written once over plain pointers, as a template over `Loops`, whose static members
-// are the loops that an expert would write for one back end:
+// A baseline is written once over plain pointers, as a template over `Loops`. That is a class whose
+// static members are the loops that an expert would write for one back end:
 //
-//   for_each(n..., body)           independent iterations, in one to three dimensions
+//   for_each(n..., body)       independent iterations, in one to three dimensions
 //   atomic_add(target, value)
-//   sum(n, term)                   these five return their result to the host
-//   sum_of_array(n, x)
-//   sum_min_max(n, values)
-//   list_negatives(n, x, list)
-//   histogram(n, bins, counts)
+//   sum(n, term)               returns the sum to the host
+//   sum_of_array(n, x)         the same, for an array
 //   exclusive_scan(n, x, y)
-//   team_kernels                   the three kernels that need shared memory
+//   phase(nx, ny, step)        in a team (a thread block): calls step(x, y), then waits at a
+//   barrier
+//
+// CUDA and HIP kernels declare their own shared memory. The other back ends have:
+//
+//   run_teams<Shared, Threads>(count, body)    calls body(team, shared)
+//
+// Each back end's header also defines BENCH_ADD_BASELINES(kernel, function, arguments...), which
+// adds `function<Loops, arguments...>` for each of its variants.
 #pragma once
 
-#include <climits>
-#include <cstdint>
-
-#include "bench/problems/constants.hpp"
 #include "bench/suite/implementation.hpp"
 
 #if defined(__CUDACC__) || defined(__HIP__)
@@ -30,16 +31,3 @@
 #else
 #define BENCH_UNROLL(count) BENCH_PRAGMA(GCC unroll count)
 #endif
-
-namespace bench::baseline {
-
-struct int_summary {
-  int sum = 0, min = INT_MAX, max = INT_MIN;
-};
-
-struct mass_operands {
-  index elements;
-  const double *basis, *weights;
-};
-
-}  // namespace bench::baseline

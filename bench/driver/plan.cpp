@@ -20,14 +20,15 @@ names look_up_all(std::string_view what, const names& words, const names& known)
   return found;
 }
 
-// The full name, the group and the bare name, unless a kernel that runs by default has that too.
+// A kernel answers to its full name, its group and its bare name. One that runs only if named
+// leaves the bare name to a kernel that runs by default, as Ternary_GEMM does to Polybench_GEMM.
 names names_of(const kernel& candidate) {
   const std::size_t underscore = candidate.name.find('_');
   names own{candidate.name, candidate.name.substr(0, underscore)};
   const auto has_claim = [&](const kernel& other) {
-    return !other.runs_only_if_named && other.name.ends_with(candidate.name.substr(underscore));
+    return !other.runs_only_if_named() && other.name.ends_with(candidate.name.substr(underscore));
   };
-  if (!candidate.runs_only_if_named || std::ranges::none_of(all_kernels(), has_claim))
+  if (!candidate.runs_only_if_named() || std::ranges::none_of(all_kernels(), has_claim))
     own.push_back(candidate.name.substr(underscore + 1));
   return own;
 }
@@ -46,7 +47,7 @@ std::vector<const kernel*> select_kernels(const options& settings) {
     const auto named_in = [&](const names& list) {
       return std::find_first_of(own.begin(), own.end(), list.begin(), list.end()) != own.end();
     };
-    const bool is_wanted = wanted.empty() ? !candidate.runs_only_if_named : named_in(wanted);
+    const bool is_wanted = wanted.empty() ? !candidate.runs_only_if_named() : named_in(wanted);
     if (is_wanted && !named_in(unwanted)) selected.push_back(&candidate);
   }
   return selected;

@@ -6,8 +6,8 @@
 
 #include "bench/driver/machine.hpp"
 #include "bench/driver/options.hpp"
-#include "bench/problems/kernel.hpp"
 #include "bench/suite/implementation.hpp"
+#include "bench/suite/kernel.hpp"
 
 namespace bench {
 

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "bench/driver/names.hpp"
-#include "bench/problems/kernel.hpp"
 
 namespace bench {
 namespace {
@@ -41,12 +40,6 @@ std::string device_text(const machine& where) {
   return fmt::format("{} ({}, {}, {:.0f} GiB, {} launches)", device.name, to_string(device.kind),
                      device.architecture, static_cast<double>(device.memory_bytes) / 0x1p30,
                      device.launches_asynchronously ? "asynchronous" : "blocking");
-}
-
-// RAJAPerf's kernels share a mean. Any other has its own, over its problems.
-bool is_of_rajaperf(const job& work) {
-  const kernel& definition = *std::ranges::find(all_kernels(), work.kernel, &kernel::name);
-  return work.definition.label.empty() && !definition.runs_only_if_named;
 }
 
 struct ratio_series {
@@ -131,7 +124,9 @@ table means_table(const plan& run) {
   std::vector<ratio_series> all;
   for (const job& work : run.jobs) {
     const std::string& label = work.definition.label;
-    const std::string kernels = is_of_rajaperf(work) ? "RAJAPerf" : work.kernel;
+    // RAJAPerf's kernels share a mean. Any other has its own, over its problems.
+    const bool is_of_rajaperf = kernel_named(work.kernel).is_of_rajaperf();
+    const std::string kernels = is_of_rajaperf ? "RAJAPerf" : work.kernel;
     std::optional<figures> best;
     for (const contender& one : work.contenders) {
       const figures shown = figures_of(run, work, one);
@@ -141,7 +136,7 @@ table means_table(const plan& run) {
                 *shown.ratio, label.empty() ? work.kernel : label);
       if (one.method->variant == "Spanwise" && (!best || shown.ratio < best->ratio)) best = shown;
     }
-    if (best && best->ratio && is_of_rajaperf(work))
+    if (best && best->ratio && is_of_rajaperf)
       add_ratio(all, {kernels, "Spanwise", "best of each", best->baseline->method->variant},
                 *best->ratio, work.kernel);
   }

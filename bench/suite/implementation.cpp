@@ -6,16 +6,23 @@
 
 namespace bench {
 
-implementation over_pointers(const char* kernel, const char* variant, site runs_on,
-                             const memory_space& space, rep (*prepare)(pointer_workspace&)) {
-  return {.kernel = kernel,
-          .variant = variant,
-          .runs_on = runs_on,
-          .prepare = [space, prepare](const dataset& initial, bool) {
-            auto data = std::make_unique<pointer_workspace>(initial, space);
-            rep run = prepare(*data);
-            return trial{std::move(data), std::move(run)};
-          }};
+registration add_implementation(implementation added) {
+  implementations().push_back(std::move(added));
+  return {};
+}
+
+registration add_baseline(const char* kernel, const baseline_variant& variant,
+                          rep (*prepare)(pointer_workspace&)) {
+  const auto make_trial = [variant, prepare](const dataset& initial, bool) {
+    auto data = std::make_unique<pointer_workspace>(initial, variant.space);
+    rep run = prepare(*data);
+    return trial{std::move(data), std::move(run), variant.path == nullptr ? "" : variant.path()};
+  };
+  return add_implementation({.kernel = kernel,
+                             .variant = variant.name,
+                             .runs_on = variant.runs_on,
+                             .prepare = make_trial,
+                             .has_own_threads = variant.has_own_threads});
 }
 
 std::vector<implementation>& implementations() {
@@ -31,10 +38,6 @@ const implementation& host_implementation(std::string_view kernel, std::string_v
     }
   }
   throw std::logic_error(fmt::format("{} has no variant {} on the host", kernel, variant));
-}
-
-registration::registration(const std::vector<implementation>& added) {
-  implementations().insert(implementations().end(), added.begin(), added.end());
 }
 
 }  // namespace bench

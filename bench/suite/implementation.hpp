@@ -1,5 +1,5 @@
-// The ways of computing a kernel. Each source file registers its own when the program starts, so
-// the build alone decides which exist.
+// The ways of computing a kernel. A kernel's file adds its own when the program starts, so the
+// build alone decides which exist.
 #pragma once
 
 #include <array>
@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bench/suite/registration.hpp"
 #include "bench/suite/workspace.hpp"
 
 namespace bench {
@@ -40,23 +41,28 @@ struct implementation {
   std::function<trial(const dataset&, bool on_device)> prepare;
   std::vector<std::string> features{};  ///< The splits and accesses that it uses.
   bool bitwise = false;                 ///< It must equal the reference exactly.
-  bool has_own_threads = false;         ///< They compete with OpenMP's idle threads.
+  bool has_own_threads = false;         ///< It runs on a thread pool other than OpenMP's.
 
   bool is_spanwise() const { return variant.starts_with("Spanwise"); }
 };
 
-/// An implementation whose data are plain pointers into `space`.
-implementation over_pointers(const char* kernel, const char* variant, site runs_on,
-                             const memory_space& space, rep (*prepare)(pointer_workspace&));
+registration add_implementation(implementation added);
+
+/// A variant that computes on plain pointers into `space`.
+struct baseline_variant {
+  const char* name;
+  site runs_on;
+  memory_space space;
+  bool has_own_threads = false;
+  char* (*path)() = nullptr;  ///< Describes the library's kernels.
+};
+
+registration add_baseline(const char* kernel, const baseline_variant& variant,
+                          rep (*prepare)(pointer_workspace&));
 
 std::vector<implementation>& implementations();
 
 /// The default tuning of a variant on the host. Throws if there is none.
 const implementation& host_implementation(std::string_view kernel, std::string_view variant);
-
-/// Define one at namespace scope to add implementations.
-struct registration {
-  explicit registration(const std::vector<implementation>& added);
-};
 
 }  // namespace bench

@@ -95,7 +95,7 @@ struct problem {
   std::string label{};  ///< Tells a kernel's problems apart, and is reported as the tuning.
   std::vector<buffer> buffers{};
 
-  // Nominal counts for one rep. Reals, because they may be asked of a size that overflows.
+  // Nominal counts for one rep. They are doubles because an integer overflows at the largest sizes.
   double bytes_read = 0;
   double bytes_written = 0;
   double flops = 0;
@@ -105,12 +105,13 @@ struct problem {
   double checksum_scale = 1;
   bool accumulates = false;  ///< Whether the outputs depend on the number of reps.
 
-  /// An element may be off by `tolerance` times the largest of its output's expected magnitudes
-  /// and `magnitude`, which stands for terms that cancel.
+  /// An element may be off by `tolerance` times its output's largest expected element. Where terms
+  /// cancel, set `magnitude` to their size, which is then used if it is larger.
   double tolerance = tolerance_for_sum_of(0);
   double magnitude = 0;
 
-  /// Computes the only output. When empty, Base_Seq is the reference.
+  /// Computes the expected values of a kernel that has one output. When empty, Base_Seq is the
+  /// reference.
   std::function<expected_values(const dataset&)> reference{};
 };
 

@@ -73,6 +73,17 @@ expected_values expect_elements(const char* name, index rows, index columns, ind
   return expected;
 }
 
+std::function<expected_values(const dataset&)> matrix_product(index side, index depth,
+                                                              double alpha) {
+  return [=](const dataset& data) {
+    const double *x = data.values("x"), *y = data.values("y");
+    return expect_elements("c", side, side, depth, [=](index i, index j) {
+      return accurate_sum(depth,
+                          [=](index k) { return alpha * x[i * depth + k] * y[k * side + j]; });
+    });
+  };
+}
+
 std::vector<expected_values> all_outputs(workspace& data) {
   std::vector<expected_values> outputs;
   for (std::size_t slot = 0; slot < data.definition().buffers.size(); ++slot) {

@@ -36,10 +36,15 @@ double accurate_sum(index count, Term term) {
 /// An output whose reference needs more terms than this in all is verified by samples.
 inline constexpr double most_terms_verified_in_full = 1 << 24;
 
-/// The elements of a row-major output that cost `terms` each: all of them, or else the corners
-/// and seeded samples of the four edges and the interior.
+/// The reference for a row-major output whose elements each take `terms` terms to compute. If all
+/// of them would take too long, it covers the corners and seeded samples of the edges and the
+/// interior.
 expected_values expect_elements(const char* name, index rows, index columns, index terms,
                                 const std::function<double(index row, index column)>& element);
+
+/// The reference for c = (alpha x) y, where "x" is side × depth and "y" is depth × side.
+std::function<expected_values(const dataset&)> matrix_product(index side, index depth,
+                                                              double alpha);
 
 /// Every element of every output, as they are now.
 std::vector<expected_values> all_outputs(workspace& data);

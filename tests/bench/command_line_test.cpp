@@ -1,4 +1,3 @@
-
 #include <algorithm>
 
 #include "bench/driver/names.hpp"
@@ -21,11 +20,22 @@ std::string kernels_chosen_by(const word_list& words) {
 }
 
 TEST_CASE("kernels are chosen by full name, bare name or group, in any case and a fixed order") {
-  CHECK(kernels_chosen_by({"-k", "triad", "Basic_DAXPY", "LCALS"}) ==
-        "Basic_DAXPY Lcals_HYDRO_1D Stream_TRIAD");
+  CHECK(kernels_chosen_by({"-k", "STREAM", "Basic_DAXPY", "hydro_1d"}) ==
+        "Basic_DAXPY Lcals_HYDRO_1D Stream_ADD Stream_COPY Stream_DOT Stream_MUL Stream_TRIAD");
   CHECK(kernels_chosen_by({"--kernels", "Stream", "-ek", "DOT", "stream_mul", "ADD"}) ==
         "Stream_COPY Stream_TRIAD");
   CHECK(kernels_chosen_by({"-k", "LTIMES"}) == "Apps_LTIMES");
+}
+
+TEST_CASE("kernels run in RAJAPerf's order, which is not always that of their names") {
+  CHECK(kernels_chosen_by({"-k", "HISTOGRAM", "REDUCE_SUM", "SCAN", "FIR", "ENERGY", "MUL"}) ==
+        "Stream_MUL Apps_ENERGY Apps_FIR Algorithm_SCAN Algorithm_REDUCE_SUM Algorithm_HISTOGRAM");
+}
+
+TEST_CASE("a kernel of a new group stays out of the default run and of RAJAPerf's mean") {
+  const kernel newcomer{.name = "Novel_KERNEL", .default_reps = 1, .problems = {}};
+  CHECK(newcomer.runs_only_if_named());
+  CHECK_FALSE(newcomer.is_of_rajaperf());
 }
 
 TEST_CASE("a name in its own case wins over one that differs only in case") {

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <set>
 #include <span>
 
 #include "bench/driver/measure.hpp"
-#include "bench/problems/constants.hpp"
+#include "bench/suite/scalars.hpp"
 #include "bench/suite/verify.hpp"
 #include "tests/bench/harness.hpp"
-#include "tests/bench/rajaperf_checksums.hpp"
 
 namespace bench {
 namespace {
@@ -48,29 +48,46 @@ trial after_one_rep(const implementation& method, const dataset& data, bool on_d
   return ready;
 }
 
-TEST_CASE("every RAJAPerf kernel has a Spanwise variant") {
-  CHECK(plan_for({"-ek", "Gemm", "-v", "Spanwise", "-t", "default"}).jobs.size() ==
-        std::size(all_rajaperf_checksums));
+std::ptrdiff_t rajaperf_kernel_count() {
+  return std::ranges::count_if(all_kernels(), &kernel::is_of_rajaperf);
+}
+
+TEST_CASE("every RAJAPerf kernel has a Spanwise variant and baselines for the host") {
+  for (const char* variant : {"Spanwise", "Base_Seq", "Base_OpenMP"}) {
+    INFO(variant);
+    CHECK(std::ssize(plan_for({"-ek", "Gemm", "-v", variant, "-t", "default"}).jobs) ==
+          rajaperf_kernel_count());
+  }
+}
+
+TEST_CASE("the sections of the kernels' files agree on their names, and no two files share one") {
+  std::set<std::string> names;
+  for (const kernel& each : all_kernels()) {
+    INFO(each.name);
+    CHECK(names.insert(each.name).second);
+  }
+  for (const implementation& method : implementations()) {
+    INFO(method.kernel, " ", method.variant);
+    CHECK(names.contains(method.kernel));
+  }
 }
 
 TEST_CASE("every variant gives RAJAPerf's checksums") {
+  // The runs of `kernel::rajaperf_checksums`.
+  const char *const sizes[] = {"500", "1e5", "1e6"}, *const reps[] = {"3", "2", "1"};
   for (int i = 0; i < (full_tests() ? 3 : 1); ++i) {
-    plan run = plan_for(
-        {"-ek", "Gemm", "--size", rajaperf_runs[i].size, "--checkrun", rajaperf_runs[i].reps});
-    REQUIRE(run.jobs.size() == std::size(all_rajaperf_checksums));
-    const rajaperf_checksums* known = all_rajaperf_checksums;
+    plan run = plan_for({"-ek", "Gemm", "--size", sizes[i], "--checkrun", reps[i]});
+    REQUIRE(std::ssize(run.jobs) == rajaperf_kernel_count());
     for (job& work : run.jobs) {
-      REQUIRE(work.kernel == std::string(known->kernel));
-      const double wanted = known++->of_run[i];
-      const double tolerance = work.kernel == "Apps_FIR"     ? 1e-9
-                               : work.kernel == "Apps_VOL3D" ? 1e-10
-                                                             : 1e-12;
+      const kernel& known = kernel_named(work.kernel);
+      const double wanted = known.rajaperf_checksums.at(i);
       measure(work, run.settings);
       for (const contender& one : work.contenders) {
         INFO(work.kernel, " ", one.method->variant, "-", one.tuning, " at size ",
              work.definition.size);
         CHECK(one.failure == "");
-        CHECK(std::abs(static_cast<double>(one.checksum) / wanted - 1) <= tolerance);
+        CHECK(std::abs(static_cast<double>(one.checksum) - wanted) <=
+              known.checksum_tolerance * std::abs(wanted));
       }
     }
   }
@@ -106,8 +123,9 @@ TEST_CASE("the random inputs reach the branches that RAJAPerf's do not") {
     }
     return counts.size();
   };
-  CHECK(kinds_in("Apps_PRESSURE", "pressure", pressure_constants::p_min) == 2);
-  CHECK(kinds_in("Apps_ENERGY", "e_new", energy_constants::e_min) == 2);
+  // Both kernels clip their result at `small_scalar`.
+  CHECK(kinds_in("Apps_PRESSURE", "pressure", small_scalar) == 2);
+  CHECK(kinds_in("Apps_ENERGY", "e_new", small_scalar) == 2);
   CHECK(kinds_in("Apps_ENERGY", "q_new", 0) == 3);
 }
 

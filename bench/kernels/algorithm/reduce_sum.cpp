@@ -1,22 +1,59 @@
-#include <spanwise/reduce.hpp>
-#include <spanwise/reproducible_sum.hpp>
+// The sum of an array.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::algorithm_reduce_sum {
 
-namespace bench::kernels::reduce_sum {
-namespace {
+constexpr char name[] = "Algorithm_REDUCE_SUM";
+
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {.size = n,
+          .buffers = {input("x", n, ramp(0.2)),
+                      result("sum", 1, constant(0.0), checksum_share::weighted)},
+          .bytes_read = 8 * real(n) + 8,
+          .bytes_written = 8,
+          .flops = real(n),
+          .tolerance = tolerance_for_sum_of(n),
+          .reference = [n](const dataset& data) {
+            const double* x = data.values("x");
+            return expected_values{"sum", {accurate_sum(n, [x](index i) { return x[i]; })}};
+          }};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 50,
+     .problems = by_size(define),
+     .position = 4,
+     .is_reduction = true,
+     .rajaperf_checksums = {134.10553368835831278, 26829.344804809502152, 268294.10758353880345}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double* x = data.pointer("x");
+  double* sum = data.result("sum");
+  return [=, n = data.extent()] { *sum = Loops::sum_of_array(n, x); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 template <auto Sum>
-rep prepare(array_workspace& data) {
+static rep prepare(array_workspace& data) {
   return [q = data.queue(), xs = data.part("x"), total = data.result("sum")] {
     sw::launch(q, sw::args(sw::reduce(Sum, *total), sw::read(sw::elements(xs))),
                [](index, auto sum, double x) { sum += x; });
   };
 }
 
-const registration added(
-    {spanwise_variant("Algorithm_REDUCE_SUM", prepare<sw::sum>, {"reduce", "read", "elements"}),
-     spanwise_variant("Algorithm_REDUCE_SUM", prepare<sw::reproducible_sum>, {}, "reproducible")});
+const registration added =
+    add_spanwise(name, "reduce read elements",
+                 {{"default", prepare<sw::sum>}, {"reproducible", prepare<sw::reproducible_sum>}});
 
-}  // namespace
-}  // namespace bench::kernels::reduce_sum
+#endif
+
+}  // namespace bench::algorithm_reduce_sum

@@ -1,29 +1,125 @@
-#include <spanwise/fuse.hpp>
+// Six loops that update each zone's energy and artificial viscosity.
+#include "bench/kernels/apps/sequence.hpp"
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
-#include "bench/kernels/sequence.hpp"
+namespace bench::apps_energy {
 
-namespace bench::kernels::energy {
-namespace {
+constexpr char name[] = "Apps_ENERGY";
+constexpr double density = small_scalar;
+constexpr double e_cut = large_scalar, e_min = small_scalar, q_cut = large_scalar;
+constexpr double least_square = 1.111111e-37, least_root = 3.333333e-19;
 
-using namespace energy_constants;
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {
+      .size = n,
+      .buffers = {output("e_new", n, constant(0.0)), input("e_old", n, ramp(0.1)),
+                  input("dv", n, ramp(0.2)), input("p_new", n, ramp(0.1)),
+                  input("p_old", n, ramp(0.2)), output("q_new", n, constant(0.0)),
+                  input("q_old", n, ramp(0.2)), input("work", n, ramp(0.1)),
+                  input("compression", n, ramp(0.2)), input("p_half", n, ramp(0.1)),
+                  input("b", n, ramp(0.2)), input("g", n, ramp(0.1)), input("linear", n, ramp(0.2)),
+                  input("quadratic", n, ramp(0.1)), input("volume", n, ramp(0.2))},
+      .bytes_read = 176 * real(n),
+      .bytes_written = 40 * real(n),
+      .flops = 55 * real(n),
+      .loops = 6};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 130,
+     .problems = by_size(define),
+     .rajaperf_checksums = {55.659067571043535902, 11128.953433185164840, 111289.50463125335882}});
+
+#elif BENCH_BASELINE
+
+struct energy_state {
+  explicit energy_state(pointer_workspace& data)
+      : e_new(data.pointer("e_new")),
+        q_new(data.pointer("q_new")),
+        e_old(data.pointer("e_old")),
+        dv(data.pointer("dv")),
+        p_new(data.pointer("p_new")),
+        p_old(data.pointer("p_old")),
+        q_old(data.pointer("q_old")),
+        work(data.pointer("work")),
+        compression(data.pointer("compression")),
+        p_half(data.pointer("p_half")),
+        b(data.pointer("b")),
+        g(data.pointer("g")),
+        linear(data.pointer("linear")),
+        quadratic(data.pointer("quadratic")),
+        volume(data.pointer("volume")) {}
+
+  BENCH_DEVICE double viscosity(index i, double v, double p) const {
+    const double square = (g[i] * e_new[i] + v * v * b[i] * p) / density;
+    return (square <= least_square ? least_root : std::sqrt(square)) * linear[i] + quadratic[i];
+  }
+
+  BENCH_DEVICE static double clip(double e) {
+    if (std::fabs(e) < e_cut) e = 0;
+    return e < e_min ? e_min : e;
+  }
+
+  double *e_new, *q_new;
+  const double *e_old, *dv, *p_new, *p_old, *q_old, *work, *compression, *p_half;
+  const double *b, *g, *linear, *quadratic, *volume;
+};
+
+template <class Loops>
+void update_energy(index n, const energy_state s) {
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) {
+    s.e_new[i] = s.e_old[i] - 0.5 * s.dv[i] * (s.p_old[i] + s.q_old[i]) + 0.5 * s.work[i];
+  });
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) {
+    s.q_new[i] = s.dv[i] > 0 ? 0 : s.viscosity(i, 1 / (1 + s.compression[i]), s.p_half[i]);
+  });
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) {
+    s.e_new[i] += 0.5 * s.dv[i] * (3 * (s.p_old[i] + s.q_old[i]) - 4 * (s.p_half[i] + s.q_new[i]));
+  });
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) {
+    s.e_new[i] = energy_state::clip(s.e_new[i] + 0.5 * s.work[i]);
+  });
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) {
+    const double q = s.dv[i] > 0 ? 0 : s.viscosity(i, s.volume[i], s.p_new[i]);
+    const double stress =
+        7 * (s.p_old[i] + s.q_old[i]) - 8 * (s.p_half[i] + s.q_new[i]) + (s.p_new[i] + q);
+    s.e_new[i] = energy_state::clip(s.e_new[i] - stress * s.dv[i] / 6);
+  });
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) {
+    if (s.dv[i] > 0) return;
+    const double q = s.viscosity(i, s.volume[i], s.p_new[i]);
+    s.q_new[i] = std::fabs(q) < q_cut ? 0 : q;
+  });
+}
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  return [n = data.extent(), state = energy_state(data)] { update_energy<Loops>(n, state); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 // By reference, so that a zone that expands does not load what only the viscosity needs.
 using if_compressed = const double&;
 
-double viscosity(double v, double p, double e, double b, double g, double linear,
-                 double quadratic) {
+static double viscosity(double v, double p, double e, double b, double g, double linear,
+                        double quadratic) {
   const double square = std::fma(g, e, v * v * b * p) / density;
   return std::fma(square <= least_square ? least_root : std::sqrt(square), linear, quadratic);
 }
 
-double cut(double value, double least) { return std::fabs(value) < least ? 0 : value; }
+static double cut(double value, double least) { return std::fabs(value) < least ? 0 : value; }
 
-double clip(double e) { return cut(e, e_cut) < e_min ? e_min : e; }
+static double clip(double e) { return cut(e, e_cut) < e_min ? e_min : e; }
 
 template <bool Fused>
-rep prepare(array_workspace& data) {
-  const auto each = [&](const char* name) { return sw::elements(data.part(name)); };
+static rep prepare(array_workspace& data) {
+  const auto each = [&](const char* array) { return sw::elements(data.part(array)); };
   const auto e_new = each("e_new"), q_new = each("q_new");
   const auto e_old = sw::read(each("e_old")), p_old = sw::read(each("p_old")),
              q_old = sw::read(each("q_old")), p_half = sw::read(each("p_half")),
@@ -67,10 +163,10 @@ rep prepare(array_workspace& data) {
                  }));
 }
 
-const registration added({spanwise_variant("Apps_ENERGY", prepare<false>,
-                                           {"overwrite", "update", "read", "elements"}),
-                          spanwise_variant("Apps_ENERGY", prepare<true>, {}, "fused"),
-                          graph_variant("Apps_ENERGY", prepare<true>)});
+const registration added =
+    add_spanwise(name, "overwrite update read elements",
+                 {{"default", prepare<false>}, {"fused", prepare<true>}, {"graph", prepare<true>}});
 
-}  // namespace
-}  // namespace bench::kernels::energy
+#endif
+
+}  // namespace bench::apps_energy

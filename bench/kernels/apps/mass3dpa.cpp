@@ -1,15 +1,166 @@
-#include <spanwise/launch_teams.hpp>
+// Applies each finite element's mass matrix without assembling it, one axis at a time, with one
+// team (thread block) for each element.
+#include "bench/kernels/apps/mass.hpp"
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::apps_mass3dpa {
 
-namespace bench::kernels::mass3dpa {
-namespace {
+constexpr char name[] = "Apps_MASS3DPA";
 
-using namespace mass_constants;
+using namespace mass_element;
+
+#if BENCH_PROBLEM
+
+problem define(index size) {
+  const index elements = whole_parts(size, element_points);
+  return {.size = elements * element_points,
+          .extent = elements,
+          .buffers = {input("basis", index{points} * dofs, constant(1.0)),
+                      input("test_basis", index{points} * dofs, constant(1.0)),
+                      input("weights", elements * element_points, constant(1.0)),
+                      input("x", elements * element_dofs, constant(1.0)),
+                      output("y", elements * element_dofs, constant(0.0))},
+          .bytes_read = 2024 * real(elements) + 320,
+          .bytes_written = 512 * real(elements),
+          .flops = 5069 * real(elements),
+          .accumulates = true};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 50,
+     .problems = by_size(define),
+     .rajaperf_checksums = {6996491.7031773021440, 931126808.74542987422, 4655599446.0745302667}});
+
+#elif BENCH_BASELINE
+
+constexpr int team_size = points * points;
+
+struct shared_memory {
+  using cube = double[points][points][points];
+  double basis[dofs * points];
+  cube even, odd;
+};
+
+template <int Count, class Term>
+BENCH_DEVICE double unrolled_sum(Term term) {
+  double sum = 0;
+  BENCH_UNROLL(5)
+  for (int i = 0; i < Count; ++i) sum += term(i);
+  return sum;
+}
+
+/// Computes a whole line before it stores any of it, so that its loads need not be repeated.
+template <int Count, class Value, class Store>
+BENCH_DEVICE void for_line(Value value, Store store) {
+  double line[Count];
+  BENCH_UNROLL(5)
+  for (int i = 0; i < Count; ++i) line[i] = value(i);
+  BENCH_UNROLL(5)
+  for (int i = 0; i < Count; ++i) store(i, line[i]);
+}
+
+template <class Loops>
+BENCH_DEVICE void apply_mass(const mass_operands& operands, index element, shared_memory& shared,
+                             const double* test_basis, const double* x, double* y) {
+  const double* weights = operands.weights + element * element_points;
+  x += element * element_dofs;
+  y += element * element_dofs;
+  auto &even = shared.even, &odd = shared.odd;
+  const auto to_points = [&](int point, auto value) {
+    return unrolled_sum<dofs>(
+        [&](int dof) { return value(dof) * shared.basis[point + points * dof]; });
+  };
+  const auto to_dofs = [&](int dof, auto value) {
+    return unrolled_sum<points>(
+        [&](int point) { return value(point) * shared.basis[point + dofs * dof]; });
+  };
+
+  Loops::phase(points, dofs, [&](int p, int b) {
+    shared.basis[p + points * b] = operands.basis[p + points * b];
+    if (p >= dofs) return;
+    for_line<dofs>([&](int c) { return x[p + dofs * (b + dofs * c)]; },
+                   [&](int c, double value) { even[c][b][p] = value; });
+  });
+  Loops::phase(points, dofs, [&](int p, int b) {
+    for_line<dofs>([&](int c) { return to_points(p, [&](int a) { return even[c][b][a]; }); },
+                   [&](int c, double value) { odd[c][b][p] = value; });
+  });
+  Loops::phase(points, points, [&](int p, int q) {
+    for_line<dofs>([&](int c) { return to_points(q, [&](int b) { return odd[c][b][p]; }); },
+                   [&](int c, double value) { even[c][q][p] = value; });
+  });
+  Loops::phase(points, points, [&](int p, int q) {
+    for_line<points>(
+        [&](int r) {
+          return to_points(r, [&](int c) { return even[c][q][p]; }) *
+                 weights[p + points * (q + points * r)];
+        },
+        [&](int r, double value) { odd[r][q][p] = value; });
+  });
+  Loops::phase(points, dofs,
+               [&](int p, int a) { shared.basis[p + points * a] = test_basis[p + points * a]; });
+  Loops::phase(dofs, points, [&](int a, int q) {
+    for_line<points>([&](int r) { return to_dofs(a, [&](int p) { return odd[r][q][p]; }); },
+                     [&](int r, double value) { even[r][q][a] = value; });
+  });
+  Loops::phase(dofs, dofs, [&](int a, int b) {
+    for_line<points>([&](int r) { return to_dofs(b, [&](int q) { return even[r][q][a]; }); },
+                     [&](int r, double value) { odd[r][b][a] = value; });
+  });
+  Loops::phase(dofs, dofs, [&](int a, int b) {
+    for_line<dofs>(
+        [&](int c) {
+          return y[a + dofs * (b + dofs * c)] + to_dofs(c, [&](int r) { return odd[r][b][a]; });
+        },
+        [&](int c, double value) { y[a + dofs * (b + dofs * c)] = value; });
+  });
+}
+
+#if BENCH_GPU
+
+__global__ __launch_bounds__(team_size) void mass3dpa_kernel(mass_operands operands,
+                                                             const double* __restrict__ test_basis,
+                                                             const double* __restrict__ x,
+                                                             double* __restrict__ y) {
+  __shared__ shared_memory shared;
+  apply_mass<gpu::loops>(operands, blockIdx.x, shared, test_basis, x, y);
+}
+
+inline void launch(gpu::loops, mass_operands operands, const double* test_basis, const double* x,
+                   double* y) {
+  const dim3 block(points, points);
+  mass3dpa_kernel<<<gpu::blocks_for(operands.elements, 1), block, 0, gpu::stream()>>>(
+      operands, test_basis, x, y);
+}
+
+#else
+
+template <class Loops>
+void launch(Loops, mass_operands operands, const double* test_basis, const double* x, double* y) {
+  Loops::template run_teams<shared_memory, team_size>(
+      operands.elements, [=](index element, shared_memory& shared) {
+        apply_mass<Loops>(operands, element, shared, test_basis, x, y);
+      });
+}
+
+#endif
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const mass_operands operands{data.extent(), data.pointer("basis"), data.pointer("weights")};
+  const double *test_basis = data.pointer("test_basis"), *x = data.pointer("x");
+  double* y = data.pointer("y");
+  return [=] { launch(Loops{}, operands, test_basis, x, y); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 // The element `at` of a cube whose axis `Axis` has been multiplied by a matrix of From rows.
 template <int Axis, int From>
-double contracted(auto cube, auto matrix, sw::point<3> at) {
+static double contracted(auto cube, auto matrix, sw::point<3> at) {
   const index to = at[Axis];
   double sum = 0;
   for (int from = 0; from < From; ++from) {
@@ -21,7 +172,7 @@ double contracted(auto cube, auto matrix, sw::point<3> at) {
 
 // A thread takes a line along the first axis.
 template <int Axis, int From>
-void contract(auto& team, auto out, auto in, auto matrix) {
+static void contract(auto& team, auto out, auto in, auto matrix) {
   team.phase(sw::args(sw::overwrite(sw::slices<1, 2>(out)), sw::read(in), sw::read(matrix)),
              [](auto at, auto line, auto cube, auto factors) {
                for (index k = 0; k < line.size(); ++k)
@@ -80,10 +231,10 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Apps_MASS3DPA", prepare,
-                                           {"update", "overwrite", "read", "chunks", "slices",
-                                            "elements", "teams", "scratch"}),
-                          graph_variant("Apps_MASS3DPA", prepare)});
+const registration added =
+    add_spanwise(name, "update overwrite read chunks slices elements teams scratch",
+                 {{"default", prepare}, {"graph", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::mass3dpa
+#endif
+
+}  // namespace bench::apps_mass3dpa

@@ -1,12 +1,68 @@
-#include <array>
+// The product of a vector with a symmetric 27-point stencil matrix, of which half is stored.
+#include "bench/kernels/apps/mesh.hpp"
+#include "bench/kernels/sections.hpp"
 
-#include <spanwise/launch.hpp>
-#include <spanwise/lists.hpp>
+namespace bench::apps_matvec_3d_stencil {
 
-#include "bench/kernels/arrays.hpp"
+constexpr char name[] = "Apps_MATVEC_3D_STENCIL";
+constexpr int stencil_diagonals = 14;
 
-namespace bench::kernels::matvec_3d_stencil {
-namespace {
+#if BENCH_PROBLEM
+
+problem define(index size) {
+  const padded_mesh mesh(cube_side(size));
+  const index length = mesh.zone_array_length();
+  const auto diagonals = [length](std::span<double> values) {
+    for (index t = 0; t < stencil_diagonals; ++t) {
+      ramp(t % 2 == 0 ? 0.2 : 0.1)(values.subspan(t * length, length));
+    }
+  };
+  const double n = real(mesh.side), zones = real(mesh.zones());
+  const double shared_entries =
+      3 * n * n * (n - 1) + 6 * n * (n - 1) * (n - 1) + 4 * cubed(mesh.side - 1);
+  return {.size = mesh.zones(),
+          .extent = mesh.side,
+          .buffers = {output("y", length, constant(0.0)), input("x", length, ramp(0.1)),
+                      input<double>("matrix", stencil_diagonals * length, diagonals),
+                      input("zones", mesh.zones(), zone_list(mesh, 3))},
+          .bytes_read = 8 * (28 * zones + cubed(mesh.side + 2) - shared_entries),
+          .bytes_written = 8 * zones,
+          .flops = 53 * zones,
+          .checksum_scale = per_size(1, mesh.zones())};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 100,
+     .problems = by_size(define),
+     .rajaperf_checksums = {464931.85621310079105, 466009.33513474658122, 466014.15876092728161}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const padded_mesh mesh(data.extent());
+  const index length = mesh.zone_array_length();
+  const index* zones = data.pointer<index>("zones");
+  const double *matrix = data.pointer("matrix"), *x = data.pointer("x");
+  double* y = data.pointer("y");
+  const auto body = [=] BENCH_DEVICE(index zone) {
+    const index p = zones[zone];
+    double sum = 0;
+    BENCH_UNROLL(27)
+    for (int t = 0; t < 27; ++t) {
+      const index neighbour = p + mesh.neighbour(t);
+      sum += matrix[t < stencil_diagonals ? t * length + p : (26 - t) * length + neighbour] *
+             x[neighbour];
+    }
+    y[p] = sum;
+  };
+  return [body, mesh] { Loops::for_each(mesh.zones(), body); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 constexpr int neighbours = 27;
 
@@ -34,9 +90,9 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Apps_MATVEC_3D_STENCIL", prepare,
-                                           {"overwrite", "read", "picked"}),
-                          graph_variant("Apps_MATVEC_3D_STENCIL", prepare)});
+const registration added =
+    add_spanwise(name, "overwrite read picked", {{"default", prepare}, {"graph", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::matvec_3d_stencil
+#endif
+
+}  // namespace bench::apps_matvec_3d_stencil

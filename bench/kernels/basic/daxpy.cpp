@@ -1,9 +1,40 @@
-#include <spanwise/launch.hpp>
+// y += scalar * x.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::basic_daxpy {
 
-namespace bench::kernels::daxpy {
-namespace {
+constexpr char name[] = "Basic_DAXPY";
+
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {.size = n,
+          .buffers = {output("y", n, constant(0.0)), input("x", n, ramp(0.1))},
+          .bytes_read = 16 * real(n),
+          .bytes_written = 8 * real(n),
+          .flops = 2 * real(n),
+          .accumulates = true};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 500,
+     .problems = by_size(define),
+     .rajaperf_checksums = {33.384796402958887090, 4451.5687472793432793, 22257.893411426103699}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double* x = data.pointer("x");
+  double* y = data.pointer("y");
+  const auto body = [=] BENCH_DEVICE(index i) { y[i] += large_scalar * x[i]; };
+  return [body, n = data.extent()] { Loops::for_each(n, body); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 rep prepare(array_workspace& data) {
   return [q = data.queue(), xs = data.part("x"), ys = data.part("y")] {
@@ -12,8 +43,9 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Basic_DAXPY", prepare, {"update", "read", "elements"}),
-                          graph_variant("Basic_DAXPY", prepare)});
+const registration added =
+    add_spanwise(name, "update read elements", {{"default", prepare}, {"graph", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::daxpy
+#endif
+
+}  // namespace bench::basic_daxpy

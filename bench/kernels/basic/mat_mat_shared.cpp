@@ -1,11 +1,103 @@
-#include <spanwise/launch_teams.hpp>
+// A matrix product whose tiles are staged in shared memory.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::basic_mat_mat_shared {
 
-namespace bench::kernels::mat_mat_shared {
-namespace {
+constexpr char name[] = "Basic_MAT_MAT_SHARED";
+constexpr int tile = 16;
 
-constexpr index tile = mat_mat_tile;
+#if BENCH_PROBLEM
+
+problem define(index size) {
+  const index n = square_side(size);
+  const double tiles = real(divide_rounding_up(n, tile));
+  return {.size = n * n,
+          .extent = n,
+          .buffers = {input("x", n * n, constant(1.0)), input("y", n * n, constant(1.0)),
+                      output("c", n * n, constant(0.0))},
+          .bytes_read = 16 * real(n * n),
+          .bytes_written = 8 * real(n * n),
+          .flops = 8192 * tiles * tiles * tiles,
+          .checksum_scale = per_size(1e-6, n * n),
+          .tolerance = tolerance_for_sum_of(n),
+          .reference = matrix_product(n, n, 1)};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 5,
+     .problems = by_size(define),
+     .rajaperf_checksums = {25.012397382255872995, 359.17234579009692783, 1136.6199452543779144}});
+
+#elif BENCH_BASELINE
+
+#if BENCH_GPU
+
+__global__ __launch_bounds__(tile* tile) void mat_mat_kernel(index n, const double* __restrict__ x,
+                                                             const double* __restrict__ y,
+                                                             double* __restrict__ c) {
+  __shared__ double x_tile[tile][tile], y_tile[tile][tile];
+  const unsigned i = threadIdx.y, j = threadIdx.x;
+  const index row = index{blockIdx.y} * tile + i, column = index{blockIdx.x} * tile + j;
+  double sum = 0;
+  for (index first = 0; first < n; first += tile) {
+    x_tile[i][j] = row < n && first + j < n ? x[row * n + first + j] : 0;
+    y_tile[i][j] = first + i < n && column < n ? y[(first + i) * n + column] : 0;
+    __syncthreads();
+    BENCH_UNROLL(16)
+    for (int k = 0; k < tile; ++k) sum += x_tile[i][k] * y_tile[k][j];
+    __syncthreads();
+  }
+  if (row < n && column < n) c[row * n + column] = sum;
+}
+
+inline void multiply(gpu::loops, index n, const double* x, const double* y, double* c) {
+  const dim3 grid(gpu::blocks_for(n, tile), gpu::blocks_for(n, tile));
+  mat_mat_kernel<<<grid, dim3(tile, tile), 0, gpu::stream()>>>(n, x, y, c);
+}
+
+#else
+
+struct tiles {
+  double x[tile][tile], y[tile][tile], c[tile][tile];
+};
+
+template <class Loops>
+void multiply(Loops, index n, const double* x, const double* y, double* c) {
+  const index steps = divide_rounding_up(n, tile);
+  Loops::template run_teams<tiles, tile * tile>(steps * steps, [=](index team, tiles& shared) {
+    const index top = team / steps * tile, left = team % steps * tile;
+    Loops::phase(tile, tile, [&](int j, int i) { shared.c[i][j] = 0; });
+    for (index first = 0; first < n; first += tile) {
+      Loops::phase(tile, tile, [&](int j, int i) {
+        shared.x[i][j] = top + i < n && first + j < n ? x[(top + i) * n + first + j] : 0;
+        shared.y[i][j] = first + i < n && left + j < n ? y[(first + i) * n + left + j] : 0;
+      });
+      Loops::phase(tile, tile, [&](int j, int i) {
+        double sum = shared.c[i][j];
+        BENCH_UNROLL(16)
+        for (int k = 0; k < tile; ++k) sum += shared.x[i][k] * shared.y[k][j];
+        shared.c[i][j] = sum;
+      });
+    }
+    Loops::phase(tile, tile, [&](int j, int i) {
+      if (top + i < n && left + j < n) c[(top + i) * n + left + j] = shared.c[i][j];
+    });
+  });
+}
+
+#endif
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double *x = data.pointer("x"), *y = data.pointer("y");
+  double* c = data.pointer("c");
+  return [=, n = data.extent()] { multiply(Loops{}, n, x, y, c); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 rep prepare(array_workspace& data) {
   const index n = data.extent();
@@ -42,9 +134,9 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Basic_MAT_MAT_SHARED", prepare,
-                                           {"overwrite", "update", "read", "tiles", "elements",
-                                            "teams", "scratch", "per_thread"})});
+const registration added = add_spanwise(
+    name, "overwrite update read tiles elements teams scratch per_thread", {{"default", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::mat_mat_shared
+#endif
+
+}  // namespace bench::basic_mat_mat_shared

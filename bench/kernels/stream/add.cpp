@@ -1,9 +1,40 @@
-#include <spanwise/launch.hpp>
+// c = a + b.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::stream_add {
 
-namespace bench::kernels::add {
-namespace {
+constexpr char name[] = "Stream_ADD";
+
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {.size = n,
+          .buffers = {input("a", n, ramp(0.2)), input("b", n, ramp(0.1)),
+                      output("c", n, constant(0.0))},
+          .bytes_read = 16 * real(n),
+          .bytes_written = 8 * real(n),
+          .flops = real(n)};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 1000,
+     .problems = by_size(define),
+     .rajaperf_checksums = {170.48249781320072155, 34098.510744074848741, 340985.86845090892166}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double *a = data.pointer("a"), *b = data.pointer("b");
+  double* c = data.pointer("c");
+  const auto body = [=] BENCH_DEVICE(index i) { c[i] = a[i] + b[i]; };
+  return [body, n = data.extent()] { Loops::for_each(n, body); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 rep prepare(array_workspace& data) {
   return [q = data.queue(), as = data.part("a"), bs = data.part("b"), cs = data.part("c")] {
@@ -14,9 +45,9 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Stream_ADD", prepare,
-                                           {"overwrite", "read", "elements"}),
-                          graph_variant("Stream_ADD", prepare)});
+const registration added =
+    add_spanwise(name, "overwrite read elements", {{"default", prepare}, {"graph", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::add
+#endif
+
+}  // namespace bench::stream_add

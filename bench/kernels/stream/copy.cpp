@@ -1,9 +1,38 @@
-#include <spanwise/launch.hpp>
+// c = a.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::stream_copy {
 
-namespace bench::kernels::copy {
-namespace {
+constexpr char name[] = "Stream_COPY";
+
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {.size = n,
+          .buffers = {input("a", n, ramp(0.2)), output("c", n, constant(0.0))},
+          .bytes_read = 8 * real(n),
+          .bytes_written = 8 * real(n)};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 1800,
+     .problems = by_size(define),
+     .rajaperf_checksums = {113.65499854213381474, 22732.340496049899173, 227323.91230060594778}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double* a = data.pointer("a");
+  double* c = data.pointer("c");
+  const auto body = [=] BENCH_DEVICE(index i) { c[i] = a[i]; };
+  return [body, n = data.extent()] { Loops::for_each(n, body); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 rep prepare(array_workspace& data) {
   return [q = data.queue(), as = data.part("a"), cs = data.part("c")] {
@@ -12,9 +41,9 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Stream_COPY", prepare,
-                                           {"overwrite", "read", "elements"}),
-                          graph_variant("Stream_COPY", prepare)});
+const registration added =
+    add_spanwise(name, "overwrite read elements", {{"default", prepare}, {"graph", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::copy
+#endif
+
+}  // namespace bench::stream_copy

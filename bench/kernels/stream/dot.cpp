@@ -1,9 +1,48 @@
-#include <spanwise/reduce.hpp>
+// The dot product of a and b.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::stream_dot {
 
-namespace bench::kernels::dot {
-namespace {
+constexpr char name[] = "Stream_DOT";
+
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {.size = n,
+          .buffers = {input("a", n, ramp(0.2)), input("b", n, ramp(0.1)),
+                      result("total", 1, constant(0.0), checksum_share::plain)},
+          .bytes_read = 16 * real(n) + 8,
+          .bytes_written = 8,
+          .flops = 2 * real(n),
+          .accumulates = true,
+          .tolerance = tolerance_for_sum_of(n),
+          .reference = [n](const dataset& data) {
+            const double *a = data.values("a"), *b = data.values("b");
+            return expected_values{"total",
+                                   {accurate_sum(n, [=](index i) { return a[i] * b[i]; })}};
+          }};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 2000,
+     .problems = by_size(define),
+     .is_reduction = true,
+     .rajaperf_checksums = {29.981455131050928742, 3999.9776994807234587, 19999.986689921177458}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double *a = data.pointer("a"), *b = data.pointer("b");
+  double* total = data.result("total");
+  const auto term = [=] BENCH_DEVICE(index i) { return a[i] * b[i]; };
+  return [term, total, n = data.extent()] { *total += Loops::sum(n, term); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 rep prepare(array_workspace& data) {
   return [q = data.queue(), as = data.part("a"), bs = data.part("b"),
@@ -17,7 +56,8 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Stream_DOT", prepare, {"reduce", "read", "elements"})});
+const registration added = add_spanwise(name, "reduce read elements", {{"default", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::dot
+#endif
+
+}  // namespace bench::stream_dot

@@ -1,9 +1,39 @@
-#include <spanwise/launch.hpp>
+// b = scalar * c.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::stream_mul {
 
-namespace bench::kernels::mul {
-namespace {
+constexpr char name[] = "Stream_MUL";
+
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {.size = n,
+          .buffers = {output("b", n, constant(0.0)), input("c", n, ramp(0.1))},
+          .bytes_read = 8 * real(n),
+          .bytes_written = 8 * real(n),
+          .flops = real(n)};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 1800,
+     .problems = by_size(define),
+     .rajaperf_checksums = {11.128265467652962351, 2225.7843736396716396, 22257.893411426103699}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double* c = data.pointer("c");
+  double* b = data.pointer("b");
+  const auto body = [=] BENCH_DEVICE(index i) { b[i] = large_scalar * c[i]; };
+  return [body, n = data.extent()] { Loops::for_each(n, body); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 rep prepare(array_workspace& data) {
   return [q = data.queue(), bs = data.part("b"), cs = data.part("c")] {
@@ -12,9 +42,9 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Stream_MUL", prepare,
-                                           {"overwrite", "read", "elements"}),
-                          graph_variant("Stream_MUL", prepare)});
+const registration added =
+    add_spanwise(name, "overwrite read elements", {{"default", prepare}, {"graph", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::mul
+#endif
+
+}  // namespace bench::stream_mul

@@ -1,9 +1,41 @@
-#include <spanwise/launch.hpp>
+// a = b + scalar * c.
+#include "bench/kernels/sections.hpp"
 
-#include "bench/kernels/arrays.hpp"
+namespace bench::stream_triad {
 
-namespace bench::kernels::triad {
-namespace {
+constexpr char name[] = "Stream_TRIAD";
+
+#if BENCH_PROBLEM
+
+problem define(index n) {
+  return {.size = n,
+          .buffers = {output("a", n, constant(0.0)), input("b", n, ramp(0.1)),
+                      input("c", n, ramp(0.2))},
+          .bytes_read = 16 * real(n),
+          .bytes_written = 8 * real(n),
+          .flops = 2 * real(n),
+          .checksum_scale = per_size(0.001, n)};
+}
+
+const registration added = add_kernel(
+    {.name = name,
+     .default_reps = 1000,
+     .problems = by_size(define),
+     .rajaperf_checksums = {135.91152947743973924, 135.91954621664621507, 135.91984956172908040}});
+
+#elif BENCH_BASELINE
+
+template <class Loops>
+rep baseline(pointer_workspace& data) {
+  const double *b = data.pointer("b"), *c = data.pointer("c");
+  double* a = data.pointer("a");
+  const auto body = [=] BENCH_DEVICE(index i) { a[i] = b[i] + small_scalar * c[i]; };
+  return [body, n = data.extent()] { Loops::for_each(n, body); };
+}
+
+const registration added = BENCH_ADD_BASELINES(name, baseline);
+
+#elif BENCH_SPANWISE
 
 rep prepare(array_workspace& data) {
   return [q = data.queue(), as = data.part("a"), bs = data.part("b"), cs = data.part("c")] {
@@ -14,11 +46,9 @@ rep prepare(array_workspace& data) {
   };
 }
 
-const registration added({spanwise_variant("Stream_TRIAD", prepare,
-                                           {"overwrite", "read", "elements"}),
-                          graph_variant("Stream_TRIAD", prepare),
-                          spanwise_variant("Runtime_LAUNCH", prepare, {"elements"}),
-                          graph_variant("Runtime_LAUNCH", prepare)});
+const registration added =
+    add_spanwise(name, "overwrite read elements", {{"default", prepare}, {"graph", prepare}});
 
-}  // namespace
-}  // namespace bench::kernels::triad
+#endif
+
+}  // namespace bench::stream_triad

@@ -1,0 +1,63 @@
+// What the Spanwise variants compute on: a queue, and a spanwise array for each buffer.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include <spanwise/array.hpp>
+
+#include "bench/suite/workspace.hpp"
+
+namespace bench {
+
+namespace sw = spanwise;
+
+class array_workspace final : public workspace {
+ public:
+  array_workspace(const dataset& initial, bool on_device)
+      : workspace(initial), queue_(on_device ? sw::backend::gpu : sw::backend::cpu) {}
+
+  const sw::queue& queue() const { return queue_; }
+
+  /// The whole of a buffer's array, already on the queue's device.
+  template <class T = double>
+  sw::part_of<T> part(std::string_view name) {
+    const std::size_t slot = initial().slot_of(name, &typeid(T));
+    if (!arrays_[slot]) {
+      arrays_[slot] = std::make_unique<array_of<T>>(queue_, definition().buffers[slot].length);
+      restore(slot);
+    }
+    return static_cast<array_of<T>&>(*arrays_[slot]).values.whole();
+  }
+
+  void wait() override { queue_.wait(); }
+
+ private:
+  struct any_array {
+    virtual ~any_array() = default;
+    virtual void assign(const void* from) = 0;
+    virtual const void* read() const = 0;
+  };
+
+  template <class T>
+  struct array_of final : any_array {
+    array_of(const sw::queue& home, index length) : values(home, length) {}
+
+    void assign(const void* from) override {
+      copy_on_host(values.overwrite_on_host().data(), from, values.size() * sizeof(T));
+      values.prefetch();
+    }
+
+    const void* read() const override { return values.read_on_host().data(); }
+
+    sw::array<T> values;
+  };
+
+  void restore(std::size_t slot) override { arrays_.at(slot)->assign(initial().data(slot)); }
+  const void* download(std::size_t slot) override { return arrays_.at(slot)->read(); }
+
+  sw::queue queue_;
+  std::map<std::size_t, std::unique_ptr<any_array>> arrays_;
+};
+
+}  // namespace bench

@@ -1,0 +1,72 @@
+// The benchmark's kernels. Those of RAJAPerf's groups have the data, counts and checksums of the
+// RAJA Performance Suite v2024.07.0 (LLNL, BSD licence).
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/suite/problem.hpp"
+#include "bench/suite/registration.hpp"
+
+namespace bench {
+
+inline constexpr index usual_size = 1'000'000;
+
+/// More than a GPU's cache holds.
+inline constexpr index large_size = 1 << 24;
+
+/// What the command line asks of a kernel.
+struct sizing {
+  index size;
+  std::vector<gemm_shape> shapes{};
+};
+
+struct kernel {
+  std::string name;  ///< The group, an underscore and the bare name.
+  index default_reps;
+  std::function<std::vector<problem>(const sizing&)> problems;
+  index default_size = usual_size;
+
+  /// A group's kernels run in the order of their positions, and then of their names.
+  int position = 0;
+
+  /// Whether it is a reduction, a scan or a compaction, which the summary also averages apart.
+  bool is_reduction = false;
+
+  /// What RAJAPerf printed for `Base_Seq` after 3 reps at size 500, 2 at 1e5 and 1 at 1e6, when
+  /// built with GCC 12 for x86-64 without fused multiply-add. The tests compare every variant.
+  std::array<double, 3> rajaperf_checksums{};
+  double checksum_tolerance = 1e-12;  ///< Relative.
+
+  std::string_view group() const;
+  bool is_of_rajaperf() const;
+  bool runs_only_if_named() const;
+};
+
+registration add_kernel(kernel added);
+
+/// In the order of running and reporting.
+const std::vector<kernel>& all_kernels();
+
+/// Throws if there is none of this full name.
+const kernel& kernel_named(std::string_view name);
+
+/// For a kernel that has one problem of each size.
+std::function<std::vector<problem>(const sizing&)> by_size(problem (*define)(index size));
+
+/// The side of a square, and of a cube, of about `size` points.
+index square_side(index size);
+index cube_side(index size);
+
+/// The number of parts, at least one, whose total comes nearest to `size`.
+index whole_parts(index size, index part);
+
+/// RAJAPerf's scale factor, which keeps a checksum at about the same magnitude at every size.
+constexpr double per_size(double factor, index size, index default_size = usual_size) {
+  return factor * (real(default_size) / real(size));
+}
+
+}  // namespace bench
