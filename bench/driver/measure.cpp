@@ -15,7 +15,8 @@
 namespace bench {
 namespace {
 
-// A batch is long beside the final wait, and a slow contender stops early.
+// A batch must be much longer than the wait that ends it. A slow contender takes fewer batches, and
+// stops once it has used `sampling_seconds`.
 constexpr double least_batch_seconds = 0.004;
 constexpr int most_batches = 11;
 constexpr double sampling_seconds = 0.3;
@@ -23,8 +24,8 @@ constexpr double sampling_seconds = 0.3;
 // Longer than OpenBLAS's idle threads spin.
 constexpr std::chrono::milliseconds settling_time{120};
 
-// Whose threads may be spinning on the cores: OpenMP's, or those that a contender brings.
-// They spin on into the next job.
+// Idle threads spin for a while, and slow down another pool on the same cores. This is the pool
+// that ran last: OpenMP's or a library's own. It is global because the spinning outlasts a job.
 enum class thread_pool { openmp, own, both };
 thread_pool spinning = thread_pool::openmp;
 
@@ -96,8 +97,8 @@ class runner {
   const contender& record() const { return record_; }
 
  private:
-  /// Outlasts the other pool's spinning with untimed reps. After a sleep the cores are cold, and
-  /// the next batch is slower.
+  /// Waits until the other pool's threads have stopped spinning. It runs untimed reps meanwhile if
+  /// it may, because a batch that follows a sleep is slower.
   void take_over_cores(bool may_warm_up) {
     const auto mine = record_.method->has_own_threads ? thread_pool::own : thread_pool::openmp;
     if (std::exchange(spinning, mine) == mine) return;

@@ -30,7 +30,7 @@ std::string cannot_write(const std::string& path, int code) {
   return fmt::format("cannot write '{}': {}", path, std::strerror(code));
 }
 
-// Found out before the run, not after it, and without touching an earlier run's file.
+// Called before the run, so that no results are lost. It leaves an earlier run's file untouched.
 void require_writable(const std::string& path) {
   if (fs::is_directory(path)) throw std::invalid_argument(cannot_write(path, EISDIR));
   const fs::path probed =

@@ -52,7 +52,7 @@ class drawing {
   std::string shapes_;
 };
 
-// Spans whole powers of `base` round the values.
+// An axis from the power of `base` below the values to the one above them.
 struct log_axis {
   log_axis(const std::vector<double>& values, double radix, double from_pixel, double to_pixel)
       : base(radix), from(from_pixel), to(to_pixel) {

@@ -20,7 +20,7 @@ struct figures {
   double median, lower_quartile, upper_quartile;
   double gigabytes_per_second, gigaflops;
 
-  /// --refvar, or else the strongest other implementation on the run's device, or else the first.
+  /// The variant of --refvar, or else the strongest that is not spanwise's, or else the first.
   const contender* baseline;
   std::optional<double> ratio;  ///< Of the medians, if both results were right.
 };

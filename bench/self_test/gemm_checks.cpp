@@ -17,7 +17,8 @@ struct product {
   bool transposes_a, transposes_b;
 };
 
-/// Ragged, several segments of k, one row, and aligned with enough tiles to be given large ones.
+/// Sides that no tile divides; a k of several segments; a single row; both inputs transposed; and
+/// an aligned product that is large enough for the largest tiles.
 constexpr product products[] = {{131, 67, 197, false, false},
                                 {33, 8300, 17, true, false},
                                 {1, 520, 1031, false, true},
@@ -40,18 +41,19 @@ auto matrix(const std::vector<T>& values, index_t rows, index_t columns, bool tr
                                                  {transposed ? 1 : columns, transposed ? rows : 1});
 }
 
-/// C is repeated from a short run of values, as drawing millions takes longer than the product.
-template <class Input, class Output, class Path>
+/// Without a `path` the library chooses. C starts as a short random sequence, repeated, because
+/// drawing millions of values takes longer than the product.
+template <class Input, class Output, class... Path>
 void append_product(results& out, const sw::queue& q, const product& shape,
                     const std::vector<double>& a, const std::vector<double>& b,
-                    const sw::gemm_options<real_for<Input>>& options, Path path) {
+                    const sw::gemm_options<real_for<Input>>& options, Path... path) {
   const auto [m, k, n, transposes_a, transposes_b] = shape;
   const std::vector<Output> old = rounded_to<Output>(varied(101, 9, -2, 2));
   std::vector<Output> c(static_cast<std::size_t>(m * n));
   for (std::size_t i = 0; i < c.size(); ++i) c[i] = old[i % old.size()];
   sw::gemm(q, matrix(rounded_to<Input>(a), m, k, transposes_a),
            matrix(rounded_to<Input>(b), k, n, transposes_b), sw::view(c.data(), m, n), options,
-           path);
+           path...);
   // Of a large C, a sample that visits every row and every place in a tile.
   const std::size_t step = c.size() > 100'000 ? 23 : 1;
   for (std::size_t i = 0; i < c.size(); i += step) out.push_back(real_for<Output>(c[i]));
@@ -88,8 +90,6 @@ sw::gemm_tier fastest_tier(const sw::queue& q) {
   return q.device().kind == sw::backend::cpu ? sw::gemm_tier::exact : sw::gemm_tier::tensor;
 }
 
-constexpr sw::detail::default_path either_path{};
-
 /// Sums of small integers are exact in any order, so even matrix units must give the CPU's bits.
 template <class T>
 results tensor_tier_on_integers(const sw::queue& q) {
@@ -101,21 +101,21 @@ results tensor_tier_on_integers(const sw::queue& q) {
   results out;
   for (const product& shape : products)
     append_product<T, float>(out, q, shape, integers(shape.m * shape.k, 1),
-                             integers(shape.k * shape.n, 2), {.tier = fastest_tier(q)},
-                             either_path);
+                             integers(shape.k * shape.n, 2), {.tier = fastest_tier(q)});
   return out;
 }
 
-/// What a row gains from having others beside it, which must be nothing.
+/// The difference between a row computed alone and the same row in a taller matrix. It must be
+/// zero.
 template <class T>
 results tensor_tier_batch_effect(const sw::queue& q) {
   constexpr index_t m = 200, k = 1000, n = 136;
   const std::vector<double> a = varied(m * k, 1, -3, 1), b = varied(k * n, 2, -3, 1);
   results alone, among_others;
   append_product<T, float>(alone, q, {1, k, n, false, false}, {a.end() - k, a.end()}, b,
-                           {.tier = fastest_tier(q)}, either_path);
+                           {.tier = fastest_tier(q)});
   append_product<T, float>(among_others, q, {m, k, n, false, false}, a, b,
-                           {.tier = fastest_tier(q)}, either_path);
+                           {.tier = fastest_tier(q)});
   std::ranges::transform(alone, std::span(among_others).last(n), alone.begin(), std::minus{});
   return alone;
 }

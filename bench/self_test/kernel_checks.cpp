@@ -18,7 +18,7 @@ namespace {
 namespace sw = spanwise;
 using sw::index_t;
 
-/// More than one tile of tiles, and a multiple of nothing.
+/// So long that the sums of the tiles fill more than one tile themselves. No tile size divides it.
 constexpr index_t long_count = 1'200'011;
 
 /// The operands' exponents reach from `lowest` to `highest`.
@@ -94,7 +94,7 @@ results scatter_add(const sw::queue& q) {
   return planned;
 }
 
-/// A team of 160 ends in the middle of a wavefront of 64.
+/// A team (thread block) of 160 leaves the last of an AMD GPU's 64-wide wavefronts half empty.
 results teams(const sw::queue& q) {
   constexpr int size = 160;
   results values = varied(index_t{size} * 301, 6, -20, 20);
