@@ -24,7 +24,8 @@ endfunction()
 spanwise_add_bench_part(driver
   SOURCES driver/machine.cpp driver/measure.cpp driver/names.cpp driver/options.cpp driver/plan.cpp
           driver/program.cpp report/charts.cpp report/figures.cpp report/html.cpp report/json.cpp
-          report/rajaperf_files.cpp report/table.cpp report/terminal.cpp self_test/self_test.cpp
+          report/rajaperf_files.cpp report/summary.cpp report/table.cpp report/terminal.cpp
+          self_test/self_test.cpp
   LIBRARIES spanwise_openmp CLI11::CLI11 nlohmann_json::nlohmann_json
   OPTIONS -O0)
 

@@ -97,7 +97,9 @@ exit_status run_or_throw(const options& settings, std::ostream& out, std::ostrea
   measure_all(run, out, log);
   out << '\n' << results_text(run) << std::flush;
   const bool all_written = write_all(files, run, log);
-  if (report_failures(run, log)) return wrong_result;
+  const bool any_failed = report_failures(run, log);
+  out << '\n' << summary_text(run, all_written) << std::flush;
+  if (any_failed) return wrong_result;
   return all_written ? success : refused;
 }
 

@@ -42,12 +42,7 @@ std::string device_text(const machine& where) {
                      device.launches_asynchronously ? "asynchronous" : "blocking");
 }
 
-struct ratio_series {
-  row key;  // The kernels, variant, tuning and baseline.
-  int count = 0;
-  double sum_of_logs = 0, worst = 0;
-  std::string worst_case{};
-};
+}  // namespace
 
 void add_ratio(std::vector<ratio_series>& all, const row& key, double ratio,
                const std::string& name) {
@@ -60,8 +55,6 @@ void add_ratio(std::vector<ratio_series>& all, const row& key, double ratio,
   series->worst = ratio;
   series->worst_case = name;
 }
-
-}  // namespace
 
 std::string title_of(const job& work) {
   return work.definition.label.empty() ? work.kernel : work.kernel + " " + work.definition.label;
@@ -144,9 +137,9 @@ table means_table(const plan& run) {
               "Worst case"}};
   for (const ratio_series& series : all) {
     row cells = series.key;
-    cells.insert(cells.end(), {std::to_string(series.count),
-                               number_text(std::exp(series.sum_of_logs / series.count), 3),
-                               number_text(series.worst, 3), series.worst_case});
+    cells.insert(cells.end(),
+                 {std::to_string(series.count), number_text(series.geometric_mean(), 3),
+                  number_text(series.worst, 3), series.worst_case});
     rows.push_back(cells);
   }
   return rows;

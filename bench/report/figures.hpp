@@ -1,6 +1,7 @@
 // The figures and tables that several reports share.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -26,6 +27,20 @@ struct figures {
 };
 
 figures figures_of(const plan& run, const job& work, const contender& one);
+
+/// The ratios that make up one row of a table of means.
+struct ratio_series {
+  row key;  ///< The row's first cells.
+  int count = 0;
+  double sum_of_logs = 0, worst = 0;
+  std::string worst_case{};
+
+  double geometric_mean() const { return std::exp(sum_of_logs / count); }
+};
+
+/// Adds a case's ratio to the series of that key, which is appended if it is new.
+void add_ratio(std::vector<ratio_series>& all, const row& key, double ratio,
+               const std::string& name);
 
 /// What ran where: a label and a text in each row.
 table settings_table(const plan& run);

@@ -17,6 +17,10 @@ std::string kernel_table(const plan& run);
 std::string progress_lines(const job& work);
 std::string results_text(const plan& run);
 
+/// Fits a terminal of 24 lines and 100 columns, however many kernels ran. Only a path can be
+/// longer.
+std::string summary_text(const plan& run, bool files_written);
+
 std::string json_report(const plan& run);
 std::string html_report(const plan& run);
 

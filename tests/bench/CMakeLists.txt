@@ -1,6 +1,6 @@
 spanwise_add_tests(bench
   SOURCES command_line_test.cpp harness.cpp kernels_test.cpp reports_test.cpp self_test_test.cpp
-          verification_test.cpp
+          summary_test.cpp verification_test.cpp
   LIBRARIES spanwise_bench spanwise_openmp)
 set_target_properties(spanwise-bench-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(spanwise-bench-tests PRIVATE -O0)

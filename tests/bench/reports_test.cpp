@@ -30,7 +30,7 @@ std::string rajaperf_file(const plan& run, const std::string& ending) {
   return {};
 }
 
-TEST_CASE("the summary has medians, rates, ratios and their geometric mean") {
+TEST_CASE("the tables have medians, rates, ratios and their geometric mean") {
   const plan run = run_with_known_times();
   const figures add = figures_of(run, run.jobs[0], run.jobs[0].contenders[1]);
   CHECK(add.median == 0.5);
