@@ -2,7 +2,8 @@
 # Every C++ block in the manual must stand in a compiled example, spacing aside.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-compiled=$(cat examples/{,apps/,apps/*/,interfaces/,tutorial/}*.cpp tests/mpi/*.cpp | tr -d '[:space:]')
+compiled=$(cat examples/{,apps/,apps/*/,interfaces/,tutorial/}*.cpp tests/mpi/*.cpp \
+  bench/kernels/stream/copy.cpp | tr -d '[:space:]')
 blocks=0
 for page in README.md docs/*.md; do
   while read -r block; do
