@@ -40,8 +40,6 @@ spanwise_add_bench_part(suite
 set_target_properties(spanwise_bench_driver spanwise_bench_suite PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-spanwise_add_bench_part(self_test SOURCES self_test/kernel_checks.cpp LIBRARIES spanwise::spanwise)
-
 add_subdirectory(kernels)
 
 add_executable(spanwise-bench main.cpp)

@@ -173,7 +173,7 @@ bool fill_in_quick_look(options& settings, const machine& where) {
 
 index size_for(const kernel& selected, const options& settings) {
   const double size =
-      settings.size.value_or(settings.size_factor.value_or(1) * real(selected.default_size));
+      settings.size.value_or(settings.size_factor.value_or(1) * real(selected.traits.size));
   if (size >= 1) return static_cast<index>(size);
   throw std::invalid_argument(fmt::format("--sizefact: {} leaves {} a size of 0",
                                           settings.size_factor.value_or(1), selected.name));
@@ -181,7 +181,7 @@ index size_for(const kernel& selected, const options& settings) {
 
 index reps_for(const kernel& selected, const plan& run) {
   const auto scaled =
-      static_cast<index>(run.settings.rep_factor.value_or(1) * real(selected.default_reps));
+      static_cast<index>(run.settings.rep_factor.value_or(1) * real(selected.traits.reps));
   return run.settings.check_reps.value_or(run.quick_look ? std::max<index>(scaled, 1) : scaled);
 }
 

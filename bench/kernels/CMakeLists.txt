@@ -1,11 +1,13 @@
 # Every kernel's file is compiled once for each set of flags; sections.hpp describes the sections.
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" */*.cpp)
 
-# spanwise_add_bench_section(NAME MACROS... [CUDA] [BATCH_SIZE N] [LIBRARIES...] [OPTIONS...])
+# spanwise_add_bench_section(NAME MACROS... [CUDA] [BATCH_SIZE N] [MORE_FILES...] [LIBRARIES...]
+#                            [OPTIONS...])
 # Each translation unit defines the macros and then includes a batch of the kernels' files: all of
 # them, or at most N. Every further batch can be compiled in parallel, but parses the headers again.
 function(spanwise_add_bench_section name)
-  cmake_parse_arguments(PARSE_ARGV 1 section CUDA BATCH_SIZE "MACROS;LIBRARIES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 section CUDA BATCH_SIZE "MACROS;MORE_FILES;LIBRARIES;OPTIONS")
+  list(APPEND kernel_files ${section_MORE_FILES})
   set(batches 1)
   if(section_BATCH_SIZE)
     list(LENGTH kernel_files count)
@@ -38,7 +40,9 @@ endfunction()
 spanwise_add_bench_section(problems MACROS BENCH_PROBLEM
   LIBRARIES spanwise_openmp OPTIONS -Os -ffp-contract=off)
 
-spanwise_add_bench_section(spanwise MACROS BENCH_SPANWISE BATCH_SIZE 20 LIBRARIES spanwise::spanwise)
+# The self-test's kernels need the same headers and flags.
+spanwise_add_bench_section(spanwise MACROS BENCH_SPANWISE BATCH_SIZE 20
+  MORE_FILES bench/self_test/kernel_checks.cpp LIBRARIES spanwise::spanwise)
 if(SPANWISE_TERNARY)
   target_compile_definitions(spanwise_bench_spanwise PRIVATE BENCH_HAS_TERNARY=1)
   target_link_libraries(spanwise_bench_spanwise PRIVATE spanwise::ternary)

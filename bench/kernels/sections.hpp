@@ -20,7 +20,6 @@
 #include <span>
 
 #include "bench/suite/implementation.hpp"
-#include "bench/suite/scalars.hpp"
 
 #if BENCH_PROBLEM
 #include "bench/suite/fill.hpp"

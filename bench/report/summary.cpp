@@ -49,8 +49,8 @@ std::string verdict(const plan& run) {
 // hide how the other kernels fare.
 row sets_of(const kernel& definition) {
   if (!definition.is_of_rajaperf()) return {std::string(definition.group())};
-  return {"RAJAPerf",
-          definition.is_reduction ? "RAJAPerf, only reductions" : "RAJAPerf, without reductions"};
+  return {"RAJAPerf", definition.traits.is_reduction ? "RAJAPerf, only reductions"
+                                                     : "RAJAPerf, without reductions"};
 }
 
 std::string means_text(const std::vector<comparison>& all) {

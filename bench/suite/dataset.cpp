@@ -27,6 +27,14 @@ void copy_on_host(void* to, const void* from, std::size_t bytes) {
   }
 }
 
+double bytes_in(const std::vector<buffer>& buffers, role use) {
+  double total = 0;
+  for (const buffer& array : buffers) {
+    if (array.use == use || array.use == role::result) total += static_cast<double>(array.bytes);
+  }
+  return total;
+}
+
 dataset::dataset(const problem& definition) : definition_(&definition) {
   for (const buffer& array : definition.buffers) {
     values_.push_back(host_memory(array.bytes));

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/suite/registration.hpp"
 #include "bench/suite/workspace.hpp"
 
 namespace bench {
@@ -44,6 +43,12 @@ struct implementation {
   bool has_own_threads = false;         ///< It runs on a thread pool other than OpenMP's.
 
   bool is_spanwise() const { return variant.starts_with("Spanwise"); }
+};
+
+/// What the `add_` functions return. A kernel's file keeps it in a constant at namespace scope, so
+/// that the call is made when the program starts.
+struct registration {
+  registration() {}  // With a trivial one, GCC warns that an array of these is unused.
 };
 
 registration add_implementation(implementation added);

@@ -19,12 +19,20 @@ constexpr std::string_view last_rajaperf_group = "Comm";
 auto rank_of(std::string_view group) { return std::ranges::find(group_order, group) - group_order; }
 
 auto sort_key(const kernel& one) {
-  return std::tuple(rank_of(one.group()), one.group(), one.position, std::string_view(one.name));
+  return std::tuple(rank_of(one.group()), one.group(), one.traits.position,
+                    std::string_view(one.name));
 }
 
 std::vector<kernel>& added_kernels() {
   static std::vector<kernel> all;
   return all;
+}
+
+registration insert(kernel added) {
+  std::vector<kernel>& all = added_kernels();
+  const auto place = std::ranges::upper_bound(all, sort_key(added), {}, sort_key);
+  all.insert(place, std::move(added));
+  return {};
 }
 
 }  // namespace
@@ -35,11 +43,14 @@ bool kernel::is_of_rajaperf() const { return rank_of(group()) <= rank_of(last_ra
 
 bool kernel::runs_only_if_named() const { return !is_of_rajaperf() && group() != "Gemm"; }
 
-registration add_kernel(kernel added) {
-  std::vector<kernel>& all = added_kernels();
-  const auto place = std::ranges::upper_bound(all, sort_key(added), {}, sort_key);
-  all.insert(place, std::move(added));
-  return {};
+registration add_kernel(const char* name, problem (*define)(index), const kernel_traits& traits) {
+  return insert(
+      {name, [define](const sizing& asked) { return std::vector{define(asked.size)}; }, traits});
+}
+
+registration add_kernel(const char* name, std::vector<problem> (*problems)(const sizing&),
+                        const kernel_traits& traits) {
+  return insert({name, problems, traits});
 }
 
 const std::vector<kernel>& all_kernels() { return added_kernels(); }
@@ -49,10 +60,6 @@ const kernel& kernel_named(std::string_view name) {
     if (candidate.name == name) return candidate;
   }
   throw std::logic_error(fmt::format("there is no kernel {}", name));
-}
-
-std::function<std::vector<problem>(const sizing&)> by_size(problem (*define)(index size)) {
-  return [define](const sizing& asked) { return std::vector{define(asked.size)}; };
 }
 
 index square_side(index size) {

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/suite/problem.hpp"
-#include "bench/suite/registration.hpp"
+#include "bench/suite/implementation.hpp"
 
 namespace bench {
 
@@ -24,11 +23,9 @@ struct sizing {
   std::vector<gemm_shape> shapes{};
 };
 
-struct kernel {
-  std::string name;  ///< The group, an underscore and the bare name.
-  index default_reps;
-  std::function<std::vector<problem>(const sizing&)> problems;
-  index default_size = usual_size;
+struct kernel_traits {
+  index reps;               ///< The default, which --repfact multiplies.
+  index size = usual_size;  ///< The default, which --sizefact multiplies.
 
   /// A group's kernels run in the order of their positions, and then of their names.
   int position = 0;
@@ -38,24 +35,33 @@ struct kernel {
 
   /// What RAJAPerf printed for `Base_Seq` after 3 reps at size 500, 2 at 1e5 and 1 at 1e6, when
   /// built with GCC 12 for x86-64 without fused multiply-add. The tests compare every variant.
-  std::array<double, 3> rajaperf_checksums{};
+  std::array<double, 3> checksums{};
   double checksum_tolerance = 1e-12;  ///< Relative.
+};
+
+struct kernel {
+  std::string name;  ///< The group, an underscore and the bare name.
+  std::function<std::vector<problem>(const sizing&)> problems;
+  kernel_traits traits;
 
   std::string_view group() const;
   bool is_of_rajaperf() const;
   bool runs_only_if_named() const;
 };
 
-registration add_kernel(kernel added);
+/// For a kernel that has one problem of each size.
+registration add_kernel(const char* name, problem (*define)(index size),
+                        const kernel_traits& traits);
+
+/// For a kernel that has several, which their labels tell apart.
+registration add_kernel(const char* name, std::vector<problem> (*problems)(const sizing&),
+                        const kernel_traits& traits);
 
 /// In the order of running and reporting.
 const std::vector<kernel>& all_kernels();
 
 /// Throws if there is none of this full name.
 const kernel& kernel_named(std::string_view name);
-
-/// For a kernel that has one problem of each size.
-std::function<std::vector<problem>(const sizing&)> by_size(problem (*define)(index size));
 
 /// The side of a square, and of a cube, of about `size` points.
 index square_side(index size);

@@ -18,6 +18,10 @@ namespace bench {
 
 class dataset;
 
+/// The two values that RAJAPerf gives its scalars in turn.
+inline constexpr double large_scalar = 0.2 * 1.1 / 1.12345;
+inline constexpr double small_scalar = 0.1 * 1.1 / 1.12345;
+
 enum class role {
   input,
   output,
@@ -76,6 +80,9 @@ buffer result(const char* name, index length, filler<T> initial, checksum_share 
   return {name, role::result, length, std::move(initial), share};
 }
 
+/// The total size of the results and of the buffers that have the role `use`.
+double bytes_in(const std::vector<buffer>& buffers, role use);
+
 /// What one output holds after the first rep.
 struct expected_values {
   std::string name;
@@ -96,8 +103,8 @@ struct problem {
   std::vector<buffer> buffers{};
 
   // Nominal counts for one rep. They are doubles because an integer overflows at the largest sizes.
-  double bytes_read = 0;
-  double bytes_written = 0;
+  double bytes_read = bytes_in(buffers, role::input);
+  double bytes_written = bytes_in(buffers, role::output);
   double flops = 0;
   int loops = 1;
   double iterations = static_cast<double>(size) * loops;

@@ -33,7 +33,7 @@ TEST_CASE("kernels run in RAJAPerf's order, which is not always that of their na
 }
 
 TEST_CASE("a kernel of a new group stays out of the default run and of RAJAPerf's mean") {
-  const kernel newcomer{.name = "Novel_KERNEL", .default_reps = 1, .problems = {}};
+  const kernel newcomer{"Novel_KERNEL", {}, {.reps = 1}};
   CHECK(newcomer.runs_only_if_named());
   CHECK_FALSE(newcomer.is_of_rajaperf());
 }

@@ -8,7 +8,6 @@
 #include <span>
 
 #include "bench/driver/measure.hpp"
-#include "bench/suite/scalars.hpp"
 #include "bench/suite/verify.hpp"
 #include "tests/bench/harness.hpp"
 
@@ -73,14 +72,14 @@ TEST_CASE("the sections of the kernels' files agree on their names, and no two f
 }
 
 TEST_CASE("every variant gives RAJAPerf's checksums") {
-  // The runs of `kernel::rajaperf_checksums`.
+  // The runs of `kernel_traits::checksums`.
   const char *const sizes[] = {"500", "1e5", "1e6"}, *const reps[] = {"3", "2", "1"};
   for (int i = 0; i < (full_tests() ? 3 : 1); ++i) {
     plan run = plan_for({"-ek", "Gemm", "--size", sizes[i], "--checkrun", reps[i]});
     REQUIRE(std::ssize(run.jobs) == rajaperf_kernel_count());
     for (job& work : run.jobs) {
-      const kernel& known = kernel_named(work.kernel);
-      const double wanted = known.rajaperf_checksums.at(i);
+      const kernel_traits& known = kernel_named(work.kernel).traits;
+      const double wanted = known.checksums.at(i);
       measure(work, run.settings);
       for (const contender& one : work.contenders) {
         INFO(work.kernel, " ", one.method->variant, "-", one.tuning, " at size ",

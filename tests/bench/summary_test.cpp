@@ -14,7 +14,8 @@ plan run_with_fast_reductions(const std::vector<std::string>& words) {
   for (job& work : run.jobs) {
     for (contender& one : work.contenders) {
       double seconds = 1;
-      if (one.method->is_spanwise()) seconds = kernel_named(work.kernel).is_reduction ? 0.25 : 2;
+      if (one.method->is_spanwise())
+        seconds = kernel_named(work.kernel).traits.is_reduction ? 0.25 : 2;
       if (one.method->tuning != "default") seconds = 100;
       one.samples = one.pass_seconds = {seconds};
     }

@@ -24,19 +24,16 @@ problem define(index n) {
           .buffers = {input("bins", n, runs_of_bins(n)),
                       result("counts", bin_count, constant(std::uint64_t{0}),
                              checksum_share::weighted)},
-          .bytes_read = 8 * real(n + bin_count),
-          .bytes_written = 8 * bin_count,
           .flops = real(n),
           .tolerance = 0};
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 50,
-     .problems = by_size(define),
+    name, define,
+    {.reps = 50,
      .position = 8,
      .is_reduction = true,
-     .rajaperf_checksums = {593.30627408978416470, 118677.86918652593147, 1186776.2176936171957}});
+     .checksums = {593.30627408978416470, 118677.86918652593147, 1186776.2176936171957}});
 
 #elif BENCH_BASELINE
 

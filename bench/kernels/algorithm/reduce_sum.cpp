@@ -11,8 +11,6 @@ problem define(index n) {
   return {.size = n,
           .buffers = {input("x", n, ramp(0.2)),
                       result("sum", 1, constant(0.0), checksum_share::weighted)},
-          .bytes_read = 8 * real(n) + 8,
-          .bytes_written = 8,
           .flops = real(n),
           .tolerance = tolerance_for_sum_of(n),
           .reference = [n](const dataset& data) {
@@ -22,12 +20,11 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 50,
-     .problems = by_size(define),
+    name, define,
+    {.reps = 50,
      .position = 4,
      .is_reduction = true,
-     .rajaperf_checksums = {134.10553368835831278, 26829.344804809502152, 268294.10758353880345}});
+     .checksums = {134.10553368835831278, 26829.344804809502152, 268294.10758353880345}});
 
 #elif BENCH_BASELINE
 

@@ -10,8 +10,6 @@ constexpr char name[] = "Algorithm_SCAN";
 problem define(index n) {
   return {.size = n,
           .buffers = {input("x", n, uniform()), output("y", n, constant(0.0))},
-          .bytes_read = 8 * real(n),
-          .bytes_written = 8 * real(n),
           .flops = real(n),
           .checksum_scale = per_size(0.01, n) / real(n),
           .tolerance = tolerance_for_sum_of(n),
@@ -28,12 +26,11 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 100,
-     .problems = by_size(define),
+    name, define,
+    {.reps = 100,
      .position = 1,
      .is_reduction = true,
-     .rajaperf_checksums = {2855.6487268103389485, 2833.5029664982872921, 2838.1575197352469242}});
+     .checksums = {2855.6487268103389485, 2833.5029664982872921, 2838.1575197352469242}});
 
 #elif BENCH_BASELINE
 

@@ -1,6 +1,5 @@
 // The divergence of a velocity in each zone of a two-dimensional mesh.
 #include "bench/kernels/apps/mesh.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_del_dot_vec_2d {
 
@@ -25,10 +24,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 100,
-     .problems = by_size(define),
-     .rajaperf_checksums = {123.78679880012272591, 3634.0671884855511666, 14108.935168767303872}});
+    name, define,
+    {.reps = 100,
+     .checksums = {123.78679880012272591, 3634.0671884855511666, 14108.935168767303872}});
 
 #elif BENCH_BASELINE
 

@@ -1,6 +1,5 @@
 // Six loops that update each zone's energy and artificial viscosity.
 #include "bench/kernels/apps/sequence.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_energy {
 
@@ -28,10 +27,9 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 130,
-     .problems = by_size(define),
-     .rajaperf_checksums = {55.659067571043535902, 11128.953433185164840, 111289.50463125335882}});
+    name, define,
+    {.reps = 130,
+     .checksums = {55.659067571043535902, 11128.953433185164840, 111289.50463125335882}});
 
 #elif BENCH_BASELINE
 

@@ -24,11 +24,10 @@ problem define(index n) {
 }
 
 const registration added =
-    add_kernel({.name = name,
-                .default_reps = 160,
-                .problems = by_size(define),
-                .rajaperf_checksums = {-0.0041698146669885651562, -2.0850726293547288501e-05,
-                                       -2.0850726335968314477e-06},
+    add_kernel(name, define,
+               {.reps = 160,
+                .checksums = {-0.0041698146669885651562, -2.0850726293547288501e-05,
+                              -2.0850726335968314477e-06},
                 .checksum_tolerance = 1e-9});
 
 #elif BENCH_BASELINE

@@ -27,12 +27,11 @@ problem define(index size) {
 }
 
 registration add(const char* kernel) {
-  return add_kernel({.name = kernel,
-                     .default_reps = 50,
-                     .problems = by_size(define),
-                     .default_size = default_size,
-                     .rajaperf_checksums = {1704.5015057148018951, 1135.8472515253176218,
-                                            567.91793185443542152}});
+  return add_kernel(
+      kernel, define,
+      {.reps = 50,
+       .size = default_size,
+       .checksums = {1704.5015057148018951, 1135.8472515253176218, 567.91793185443542152}});
 }
 
 const registration added[] = {add(name), add(noview_name)};

@@ -1,6 +1,5 @@
 // Assembles each finite element's mass matrix, with one team (thread block) for each element.
 #include "bench/kernels/apps/mass.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_mass3dea {
 
@@ -36,18 +35,15 @@ problem define(index size) {
           .buffers = {input("basis", index{points} * dofs, constant(1.0)),
                       input("weights", elements * element_points, constant(1.0)),
                       output("mass", elements * entries, constant(0.0))},
-          .bytes_read = 1000 * real(elements) + 160,
-          .bytes_written = 32768 * real(elements),
           .flops = 28672 * real(elements),
           .tolerance = tolerance_for_sum_of(element_points),
           .reference = expected_mass_matrices};
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 1,
-     .problems = by_size(define),
-     .rajaperf_checksums = {582008.07876234914596, 13966810.975293545018, 141995698.33108563736}});
+    name, define,
+    {.reps = 1,
+     .checksums = {582008.07876234914596, 13966810.975293545018, 141995698.33108563736}});
 
 #elif BENCH_BASELINE
 

@@ -1,7 +1,6 @@
 // Applies each finite element's mass matrix without assembling it, one axis at a time, with one
 // team (thread block) for each element.
 #include "bench/kernels/apps/mass.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_mass3dpa {
 
@@ -27,10 +26,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 50,
-     .problems = by_size(define),
-     .rajaperf_checksums = {6996491.7031773021440, 931126808.74542987422, 4655599446.0745302667}});
+    name, define,
+    {.reps = 50,
+     .checksums = {6996491.7031773021440, 931126808.74542987422, 4655599446.0745302667}});
 
 #elif BENCH_BASELINE
 

@@ -1,6 +1,5 @@
 // The product of a vector with a symmetric 27-point stencil matrix, of which half is stored.
 #include "bench/kernels/apps/mesh.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_matvec_3d_stencil {
 
@@ -32,10 +31,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 100,
-     .problems = by_size(define),
-     .rajaperf_checksums = {464931.85621310079105, 466009.33513474658122, 466014.15876092728161}});
+    name, define,
+    {.reps = 100,
+     .checksums = {464931.85621310079105, 466009.33513474658122, 466014.15876092728161}});
 
 #elif BENCH_BASELINE
 

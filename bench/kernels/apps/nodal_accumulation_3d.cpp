@@ -1,6 +1,5 @@
 // Adds an eighth of each zone's value to each of its corners, which neighbouring zones share.
 #include "bench/kernels/apps/mesh.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_nodal_accumulation_3d {
 
@@ -24,10 +23,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 100,
-     .problems = by_size(define),
-     .rajaperf_checksums = {3404.2298058324719836, 2273.2329710669283103, 1136.6199224456569441}});
+    name, define,
+    {.reps = 100,
+     .checksums = {3404.2298058324719836, 2273.2329710669283103, 1136.6199224456569441}});
 
 #elif BENCH_BASELINE
 

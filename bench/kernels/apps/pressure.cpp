@@ -1,6 +1,5 @@
 // Two loops that compute each zone's pressure from an equation of state.
 #include "bench/kernels/apps/sequence.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_pressure {
 
@@ -23,10 +22,9 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 700,
-     .problems = by_size(define),
-     .rajaperf_checksums = {55.659067571043535902, 11128.953433185164840, 111289.50463125335882}});
+    name, define,
+    {.reps = 700,
+     .checksums = {55.659067571043535902, 11128.953433185164840, 111289.50463125335882}});
 
 #elif BENCH_BASELINE
 

@@ -1,6 +1,5 @@
 // The volume of each hexahedral zone.
 #include "bench/kernels/apps/mesh.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_vol3d {
 
@@ -27,13 +26,11 @@ problem define(index size) {
           .magnitude = 0.006 * real(mesh.plane)};
 }
 
-const registration added =
-    add_kernel({.name = name,
-                .default_reps = 100,
-                .problems = by_size(define),
-                .rajaperf_checksums = {1.0514201593942071472, 0.086961157672040121111,
-                                       0.023293026906760960040},
-                .checksum_tolerance = 1e-10});
+const registration added = add_kernel(
+    name, define,
+    {.reps = 100,
+     .checksums = {1.0514201593942071472, 0.086961157672040121111, 0.023293026906760960040},
+     .checksum_tolerance = 1e-10});
 
 #elif BENCH_BASELINE
 

@@ -1,6 +1,5 @@
 // The mean over each zone's eight corners.
 #include "bench/kernels/apps/mesh.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::apps_zonal_accumulation_3d {
 
@@ -23,10 +22,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 100,
-     .problems = by_size(define),
-     .rajaperf_checksums = {1134.0536437969897325, 1136.6095986903375891, 1136.6200922281473582}});
+    name, define,
+    {.reps = 100,
+     .checksums = {1134.0536437969897325, 1136.6095986903375891, 1136.6200922281473582}});
 
 #elif BENCH_BASELINE
 

@@ -17,10 +17,9 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 500,
-     .problems = by_size(define),
-     .rajaperf_checksums = {33.384796402958887090, 4451.5687472793432793, 22257.893411426103699}});
+    name, define,
+    {.reps = 500,
+     .checksums = {33.384796402958887090, 4451.5687472793432793, 22257.893411426103699}});
 
 #elif BENCH_BASELINE
 

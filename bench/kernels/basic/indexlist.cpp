@@ -21,11 +21,10 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 100,
-     .problems = by_size(define),
+    name, define,
+    {.reps = 100,
      .is_reduction = true,
-     .rajaperf_checksums = {71394.083807349508007, 2852284244.9797637772, 284488266180.67037132}});
+     .checksums = {71394.083807349508007, 2852284244.9797637772, 284488266180.67037132}});
 
 #elif BENCH_BASELINE
 

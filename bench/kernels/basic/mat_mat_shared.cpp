@@ -15,8 +15,6 @@ problem define(index size) {
           .extent = n,
           .buffers = {input("x", n * n, constant(1.0)), input("y", n * n, constant(1.0)),
                       output("c", n * n, constant(0.0))},
-          .bytes_read = 16 * real(n * n),
-          .bytes_written = 8 * real(n * n),
           .flops = 8192 * tiles * tiles * tiles,
           .checksum_scale = per_size(1e-6, n * n),
           .tolerance = tolerance_for_sum_of(n),
@@ -24,10 +22,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 5,
-     .problems = by_size(define),
-     .rajaperf_checksums = {25.012397382255872995, 359.17234579009692783, 1136.6199452543779144}});
+    name, define,
+    {.reps = 5,
+     .checksums = {25.012397382255872995, 359.17234579009692783, 1136.6199452543779144}});
 
 #elif BENCH_BASELINE
 

@@ -10,8 +10,6 @@ constexpr char name[] = "Basic_PI_REDUCE";
 problem define(index n) {
   return {.size = n,
           .buffers = {result("pi", 1, constant(0.0), checksum_share::plain)},
-          .bytes_read = 8,
-          .bytes_written = 8,
           .flops = 6 * real(n) + 1,
           .tolerance = tolerance_for_sum_of(n),
           .reference = [n](const dataset&) {
@@ -25,11 +23,10 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 50,
-     .problems = by_size(define),
+    name, define,
+    {.reps = 50,
      .is_reduction = true,
-     .rajaperf_checksums = {3.1415929869231238314, 3.1415926535981668621, 3.1415926535899751926}});
+     .checksums = {3.1415929869231238314, 3.1415926535981668621, 3.1415926535899751926}});
 
 #elif BENCH_BASELINE
 

@@ -18,13 +18,11 @@ problem define(index n) {
           .tolerance = 0};
 }
 
-const registration added =
-    add_kernel({.name = name,
-                .default_reps = 50,
-                .problems = by_size(define),
-                .is_reduction = true,
-                .rajaperf_checksums = {-138.00000000000000000, -1057.0000000000000000,
-                                       -1662.0000000000000000}});
+const registration added = add_kernel(
+    name, define,
+    {.reps = 50,
+     .is_reduction = true,
+     .checksums = {-138.00000000000000000, -1057.0000000000000000, -1662.0000000000000000}});
 
 #elif BENCH_BASELINE
 

@@ -67,8 +67,6 @@ problem define(const gemm_shape& shape) {
           .label = to_string(shape),
           .buffers = {input("a", a, random_values<T>(1)), input("b", b, random_values<T>(2)),
                       output("c", c, constant(unwritten))},
-          .bytes_read = sizeof(T) * real(a + b),
-          .bytes_written = sizeof(T) * real(c),
           .flops = 2 * real(c) * real(shape.k),
           .tolerance = 8 * root_of_k * epsilon_of<arithmetic_of<T>> + 2 * epsilon_of<T>,
           .magnitude = root_of_k / 3,
@@ -87,8 +85,7 @@ std::vector<problem> problems_of(const sizing& asked) {
 
 template <class T>
 registration add(const char* name, int position) {
-  return add_kernel(
-      {.name = name, .default_reps = 5, .problems = problems_of<T>, .position = position});
+  return add_kernel(name, problems_of<T>, {.reps = 5, .position = position});
 }
 
 const registration added[] = {add<double>("Gemm_F64", 1),

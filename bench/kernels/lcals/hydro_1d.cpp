@@ -21,10 +21,9 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 1000,
-     .problems = by_size(define),
-     .rajaperf_checksums = {117.99388654561741688, 117.96687315044386192, 117.96687086391494448}});
+    name, define,
+    {.reps = 1000,
+     .checksums = {117.99388654561741688, 117.96687315044386192, 117.96687086391494448}});
 
 #elif BENCH_BASELINE
 

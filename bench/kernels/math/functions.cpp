@@ -38,8 +38,6 @@ problem define(index n, int calls, function which) {
   return {.size = n,
           .label = calls == 1 ? "1_call" : std::to_string(calls) + "_calls",
           .buffers = {input("x", n, tabulate(argument)), output("y", n, constant(T{0}))},
-          .bytes_read = sizeof(T) * real(n),
-          .bytes_written = sizeof(T) * real(n),
           .iterations = real(n) * calls,
           .tolerance = (8 + calls) * static_cast<double>(std::numeric_limits<T>::epsilon()),
           .magnitude = real(calls),
@@ -60,11 +58,8 @@ static registration add(const char* name) {
     return std::vector{define<T>(asked.size, 1, Function),
                        define<T>(asked.size, many_calls, Function)};
   };
-  return add_kernel({.name = name,
-                     .default_reps = 5,
-                     .problems = problems,
-                     .default_size = large_size,
-                     .position = static_cast<int>(Function)});
+  return add_kernel(name, problems,
+                    {.reps = 5, .size = large_size, .position = static_cast<int>(Function)});
 }
 
 #elif BENCH_HOST || BENCH_CUDA

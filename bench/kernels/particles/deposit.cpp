@@ -38,11 +38,8 @@ std::vector<problem> problems(const sizing& asked) {
   return {define(asked.size, true), define(asked.size, false)};
 }
 
-const registration added = add_kernel({.name = name,
-                                       .default_reps = 5,
-                                       .problems = problems,
-                                       .default_size = large_size,
-                                       .position = 2});
+const registration added =
+    add_kernel(name, problems, {.reps = 5, .size = large_size, .position = 2});
 
 #elif BENCH_HOST || BENCH_CUDA
 

@@ -19,16 +19,10 @@ problem define(index n) {
           .buffers = {input("keys", n, tabulate(key)), input("values", n, tabulate(position)),
                       output("sorted_keys", n, constant(std::uint32_t{0})),
                       output("sorted_values", n, constant(std::uint32_t{0}))},
-          .bytes_read = 8 * real(n),
-          .bytes_written = 8 * real(n),
           .tolerance = 0};
 }
 
-const registration added = add_kernel({.name = name,
-                                       .default_reps = 5,
-                                       .problems = by_size(define),
-                                       .default_size = large_size,
-                                       .position = 1});
+const registration added = add_kernel(name, define, {.reps = 5, .size = large_size, .position = 1});
 
 #elif BENCH_HOST || BENCH_CUDA
 

@@ -16,8 +16,6 @@ problem define(index size) {
           .extent = n,
           .buffers = {input("x", n * depth, ramp(0.2)), input("y", depth * n, ramp(0.1)),
                       output("c", n * n, constant(0.0))},
-          .bytes_read = 16 * real(n * depth),
-          .bytes_written = 8 * real(n * n),
           .flops = real(3 * depth + 1) * real(n * n),
           .checksum_scale = per_size(0.001, n * n),
           .tolerance = tolerance_for_sum_of(depth),
@@ -25,10 +23,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 4,
-     .problems = by_size(define),
-     .rajaperf_checksums = {366.34007383608598304, 5341.6403994215889703, 16912.895273924147668}});
+    name, define,
+    {.reps = 4,
+     .checksums = {366.34007383608598304, 5341.6403994215889703, 16912.895273924147668}});
 
 #elif BENCH_BASELINE
 

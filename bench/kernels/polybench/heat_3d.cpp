@@ -1,6 +1,5 @@
 // A seven-point stencil on a cube.
 #include "bench/kernels/polybench/sweeps.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::polybench_heat_3d {
 
@@ -25,10 +24,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 20,
-     .problems = by_size(define),
-     .rajaperf_checksums = {66.630162465531758524, 46.131117278868689464, 46.221640082469550137}});
+    name, define,
+    {.reps = 20,
+     .checksums = {66.630162465531758524, 46.131117278868689464, 46.221640082469550137}});
 
 #elif BENCH_BASELINE
 

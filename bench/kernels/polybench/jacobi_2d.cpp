@@ -1,6 +1,5 @@
 // A five-point stencil on a square.
 #include "bench/kernels/polybench/sweeps.hpp"
-#include "bench/kernels/sections.hpp"
 
 namespace bench::polybench_jacobi_2d {
 
@@ -26,10 +25,9 @@ problem define(index size) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 50,
-     .problems = by_size(define),
-     .rajaperf_checksums = {41.931760869009489519, 45.067299639959799006, 45.419722443233141049}});
+    name, define,
+    {.reps = 50,
+     .checksums = {41.931760869009489519, 45.067299639959799006, 45.419722443233141049}});
 
 #elif BENCH_BASELINE
 

@@ -15,14 +15,12 @@ inline bool is_usable_allocation(const void* memory) {
 problem define(index n) {
   return {.size = n,
           .buffers = {result("usable", 1, constant(0.0), checksum_share::plain)},
+          .bytes_read = 0,
+          .bytes_written = 0,
           .reference = [](const dataset&) { return expected_values{"usable", {1}}; }};
 }
 
-const registration added = add_kernel({.name = name,
-                                       .default_reps = 2000,
-                                       .problems = by_size(define),
-                                       .default_size = 1 << 17,
-                                       .position = 2});
+const registration added = add_kernel(name, define, {.reps = 2000, .size = 1 << 17, .position = 2});
 
 #elif BENCH_CUDA
 

@@ -1,6 +1,16 @@
 // The cost of a launch: a triad so short that its work does not count.
 #include "bench/kernels/sections.hpp"
 
+// These are defined in stream/triad.cpp.
+namespace bench::stream_triad {
+problem define(index n);
+template <class Loops>
+rep baseline(pointer_workspace& data);
+#if BENCH_SPANWISE
+rep prepare(array_workspace& data);
+#endif
+}  // namespace bench::stream_triad
+
 namespace bench::runtime_launch {
 
 constexpr char name[] = "Runtime_LAUNCH";
@@ -8,7 +18,7 @@ constexpr char name[] = "Runtime_LAUNCH";
 #if BENCH_PROBLEM
 
 problem define(index n) {
-  problem triad = kernel_named("Stream_TRIAD").problems({n}).front();
+  problem triad = stream_triad::define(n);
   triad.reference = [n](const dataset& data) {
     expected_values expected{"a", {}};
     for (index i = 0; i < n; ++i)
@@ -18,37 +28,16 @@ problem define(index n) {
   return triad;
 }
 
-const registration added = add_kernel({.name = name,
-                                       .default_reps = 2000,
-                                       .problems = by_size(define),
-                                       .default_size = 256,
-                                       .position = 1});
+const registration added = add_kernel(name, define, {.reps = 2000, .size = 256, .position = 1});
 
 #elif BENCH_CUDA
 
-template <class Loops>
-rep baseline(pointer_workspace& data) {
-  const double *b = data.pointer("b"), *c = data.pointer("c");
-  double* a = data.pointer("a");
-  const auto body = [=] BENCH_DEVICE(index i) { a[i] = b[i] + small_scalar * c[i]; };
-  return [body, n = data.extent()] { Loops::for_each(n, body); };
-}
-
-const registration added = BENCH_ADD_BASELINES(name, baseline);
+const registration added = BENCH_ADD_BASELINES(name, stream_triad::baseline);
 
 #elif BENCH_SPANWISE
 
-rep prepare(array_workspace& data) {
-  return [q = data.queue(), as = data.part("a"), bs = data.part("b"), cs = data.part("c")] {
-    sw::launch(q,
-               sw::args(sw::overwrite(sw::elements(as)), sw::read(sw::elements(bs)),
-                        sw::read(sw::elements(cs))),
-               [](index, double& a, double b, double c) { a = std::fma(small_scalar, c, b); });
-  };
-}
-
-const registration added =
-    add_spanwise(name, "elements", {{"default", prepare}, {"graph", prepare}});
+const registration added = add_spanwise(
+    name, "elements", {{"default", stream_triad::prepare}, {"graph", stream_triad::prepare}});
 
 #endif
 

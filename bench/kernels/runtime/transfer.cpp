@@ -18,21 +18,14 @@ problem define(index n) {
           .buffers = {input("source", n, tabulate(real)),
                       ToHost ? result("copy", n, constant(0.0), checksum_share::weighted)
                              : output("copy", n, constant(0.0))},
-          .bytes_written = 8 * real(n),
+          .bytes_read = 0,
           .tolerance = 0,
           .reference = copy_of_source};
 }
 
-const registration added[] = {add_kernel({.name = upload_name,
-                                          .default_reps = 2,
-                                          .problems = by_size(define<false>),
-                                          .default_size = 1 << 25,
-                                          .position = 3}),
-                              add_kernel({.name = download_name,
-                                          .default_reps = 2,
-                                          .problems = by_size(define<true>),
-                                          .default_size = 1 << 25,
-                                          .position = 4})};
+const registration added[] = {
+    add_kernel(upload_name, define<false>, {.reps = 2, .size = 1 << 25, .position = 3}),
+    add_kernel(download_name, define<true>, {.reps = 2, .size = 1 << 25, .position = 4})};
 
 #elif BENCH_CUDA
 

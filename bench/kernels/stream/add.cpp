@@ -11,16 +11,13 @@ problem define(index n) {
   return {.size = n,
           .buffers = {input("a", n, ramp(0.2)), input("b", n, ramp(0.1)),
                       output("c", n, constant(0.0))},
-          .bytes_read = 16 * real(n),
-          .bytes_written = 8 * real(n),
           .flops = real(n)};
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 1000,
-     .problems = by_size(define),
-     .rajaperf_checksums = {170.48249781320072155, 34098.510744074848741, 340985.86845090892166}});
+    name, define,
+    {.reps = 1000,
+     .checksums = {170.48249781320072155, 34098.510744074848741, 340985.86845090892166}});
 
 #elif BENCH_BASELINE
 

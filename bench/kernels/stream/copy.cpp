@@ -8,17 +8,13 @@ constexpr char name[] = "Stream_COPY";
 #if BENCH_PROBLEM
 
 problem define(index n) {
-  return {.size = n,
-          .buffers = {input("a", n, ramp(0.2)), output("c", n, constant(0.0))},
-          .bytes_read = 8 * real(n),
-          .bytes_written = 8 * real(n)};
+  return {.size = n, .buffers = {input("a", n, ramp(0.2)), output("c", n, constant(0.0))}};
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 1800,
-     .problems = by_size(define),
-     .rajaperf_checksums = {113.65499854213381474, 22732.340496049899173, 227323.91230060594778}});
+    name, define,
+    {.reps = 1800,
+     .checksums = {113.65499854213381474, 22732.340496049899173, 227323.91230060594778}});
 
 #elif BENCH_BASELINE
 

@@ -11,8 +11,6 @@ problem define(index n) {
   return {.size = n,
           .buffers = {input("a", n, ramp(0.2)), input("b", n, ramp(0.1)),
                       result("total", 1, constant(0.0), checksum_share::plain)},
-          .bytes_read = 16 * real(n) + 8,
-          .bytes_written = 8,
           .flops = 2 * real(n),
           .accumulates = true,
           .tolerance = tolerance_for_sum_of(n),
@@ -24,11 +22,10 @@ problem define(index n) {
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 2000,
-     .problems = by_size(define),
+    name, define,
+    {.reps = 2000,
      .is_reduction = true,
-     .rajaperf_checksums = {29.981455131050928742, 3999.9776994807234587, 19999.986689921177458}});
+     .checksums = {29.981455131050928742, 3999.9776994807234587, 19999.986689921177458}});
 
 #elif BENCH_BASELINE
 

@@ -10,16 +10,13 @@ constexpr char name[] = "Stream_MUL";
 problem define(index n) {
   return {.size = n,
           .buffers = {output("b", n, constant(0.0)), input("c", n, ramp(0.1))},
-          .bytes_read = 8 * real(n),
-          .bytes_written = 8 * real(n),
           .flops = real(n)};
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 1800,
-     .problems = by_size(define),
-     .rajaperf_checksums = {11.128265467652962351, 2225.7843736396716396, 22257.893411426103699}});
+    name, define,
+    {.reps = 1800,
+     .checksums = {11.128265467652962351, 2225.7843736396716396, 22257.893411426103699}});
 
 #elif BENCH_BASELINE
 

@@ -11,17 +11,14 @@ problem define(index n) {
   return {.size = n,
           .buffers = {output("a", n, constant(0.0)), input("b", n, ramp(0.1)),
                       input("c", n, ramp(0.2))},
-          .bytes_read = 16 * real(n),
-          .bytes_written = 8 * real(n),
           .flops = 2 * real(n),
           .checksum_scale = per_size(0.001, n)};
 }
 
 const registration added = add_kernel(
-    {.name = name,
-     .default_reps = 1000,
-     .problems = by_size(define),
-     .rajaperf_checksums = {135.91152947743973924, 135.91954621664621507, 135.91984956172908040}});
+    name, define,
+    {.reps = 1000,
+     .checksums = {135.91152947743973924, 135.91954621664621507, 135.91984956172908040}});
 
 #elif BENCH_BASELINE
 

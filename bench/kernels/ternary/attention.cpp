@@ -1,6 +1,5 @@
 // Attention of one new token in each sequence over its cached keys and values. The problem's shape
 // holds the number of sequences as m and the number of keys as k.
-#include "bench/kernels/sections.hpp"
 #include "bench/kernels/ternary/model.hpp"
 
 namespace bench::ternary_attention {
@@ -55,8 +54,7 @@ std::vector<problem> problems(const sizing& asked) {
           define<bf16>(asked.size, true)};
 }
 
-const registration added =
-    add_kernel({.name = name, .default_reps = 5, .problems = problems, .position = 5});
+const registration added = add_kernel(name, problems, {.reps = 5, .position = 5});
 
 #elif BENCH_SPANWISE && BENCH_HAS_TERNARY
 

@@ -1,6 +1,5 @@
 // The linear layers: TOKEN takes one token through the whole model, while GEMM and GEMV time each
 // of a layer's shapes. The vendors multiply dense weights, and quantise nothing.
-#include "bench/kernels/sections.hpp"
 #include "bench/kernels/ternary/model.hpp"
 
 #include <map>
@@ -159,18 +158,10 @@ problem token_problem(index size) {
   return linear_problem<bf16>(size, {.m = 1}, shrunk(30, size), "");
 }
 
-const registration added[] = {add_kernel({.name = "Ternary_TOKEN",
-                                          .default_reps = 5,
-                                          .problems = by_size(token_problem),
-                                          .position = 1}),
-                              add_kernel({.name = "Ternary_GEMM",
-                                          .default_reps = 5,
-                                          .problems = layer_problems<bf16, 2048>,
-                                          .position = 2}),
-                              add_kernel({.name = "Ternary_GEMV",
-                                          .default_reps = 50,
-                                          .problems = layer_problems<float, 1>,
-                                          .position = 3})};
+const registration added[] = {
+    add_kernel("Ternary_TOKEN", token_problem, {.reps = 5, .position = 1}),
+    add_kernel("Ternary_GEMM", layer_problems<bf16, 2048>, {.reps = 5, .position = 2}),
+    add_kernel("Ternary_GEMV", layer_problems<float, 1>, {.reps = 50, .position = 3})};
 
 #elif BENCH_OPENBLAS
 

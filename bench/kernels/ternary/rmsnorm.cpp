@@ -1,6 +1,5 @@
 // RMSNORM normalises each row by its root mean square. BANDWIDTH is the yardstick for it and for
 // attention: the vendor's copy of as many bytes as the f32 norm moves.
-#include "bench/kernels/sections.hpp"
 #include "bench/kernels/ternary/model.hpp"
 
 namespace bench::ternary_rmsnorm {
@@ -49,10 +48,8 @@ problem copy_problem(index size) {
   return made;
 }
 
-const registration added[] = {
-    add_kernel({.name = name, .default_reps = 5, .problems = norm_problems, .position = 4}),
-    add_kernel(
-        {.name = copy_name, .default_reps = 5, .problems = by_size(copy_problem), .position = 6})};
+const registration added[] = {add_kernel(name, norm_problems, {.reps = 5, .position = 4}),
+                              add_kernel(copy_name, copy_problem, {.reps = 5, .position = 6})};
 
 #elif BENCH_CUBLAS
 
