@@ -11,10 +11,10 @@
 namespace spanwise::detail {
 
 template <class T>
-concept number = std::is_arithmetic_v<T>;
+concept arithmetic = std::is_arithmetic_v<T>;
 
 /// Whether different values of `From` stay different as `To`.
-template <number From, number To>
+template <arithmetic From, arithmetic To>
 inline constexpr bool is_lossless =
     std::is_integral_v<To> ? std::is_integral_v<From> && sizeof(To) >= sizeof(From) &&
                                  (!std::is_same_v<To, bool> || std::is_same_v<From, bool>)
@@ -22,14 +22,14 @@ inline constexpr bool is_lossless =
 
 template <class From, bool Lossless>
 struct converts_if {
-  template <number To>
+  template <arithmetic To>
     requires(is_lossless<From, To> == Lossless)
   operator To() const;
 };
 
 template <int FewestDigits, int MostDigits>
 struct converts_to_digits {
-  template <number To>
+  template <arithmetic To>
     requires(std::numeric_limits<To>::digits >= FewestDigits &&
              std::numeric_limits<To>::digits <= MostDigits)
   operator To() const;
@@ -52,7 +52,7 @@ struct parameter_at<Body, type_list<Before...>, Given, After...> {
       };
 
   static consteval bool loses_nothing() {
-    if constexpr (number<Given>) {
+    if constexpr (arithmetic<Given>) {
       using given = std::remove_const_t<Given>;
       if constexpr (takes<converts_if<given, false>>) return takes<converts_if<given, true>>;
     }
