@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include <spanwise/float16.hpp>
+#include <spanwise/detail/contract/rounding.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 
 #include "offload/blas/direct.hpp"
 #include "offload/blas/pack.hpp"
@@ -15,10 +16,6 @@ namespace {
 
 // A product that needs more temporary memory than this is done in pieces.
 constexpr double max_temporary_bytes = 0x1p30;
-
-constexpr index_t round_up(index_t count, index_t size) {
-  return divide_rounding_up(count, size) * size;
-}
 
 template <class T, class Data>
 matrices<T> matrices_of(const strided_matrix<Data>& matrix, const point<3>& extents) {
@@ -166,24 +163,13 @@ void run(const queue& q, const gemm_problem& given) {
       .run(q);
 }
 
-template <class Half>
-void run_16_bit(const queue& q, const gemm_problem& given) {
-  if (given.output == element_type::f32) return run<Half, float, float>(q, given);
-  run<Half, float, Half>(q, given);
-}
-
 }  // namespace
 }  // namespace spanwise::detail::portable_kernels
 
 void spanwise::detail::portable_gemm(const queue& where, const gemm_problem& problem) {
-  switch (problem.input) {
-    case element_type::f64:
-      return portable_kernels::run<double, double, double>(where, problem);
-    case element_type::f32:
-      return portable_kernels::run<float, float, float>(where, problem);
-    case element_type::bf16:
-      return portable_kernels::run_16_bit<bf16>(where, problem);
-    case element_type::f16:
-      return portable_kernels::run_16_bit<f16>(where, problem);
-  }
+  gemm_elements::visit(problem.input, [&]<class Input>(Input) {
+    using real = arithmetic_t<Input>;
+    problem.output == problem.input ? portable_kernels::run<Input, real, Input>(where, problem)
+                                    : portable_kernels::run<Input, real, real>(where, problem);
+  });
 }

@@ -1,9 +1,8 @@
 // The portable GEMM: a team kernel that runs on every back end.
 #pragma once
 
+#include <spanwise/detail/contract/gemm_problem.hpp>
 #include <spanwise/queue.hpp>
-
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
 
 namespace spanwise::detail {
 

@@ -3,9 +3,8 @@
 
 #include <cmath>
 
+#include <spanwise/detail/contract/gemm_problem.hpp>
 #include <spanwise/launch.hpp>
-
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
 
 namespace spanwise::detail::portable_kernels {
 

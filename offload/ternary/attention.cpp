@@ -24,9 +24,9 @@ struct attention_shape {
   bool causal;
   index_t tokens = 0, later_tokens = 0;  ///< In this pass, and after it.
 
-  index_t octets() const { return pieces_of(features, octet_size); }
+  index_t octets() const { return divide_up(features, octet_size); }
   index_t tiles(index_t of_tokens) const {
-    return pieces_of(of_tokens * group, team_rows) * feature_tiles;
+    return divide_up(of_tokens * group, team_rows) * feature_tiles;
   }
 };
 
@@ -62,7 +62,7 @@ SPANWISE_DETAIL_INLINE inline void stage_queries(auto& team, const attention_sha
       [shape, rows](index_t place, per_row& out, auto all_rows) SPANWISE_DETAIL_INLINE {
         const auto octets = static_cast<unsigned>(shape.octets()), i = static_cast<unsigned>(place);
         const index_t feature = i % octets * octet_size + i / octets;
-        const auto load_as_type = [&](scalar type) SPANWISE_DETAIL_INLINE {
+        const auto load_as_type = [&](element_type type) SPANWISE_DETAIL_INLINE {
           per_row own;
           SPANWISE_DETAIL_UNROLL_ON_GPU
           for (int row = 0; row < team_rows; ++row)
@@ -72,10 +72,10 @@ SPANWISE_DETAIL_INLINE inline void stage_queries(auto& team, const attention_sha
           return own;
         };
         // One branch for all four loads, so that they overlap.
-        out = feature >= shape.features            ? per_row{}
-              : shape.queries.type == scalar::f32  ? load_as_type(scalar::f32)
-              : shape.queries.type == scalar::bf16 ? load_as_type(scalar::bf16)
-                                                   : load_as_type(scalar::f16);
+        out = feature >= shape.features                  ? per_row{}
+              : shape.queries.type == element_type::f32  ? load_as_type(element_type::f32)
+              : shape.queries.type == element_type::bf16 ? load_as_type(element_type::bf16)
+                                                         : load_as_type(element_type::f16);
       });
 }
 
@@ -269,12 +269,12 @@ void attention(const queue& q, spanwise::detail::queue_call& call,
                         row_format::of(problem.values),
                         heads / shared_heads,
                         features,
-                        pieces_of(features, block_keys),
+                        divide_up(features, block_keys),
                         problem.scale,
                         problem.causal};
   const index_t width = smaller(features, block_keys) + 2;
   const index_t tile_floats =
-      larger(pieces_of(keys, block_keys), 1) * shared_heads * team_rows * width;
+      larger(divide_up(keys, block_keys), 1) * shared_heads * team_rows * width;
   const index_t most_tiles = pass_bytes / index_t{sizeof(float)} / tile_floats;
   const index_t pass_tokens =
       smaller(larger(most_tiles / shape.feature_tiles * team_rows / shape.group, 1), tokens);
@@ -291,7 +291,7 @@ void attention(const queue& q, spanwise::detail::queue_call& call,
           pass_of(problem, {sequence, sequence + sequences}, {token, token + shape.tokens});
       const index_t seen = larger(problem.causal ? keys - shape.later_tokens : keys, 1);
       const view<float, 6> records(memory, sequences, shape.tiles(shape.tokens),
-                                   pieces_of(seen, block_keys), shared_heads, team_rows, width);
+                                   divide_up(seen, block_keys), shared_heads, team_rows, width);
       record_blocks(q, pass, shape, records);
       join_blocks(q, pass.result, shape, records);
     }

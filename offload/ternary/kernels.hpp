@@ -1,10 +1,10 @@
 // The ternary component's portable kernels. Their arguments are valid, and on the queue's device.
 #pragma once
 
+#include <spanwise/detail/contract/ternary_problem.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
 
-#include "src/operations/ternary/linear_problem.hpp"
-#include "src/operations/ternary/operand.hpp"
+#include "offload/ternary/operand.hpp"
 
 namespace spanwise::ternary::detail::portable {
 

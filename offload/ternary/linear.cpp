@@ -41,9 +41,10 @@ SPANWISE_DETAIL_INLINE inline void add_group(std::int32_t (&sums)[team_tokens],
 
 void multiply_levels(const queue& q, const linear_problem& problem) {
   const index_t m = problem.m, n = problem.n, columns = padded_columns(problem.k);
-  const index_t panels = pieces_of(n, panel_rows);
-  const index_t blocks = problem.block_scales != nullptr ? pieces_of(problem.k, block_columns) : 0;
-  const operand<2> x{const_cast<void*>(problem.x), scalar::i8, {m, columns}, {problem.x_stride, 1}};
+  const index_t panels = divide_up(n, panel_rows);
+  const index_t blocks = problem.block_scales != nullptr ? divide_up(problem.k, block_columns) : 0;
+  const operand<2> x{
+      const_cast<void*>(problem.x), element_type::i8, {m, columns}, {problem.x_stride, 1}};
   const operand<2> y{problem.y, problem.y_type, {m, n}, {problem.y_stride, 1}};
   launch_teams(
       q, "ternary_linear", threads<team_slices, panel_rows>,
@@ -79,7 +80,7 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
               }
               result = sums;
             });
-        team.phase(args(overwrite(tiles(out, {1, size_of(type)})), read(parts),
+        team.phase(args(overwrite(tiles(out, {1, ternary_elements::bytes_of(type)})), read(parts),
                         read(token_scales.part(tokens)), read(row_scales.part(rows))),
                    [type, has_block_scales = !block_scales.empty()](point<2> at, auto to, auto sums,
                                                                     auto of_token, auto of_row) {
@@ -104,10 +105,10 @@ void linear(const queue& q, spanwise::detail::queue_call& call, const linear_pro
   const point<2> extents{problem.m, problem.k};
   const operand<2> x{const_cast<void*>(problem.x), problem.x_type, extents, {problem.x_stride, 1}};
   const operand<2> levels{spanwise::detail::temporary_for<std::int8_t>(call, problem.m * columns),
-                          scalar::i8,
+                          element_type::i8,
                           extents,
                           {columns, 1}};
-  if (x.type == scalar::i8) {
+  if (x.type == element_type::i8) {
     launch(q, "pad_levels",
            args(overwrite(elements(levels.as<std::int8_t>())),
                 read(elements(x.as<const std::int8_t>()))),

@@ -4,15 +4,15 @@
 // still moves 16 bytes an instruction.
 #pragma once
 
-#include <spanwise/float16.hpp>
+#include <spanwise/detail/contract/ternary_problem.hpp>
 
-#include "src/operations/ternary/linear_problem.hpp"
-#include "src/operations/ternary/operand.hpp"
+#include "offload/ternary/operand.hpp"
 
 namespace spanwise::ternary::detail::portable {
 
 using spanwise::detail::larger;
 using spanwise::detail::smaller;
+using spanwise::detail::ternary_elements;
 using byte_row = view<const std::byte>;
 
 inline constexpr int octet_size = 8;
@@ -23,14 +23,14 @@ struct octet {
 
 /// How an operand's rows are stored.
 struct row_format {
-  scalar type;
+  element_type type;
   bool is_packed;  ///< Whether each row is whole octets, aligned for vector instructions.
 
   friend bool operator==(row_format, row_format) = default;
 
   template <int Rank>
   static row_format of(const operand<Rank>& rows) {
-    const index_t alignment = rows.type == scalar::i8 ? octet_size : 16;
+    const index_t alignment = rows.type == element_type::i8 ? octet_size : 16;
     // Sound: only the address's low bits are used.
     bool is_packed = rows.extents[Rank - 1] % octet_size == 0 &&
                      reinterpret_cast<std::intptr_t>(rows.data) % alignment == 0;
@@ -53,18 +53,18 @@ SPANWISE_DETAIL_INLINE inline void store_as(std::byte& first, T value) {
   __builtin_memcpy(__builtin_assume_aligned(&first, alignof(T)), &value, sizeof value);
 }
 
-SPANWISE_DETAIL_INLINE inline float load_element(scalar type, byte_row row, index_t i) {
-  if (type == scalar::f32) return load_as<float>(row(4 * i));
-  return type == scalar::bf16 ? static_cast<float>(load_as<bf16>(row(2 * i)))
-                              : static_cast<float>(load_as<f16>(row(2 * i)));
+SPANWISE_DETAIL_INLINE inline float load_element(element_type type, byte_row row, index_t i) {
+  if (type == element_type::f32) return load_as<float>(row(4 * i));
+  return type == element_type::bf16 ? static_cast<float>(load_as<bf16>(row(2 * i)))
+                                    : static_cast<float>(load_as<f16>(row(2 * i)));
 }
 
 /// i8 takes the nearest level.
-SPANWISE_DETAIL_INLINE inline void store_element(scalar type, view<std::byte> row, index_t i,
+SPANWISE_DETAIL_INLINE inline void store_element(element_type type, view<std::byte> row, index_t i,
                                                  float value) {
-  if (type == scalar::f32) return store_as(row(4 * i), value);
-  if (type == scalar::i8) return store_as(row(i), nearest_level(value));
-  store_as(row(2 * i), type == scalar::bf16 ? bf16(value).bits : f16(value).bits);
+  if (type == element_type::f32) return store_as(row(4 * i), value);
+  if (type == element_type::i8) return store_as(row(i), nearest_level(value));
+  store_as(row(2 * i), type == element_type::bf16 ? bf16(value).bits : f16(value).bits);
 }
 
 using four_words [[gnu::vector_size(16)]] = std::uint32_t;
@@ -104,8 +104,8 @@ struct packed_reader {
 };
 
 /// Zeros past the row's end. A rolled loop, which costs the packed rows beside it no registers.
-SPANWISE_DETAIL_INLINE inline octet gather_octet(scalar type, byte_row row, index_t number) {
-  const index_t length = row.size() >> (type == scalar::f32 ? 2 : 1);
+SPANWISE_DETAIL_INLINE inline octet gather_octet(element_type type, byte_row row, index_t number) {
+  const index_t length = row.size() >> (type == element_type::f32 ? 2 : 1);
   octet result{};
 #pragma GCC unroll 1
   for (index_t i = number * octet_size; i < (number + 1) * octet_size; ++i) {
@@ -116,9 +116,9 @@ SPANWISE_DETAIL_INLINE inline octet gather_octet(scalar type, byte_row row, inde
 }
 
 template <class Use>
-SPANWISE_DETAIL_INLINE inline auto with_packed_reader(scalar type, const Use& use) {
-  if (type == scalar::f32) return use(packed_reader<float>{});
-  return type == scalar::bf16 ? use(packed_reader<bf16>{}) : use(packed_reader<f16>{});
+SPANWISE_DETAIL_INLINE inline auto with_packed_reader(element_type type, const Use& use) {
+  if (type == element_type::f32) return use(packed_reader<float>{});
+  return type == element_type::bf16 ? use(packed_reader<bf16>{}) : use(packed_reader<f16>{});
 }
 
 SPANWISE_DETAIL_INLINE inline octet load_octet(row_format format, byte_row row, index_t number) {
@@ -168,21 +168,21 @@ SPANWISE_DETAIL_INLINE inline void store_octet(row_format format, view<std::byte
     store_as(to(0), pairs);
   };
   if (!format.is_packed) {
-    const index_t bytes = size_of(format.type), size = to.size();
+    const index_t bytes = ternary_elements::bytes_of(format.type), size = to.size();
 #pragma GCC unroll 1
     for (index_t i = 0; i * bytes < size; ++i) {
       store_element(format.type, to, i, from.values[0]);
       for (int j = 1; j < octet_size; ++j) from.values[j - 1] = from.values[j];
     }
-  } else if (format.type == scalar::f32) {
+  } else if (format.type == element_type::f32) {
     for (index_t half = 0; half < 2; ++half) {
       four_words words;
       for (int i = 0; i < 4; ++i) words[i] = spanwise::detail::bits_of(from.values[4 * half + i]);
       store_as(to(16 * half), words);
     }
-  } else if (format.type == scalar::bf16) {
+  } else if (format.type == element_type::bf16) {
     store_narrow(bf16{});
-  } else if (format.type == scalar::f16) {
+  } else if (format.type == element_type::f16) {
     store_narrow(f16{});
   } else {
     std::uint64_t levels = 0;

@@ -40,14 +40,14 @@ struct row_settings {
   float epsilon;
   bool normalises;
 
-  index_t octets() const { return pieces_of(length, octet_size); }
+  index_t octets() const { return divide_up(length, octet_size); }
 
   /// Whether this is a norm of packed rows that all have that type.
-  bool is_norm_of(scalar type) const {
+  bool is_norm_of(element_type type) const {
     const row_format packed{type, true};
     return normalises && x == packed && gamma == packed && result == packed;
   }
-  row_settings norm_of(scalar type) const {
+  row_settings norm_of(element_type type) const {
     return {{type, true}, {type, true}, {type, true}, length, epsilon, true};
   }
 
@@ -100,7 +100,7 @@ SPANWISE_DETAIL_INLINE inline float inverse_rms_of(auto& team, const row_setting
 }
 
 /// Rows of bytes, split into octets.
-auto octets_of(const auto& rows, scalar type) {
+auto octets_of(const auto& rows, element_type type) {
   return tiles(rows, {1, octet_size * size_of(type)});
 }
 
@@ -121,7 +121,7 @@ void transform_rows(const queue& q, const operand<2>& x, const operand<1>& gamma
              auto magnitudes) SPANWISE_DETAIL_INLINE {
         const float inverse_rms = rows.normalises ? inverse_rms_of(team, rows, row, squares) : 1;
         float scale = 1;
-        if (rows.result.type == scalar::i8) {
+        if (rows.result.type == element_type::i8) {
           team.phase(args(update(magnitudes), read(row), read(factors)),
                      [rows, inverse_rms](index_t thread, largest_magnitude& largest, byte_row own,
                                          byte_row weights) SPANWISE_DETAIL_INLINE {
@@ -135,7 +135,8 @@ void transform_rows(const queue& q, const operand<2>& x, const operand<1>& gamma
           scale = activation_scale(team.sum(magnitudes).bits);
         }
         const auto store = [&](row_settings known, float factor) SPANWISE_DETAIL_INLINE {
-          team.phase(args(overwrite(chunks(out, index_t{octet_size} * size_of(known.result.type))),
+          team.phase(args(overwrite(chunks(out, index_t{octet_size} *
+                                                    ternary_elements::bytes_of(known.result.type))),
                           read(row), read(factors)),
                      [known, inverse_rms, factor](index_t number, view<std::byte> to, byte_row own,
                                                   byte_row weights) SPANWISE_DETAIL_INLINE {
@@ -144,10 +145,10 @@ void transform_rows(const queue& q, const operand<2>& x, const operand<1>& gamma
                      });
         };
         // With constant settings, a GPU runs under half of the instructions.
-        if (spanwise::detail::gpu_pass && rows.is_norm_of(scalar::f32)) {
-          store(rows.norm_of(scalar::f32), 1);
-        } else if (spanwise::detail::gpu_pass && rows.is_norm_of(scalar::bf16)) {
-          store(rows.norm_of(scalar::bf16), 1);
+        if (spanwise::detail::gpu_pass && rows.is_norm_of(element_type::f32)) {
+          store(rows.norm_of(element_type::f32), 1);
+        } else if (spanwise::detail::gpu_pass && rows.is_norm_of(element_type::bf16)) {
+          store(rows.norm_of(element_type::bf16), 1);
         } else {
           store(rows, scale);
         }

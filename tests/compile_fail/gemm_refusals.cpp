@@ -43,3 +43,14 @@ void layers(const sw::queue& q, input<sw::f16> x, sw::array<sw::f16, 2>& y, inpu
   sw::linear_backward_dw(q, x, x, dw);
 #endif
 }
+
+void element_types([[maybe_unused]] const sw::queue& q, [[maybe_unused]] input<long double> unknown,
+                   [[maybe_unused]] sw::array<long double, 2>& c) {
+#if defined(ELEMENT_TYPE_UNKNOWN)  // this type is not in the table of element types
+  static_cast<void>(sw::detail::element_type_of<long double>);
+#elif defined(GEMM_UNKNOWN_TYPE)  // inputs must both be double, float, bf16 or f16
+  sw::gemm(q, unknown, unknown, c);
+#else
+  static_assert(sw::detail::element_type_of<sw::f16> == sw::detail::element_type::f16);
+#endif
+}

@@ -2,46 +2,32 @@
 // operation is one compiled function for every mixture of them.
 #pragma once
 
-#include <spanwise/detail/contract/ternary_scalar.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
-#include <spanwise/float16.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 
 namespace spanwise::ternary {
 namespace detail {
 
-template <class T>
-consteval scalar scalar_of() {
-  if constexpr (std::is_same_v<T, float>) {
-    return scalar::f32;
-  } else if constexpr (std::is_same_v<T, bf16>) {
-    return scalar::bf16;
-  } else if constexpr (std::is_same_v<T, f16>) {
-    return scalar::f16;
-  } else if constexpr (std::is_same_v<T, std::int8_t>) {
-    return scalar::i8;
-  } else if constexpr (std::is_same_v<T, std::uint8_t>) {
-    return scalar::u8;
-  } else {
-    static_assert(
-        std::is_same_v<T, std::int32_t>,
-        "spanwise: a ternary operation takes float, bf16, f16, int8_t, uint8_t or int32_t");
-    return scalar::i32;
-  }
-}
+using spanwise::detail::element_type;
 
 template <class Memory>
 concept has_elements = requires(Memory& memory) { as_part(memory); };
 
 struct tensor {
   spanwise::detail::footprint memory{};  ///< Of rank 0 if there is none.
-  scalar type = scalar::f32;
+  element_type type = element_type::f32;
   std::shared_ptr<spanwise::detail::storage> owner;
 };
 
 template <class T, int Rank, class Layout>
 tensor tensor_of(const part_of<T, Rank, Layout>& part, spanwise::detail::use purpose) {
-  return {footprint_of(part, purpose), scalar_of<std::remove_const_t<T>>(),
-          spanwise::detail::internals::contents(part).owner};
+  using value = std::remove_const_t<T>;
+  constexpr bool is_taken = spanwise::detail::ternary_elements::has<value>;
+  static_assert(is_taken,
+                "spanwise: a ternary operation takes float, bf16, f16, int8_t, uint8_t or int32_t");
+  if constexpr (is_taken)
+    return {footprint_of(part, purpose), spanwise::detail::element_type_of<value>,
+            spanwise::detail::internals::contents(part).owner};
 }
 
 }  // namespace detail

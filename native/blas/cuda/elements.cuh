@@ -8,19 +8,6 @@
 
 namespace spanwise::detail::cuda {
 
-// Bit patterns. CUDA's own headers for these types would double the time to compile a file.
-enum class bf16 : std::uint16_t {};
-enum class f16 : std::uint16_t {};
-
-template <class T>
-inline constexpr element_type type_of = std::is_same_v<T, double>  ? element_type::f64
-                                        : std::is_same_v<T, float> ? element_type::f32
-                                        : std::is_same_v<T, bf16>  ? element_type::bf16
-                                                                   : element_type::f16;
-
-template <class Input>
-using arithmetic_t = std::conditional_t<std::is_same_v<Input, double>, double, float>;
-
 /// Adjacent values that move in one instruction.
 template <class T, int Count>
 struct alignas(sizeof(T) * Count) vector {
@@ -29,10 +16,10 @@ struct alignas(sizeof(T) * Count) vector {
 
 __device__ inline double widen(double x) { return x; }
 __device__ inline float widen(float x) { return x; }
-__device__ inline float widen(bf16 x) { return __uint_as_float(static_cast<unsigned>(x) << 16); }
+__device__ inline float widen(bf16 x) { return __uint_as_float(unsigned{x.bits} << 16); }
 __device__ inline float widen(f16 x) {
   float result;
-  asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(static_cast<std::uint16_t>(x)));
+  asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(x.bits));
   return result;
 }
 
@@ -76,7 +63,7 @@ __device__ __forceinline__ vector<float, Count> load_widened(const T* from) {
 /// Rounds to nearest even.
 template <class T>
 __device__ T narrow(arithmetic_t<T> x) {
-  if constexpr (sizeof(T) > 2) {
+  if constexpr (std::is_same_v<T, arithmetic_t<T>>) {
     return x;
   } else {
     std::uint16_t bits;
@@ -90,7 +77,7 @@ __device__ T narrow(arithmetic_t<T> x) {
       bits = isnan(x) ? 0x7fff : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
 #endif
     }
-    return T{bits};
+    return T::from_bits(bits);
   }
 }
 

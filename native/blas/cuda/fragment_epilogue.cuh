@@ -14,7 +14,7 @@ concept has_fragments =
 /// The tile must lie inside C: a test for each vector would leave too few registers.
 template <class Tile>
 __device__ bool can_write_fragments(const gemm_task& task, const work_item& item) {
-  return task.c.type == type_of<typename Tile::piece::sum> && task.c.aligned &&
+  return task.c.type == element_type_of<typename Tile::piece::sum> && task.c.aligned &&
          task.c.bias == nullptr && item.row + Tile::rows <= task.a.extent &&
          item.column + Tile::columns <= task.b.extent;
 }

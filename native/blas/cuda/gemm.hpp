@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
 
 namespace spanwise::detail::cuda {
 

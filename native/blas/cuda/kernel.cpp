@@ -1,7 +1,5 @@
 #include "native/blas/cuda/kernel.hpp"
 
-#include <array>
-
 namespace spanwise::detail::cuda {
 
 std::vector<gemm_kernel> joined(std::initializer_list<std::vector<gemm_kernel>> lists) {
@@ -19,9 +17,8 @@ kernel_list all_kernels() {
 
 std::string kernel_name(element_type input, const char* method, int tile_m, int tile_n,
                         int tile_k) {
-  constexpr std::array type_names{"f64", "f32", "bf16", "f16"};
-  return std::string("gemm_") + type_names.at(static_cast<std::size_t>(input)) + '_' + method +
-         '_' + std::to_string(tile_m) + 'x' + std::to_string(tile_n) + 'x' + std::to_string(tile_k);
+  return std::string("gemm_") + name_of(input) + '_' + method + '_' + std::to_string(tile_m) + 'x' +
+         std::to_string(tile_n) + 'x' + std::to_string(tile_k);
 }
 
 }  // namespace spanwise::detail::cuda

@@ -85,10 +85,11 @@ __global__ void __launch_bounds__(block_size) pack(const __grid_constant__ pack_
 }
 
 auto pack_kernel(element_type from, element_type to) {
-  if (from != to) return from == element_type::bf16 ? pack<bf16, float> : pack<f16, float>;
-  return size_of(to) == 8   ? pack<double, double>
-         : size_of(to) == 4 ? pack<float, float>
-                            : pack<f16, f16>;
+  return gemm_elements::visit(from, [widens = from != to]<class From>(From) {
+    // A copy moves only bits, so the two 16-bit types share one.
+    using copied = std::conditional_t<std::is_same_v<From, bf16>, f16, From>;
+    return widens ? pack<From, arithmetic_t<From>> : pack<copied, copied>;
+  });
 }
 
 }  // namespace

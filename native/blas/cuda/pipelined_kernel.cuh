@@ -219,7 +219,7 @@ cudaError_t launch_pipelined(const gemm_task& task, const launch_site& site) {
 template <class Math>
 gemm_kernel pipelined_kernel(const kernel_cost& cost) {
   constexpr pipeline_tuning tuning = Math::tuning;
-  constexpr element_type input = type_of<typename Math::input>;
+  constexpr element_type input = element_type_of<typename Math::input>;
   return {.name = kernel_name(input, Math::method, tuning.tile_m, tuning.tile_n, tuning.tile_k),
           .input = input,
           .tensor_tier = Math::tensor_tier,

@@ -79,8 +79,8 @@ cudaError_t launch_plain(const gemm_task& task, const launch_site& site) {
 
 template <class Input>
 gemm_kernel plain_kernel(const kernel_cost& cost) {
-  return {.name = kernel_name(type_of<Input>, "plain", 1, 1, 1),
-          .input = type_of<Input>,
+  return {.name = kernel_name(element_type_of<Input>, "plain", 1, 1, 1),
+          .input = element_type_of<Input>,
           .tensor_tier = false,
           .hopper_only = false,
           .loads = loading::none,
@@ -108,8 +108,9 @@ std::vector<gemm_kernel> plain_kernels() {
 
 cudaError_t launch_add_partials(const gemm_task& task, const output& partials,
                                 const launch_site& site) {
-  return launch(partials.type == element_type::f64 ? add_partials<double> : add_partials<float>,
-                thread_per_element(task), site, task, partials);
+  const auto kernel = gemm_elements::visit(
+      task.input, []<class Input>(Input) { return &add_partials<arithmetic_t<Input>>; });
+  return launch(kernel, thread_per_element(task), site, task, partials);
 }
 
 }  // namespace spanwise::detail::cuda

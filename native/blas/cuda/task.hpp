@@ -3,7 +3,9 @@
 
 #include <cstdint>
 
-#include "src/operations/blas/problem_tools.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/rounding.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 
 namespace spanwise::detail::cuda {
 
@@ -41,14 +43,6 @@ struct gemm_task {
   std::int64_t splits;
   element_type input;
 };
-
-constexpr std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
-  return (value + divisor - 1) / divisor;
-}
-
-constexpr std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
-  return divide_up(value, multiple) * multiple;
-}
 
 /// The number of distinct matrices in a batch of `x`.
 constexpr std::int64_t matrix_count(const operand& x, std::int64_t batches) {

@@ -70,7 +70,7 @@ struct wgmma_pipeline {
   /// Brings one row of the item's tile of C into L2.
   __device__ static void prefetch_row(const gemm_task& task, const work_item& item, int row) {
     const output& c = task.c;
-    const std::int64_t size = size_of(c.type);
+    const std::int64_t size = gemm_elements::bytes_of(c.type);
     const std::int64_t first =
         item.batch * c.batch_stride + (item.row + row) * c.row_stride + item.column;
     const std::int64_t columns =
@@ -282,19 +282,20 @@ template <class Input, wgmma_tuning Tuning>
 gemm_kernel wgmma_kernel(const kernel_cost& cost) {
   using kernel = wgmma_pipeline<Input, Tuning>;
   constexpr int tile_m = Tuning.tile_m * Tuning.cluster_size;
-  return {.name = kernel_name(type_of<Input>, "wgmma", tile_m, Tuning.tile_n, Tuning.tile_k),
-          .input = type_of<Input>,
-          .tensor_tier = true,
-          .hopper_only = true,
-          .loads = loading::tensor_map,
-          .tile_m = tile_m,
-          .tile_n = Tuning.tile_n,
-          .k_step = Tuning.tile_k,
-          .blocks_per_tile = Tuning.cluster_size,
-          .blocks_per_multiprocessor = 1,
-          .scratch_bytes = sizeof(typename kernel::scratch),
-          .cost = cost,
-          .launch = launch_wgmma<kernel>};
+  return {
+      .name = kernel_name(element_type_of<Input>, "wgmma", tile_m, Tuning.tile_n, Tuning.tile_k),
+      .input = element_type_of<Input>,
+      .tensor_tier = true,
+      .hopper_only = true,
+      .loads = loading::tensor_map,
+      .tile_m = tile_m,
+      .tile_n = Tuning.tile_n,
+      .k_step = Tuning.tile_k,
+      .blocks_per_tile = Tuning.cluster_size,
+      .blocks_per_multiprocessor = 1,
+      .scratch_bytes = sizeof(typename kernel::scratch),
+      .cost = cost,
+      .launch = launch_wgmma<kernel>};
 }
 
 }  // namespace spanwise::detail::cuda

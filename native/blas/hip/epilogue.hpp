@@ -26,7 +26,7 @@ __device__ __forceinline__ void finish_as(const output& c, const element_place& 
 /// C has the type of the inputs or of the sums.
 template <class Input, class Sum>
 __device__ __forceinline__ void finish(const output& c, const element_place& at, Sum total) {
-  if (size_of(c.type) == sizeof(Sum)) return finish_as<Sum>(c, at, total);
+  if (gemm_elements::bytes_of(c.type) == sizeof(Sum)) return finish_as<Sum>(c, at, total);
   if constexpr (sizeof(Input) < sizeof(Sum)) finish_as<Input>(c, at, total);
 }
 

@@ -8,7 +8,7 @@ namespace spanwise::detail::hip {
 template <class Input, int Tile>
 struct fma_math {
   using input = Input;
-  using sum = std::conditional_t<std::is_same_v<Input, double>, double, float>;
+  using sum = arithmetic_t<Input>;
   using slab = outer_major_slab<sum, Tile, slab_depth<Input, sum>(Tile)>;
   static constexpr bool needs_mfma = false;
   static constexpr int side = 16, per_thread = Tile / side, count = per_thread * per_thread;

@@ -9,8 +9,14 @@
 namespace spanwise::detail::hip {
 namespace {
 
-template <class Bits>
+template <class T>
+using unsigned_like =
+    std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+
+template <class T, class Bits = unsigned_like<T>>
 const char* pack(const operand& x, const gemm_task& task, void* to, void* stream) {
+  static_assert(sizeof(Bits) == sizeof(T));
   const std::int64_t vectors = packed_bytes(x, task) / vector_bytes;
   const auto groups = static_cast<int>(std::min(divide_up(vectors, group_size), most_groups));
   return launch(
@@ -56,10 +62,8 @@ runner runner_for(bool uses_mfma) {
 
 template <int Tile>
 runner runner_for(element_type input, bool uses_mfma) {
-  if (input == element_type::f64) return runner_for<double, Tile>(uses_mfma);
-  if (input == element_type::f32) return runner_for<float, Tile>(uses_mfma);
-  if (input == element_type::bf16) return runner_for<bf16, Tile>(uses_mfma);
-  return runner_for<f16, Tile>(uses_mfma);
+  return gemm_elements::visit(
+      input, [=]<class Input>(Input) { return runner_for<Input, Tile>(uses_mfma); });
 }
 
 }  // namespace
@@ -69,11 +73,10 @@ const char* run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* w
   gemm_task task = make_task(problem, plan.uses_tensor_tier, plan.transposes);
   if (plan.splits) task.splits = divide_up(task.k, task.segment_length);
   for (operand* x : {&task.a, &task.b}) {
-    const std::int64_t bytes = packed_bytes(*x, task), size = size_of(task.input);
+    const std::int64_t bytes = packed_bytes(*x, task);
     if (bytes == 0) continue;
-    const auto copy = size == 2   ? pack<std::uint16_t>
-                      : size == 4 ? pack<std::uint32_t>
-                                  : pack<std::uint64_t>;
+    const auto copy =
+        gemm_elements::visit(task.input, [](auto element) { return &pack<decltype(element)>; });
     if (const char* failure = copy(*x, task, workspace, stream)) return failure;
     *x = packed_at(workspace, *x, task);
     workspace = static_cast<std::byte*>(workspace) + bytes;

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
 
 namespace spanwise::detail::hip {
 

@@ -10,7 +10,7 @@ template <class Input, int Tile>
 struct mfma_math {
   static constexpr bool is_f64 = std::is_same_v<Input, double>;
   using input = Input;
-  using sum = std::conditional_t<is_f64, double, float>;
+  using sum = arithmetic_t<Input>;
   /// The same for both tiles, so that the tensor tier pads k alike in both.
   static constexpr int depth = slab_depth<Input, Input>(small_tile);
   using slab = std::conditional_t<is_f64, outer_major_slab<Input, Tile, depth>,

@@ -15,7 +15,7 @@ constexpr std::int64_t line_count(const operand& x, const gemm_task& task) {
 }
 
 constexpr std::int64_t packed_pitch(const operand& x, const gemm_task& task) {
-  return cuda::round_up(line_length(x, task), vector_bytes / size_of(task.input));
+  return round_up(line_length(x, task), vector_bytes / size_of(task.input));
 }
 
 /// 0 if `x` is read in place.

@@ -9,8 +9,7 @@
 namespace spanwise::detail::hip {
 
 // These are not about CUDA.
-using cuda::divide_up, cuda::gemm_task, cuda::make_task, cuda::operand, cuda::output,
-    cuda::vector_bytes;
+using cuda::gemm_task, cuda::make_task, cuda::operand, cuda::output, cuda::vector_bytes;
 
 /// A wavefront for each of a compute unit's four SIMDs.
 inline constexpr int group_size = 256;

@@ -8,7 +8,7 @@ namespace spanwise::ternary::detail::cpu {
 namespace {
 
 struct avx2 {
-  using words = vector_of<std::uint32_t, 32>;
+  using words [[gnu::vector_size(32)]] = std::uint32_t;
   using partial = __m256i;
   static constexpr int tokens = 4, chains = 1;
 

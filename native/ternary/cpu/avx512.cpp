@@ -8,7 +8,7 @@ namespace spanwise::ternary::detail::cpu {
 namespace {
 
 struct avx512 {
-  using words = vector_of<std::uint32_t, 64>;
+  using words [[gnu::vector_size(64)]] = std::uint32_t;
   using partial = __m512i;
   static constexpr int tokens = 8, chains = 4;
 

@@ -6,8 +6,8 @@ namespace spanwise::ternary::detail::cpu {
 namespace {
 
 struct generic {
-  using words = vector_of<std::uint32_t, 16>;
-  using partial = vector_of<std::int16_t, 16>;
+  using words [[gnu::vector_size(16)]] = std::uint32_t;
+  using partial [[gnu::vector_size(16)]] = std::int16_t;
   static constexpr int tokens = 2, chains = 1;
 
   SPANWISE_SIMD_INLINE partial add(partial sums, words codes, words levels) {
@@ -16,7 +16,8 @@ struct generic {
     return sums + (pairs & 0xff) * (factors << 8 >> 8) + (pairs >> 8) * (factors >> 8);
   }
   SPANWISE_SIMD_INLINE words widened(partial sums) {
-    const auto pairs = __builtin_bit_cast(vector_of<std::int32_t, 16>, sums);
+    using signed_words [[gnu::vector_size(16)]] = std::int32_t;
+    const auto pairs = __builtin_bit_cast(signed_words, sums);
     return __builtin_bit_cast(words, (pairs << 16 >> 16) + (pairs >> 16));
   }
 };

@@ -1,8 +1,8 @@
 // The linear layer's SIMD kernels, one set for each instruction set.
 #pragma once
 
-#include "native/blas/cpu/instruction_set.hpp"
-#include "src/operations/ternary/linear_problem.hpp"
+#include <spanwise/detail/contract/instruction_set.hpp>
+#include <spanwise/detail/contract/ternary_problem.hpp>
 
 #ifdef __aarch64__
 #include <sys/auxv.h>
@@ -21,7 +21,7 @@ struct token_levels {
 inline constexpr std::int64_t unit_tokens = 48;
 
 constexpr std::int64_t units_of(const linear_problem& problem) {
-  return pieces_of(problem.m, unit_tokens) * pieces_of(problem.n, panel_rows);
+  return divide_up(problem.m, unit_tokens) * divide_up(problem.n, panel_rows);
 }
 
 struct kernel_set {

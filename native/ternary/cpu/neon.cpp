@@ -8,7 +8,7 @@ namespace spanwise::ternary::detail::cpu {
 namespace {
 
 struct neon {
-  using words = vector_of<std::uint32_t, 16>;
+  using words [[gnu::vector_size(16)]] = std::uint32_t;
   using partial = int32x4_t;
   static constexpr int tokens = 4, chains = 2;
 

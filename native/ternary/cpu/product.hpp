@@ -2,7 +2,8 @@
 // and read each panel's codes in memory order. The sums are exact in 32 bits, and are rescaled in
 // f32.
 //
-// The including file defines SPANWISE_SIMD_TARGET as for simd.hpp. Its `Isa` has:
+// The including file defines SPANWISE_SIMD_TARGET as the attribute that enables its instructions,
+// since a compiler flag would also reach the standard library's inline functions. Its `Isa` has:
 //   words, partial   vector types: of packed words, and of one step's sums, which may be 16-bit;
 //   add              adds to a partial the products of codes and levels, four bytes to a word;
 //   widened          a partial as 32-bit sums;
@@ -10,14 +11,15 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 
-#include "native/blas/cpu/simd.hpp"
+#include <spanwise/float16.hpp>
+
 #include "native/ternary/cpu/kernels.hpp"
 
-namespace spanwise::ternary::detail::cpu {
+#define SPANWISE_SIMD_INLINE SPANWISE_SIMD_TARGET __attribute__((always_inline)) static inline
 
-template <class T, int Bytes>
-using vector_of = typename spanwise::detail::cpu::vector_of<T, Bytes / sizeof(T)>::type;
+namespace spanwise::ternary::detail::cpu {
 
 template <class Isa>
 struct product {
@@ -43,11 +45,11 @@ struct product {
     const std::int64_t k = problem.k, columns = padded_columns(k);
     const std::int64_t first = k == 0 ? 0 : token * problem.x_stride;  // An empty x may be null.
     std::int8_t* const levels = to.levels + token * columns;
-    if (problem.x_type == scalar::f32) {
+    if (problem.x_type == element_type::f32) {
       to.scales[token] = quantise(static_cast<const float*>(problem.x) + first, k, levels);
-    } else if (problem.x_type == scalar::bf16) {
+    } else if (problem.x_type == element_type::bf16) {
       to.scales[token] = quantise(static_cast<const bf16*>(problem.x) + first, k, levels);
-    } else if (problem.x_type == scalar::f16) {
+    } else if (problem.x_type == element_type::f16) {
       to.scales[token] = quantise(static_cast<const f16*>(problem.x) + first, k, levels);
     } else {
       std::copy_n(static_cast<const std::int8_t*>(problem.x) + first, k, levels);
@@ -107,9 +109,9 @@ struct product {
                    tokens.scales[token], problem.row_scales[row + i]);
     const std::int64_t count = std::min<std::int64_t>(panel_rows, problem.n - row);
     const std::int64_t first = token * problem.y_stride + row;
-    if (problem.y_type == scalar::f32) {
+    if (problem.y_type == element_type::f32) {
       std::copy_n(values, count, static_cast<float*>(problem.y) + first);
-    } else if (problem.y_type == scalar::bf16) {
+    } else if (problem.y_type == element_type::bf16) {
       for (int i = 0; i < count; ++i) static_cast<bf16*>(problem.y)[first + i] = bf16(values[i]);
     } else {
       for (int i = 0; i < count; ++i) static_cast<f16*>(problem.y)[first + i] = f16(values[i]);
@@ -133,7 +135,7 @@ struct product {
 
   SPANWISE_SIMD_TARGET static void multiply(const linear_problem& problem,
                                             const token_levels& tokens, std::int64_t unit) {
-    const std::int64_t panels = pieces_of(problem.n, panel_rows), panel = unit % panels;
+    const std::int64_t panels = divide_up(problem.n, panel_rows), panel = unit % panels;
     const std::int64_t first = unit / panels * unit_tokens,
                        end = std::min(first + unit_tokens, problem.m);
     multiply_tokens<1>(problem, tokens, panel,

@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
             warps = static_cast<int>(blockDim.x / warp_size);
   const std::int64_t first_token = std::int64_t{blockIdx.x % token_groups} * Tokens;
   const std::int64_t panel = blockIdx.x / token_groups;
-  const int steps = static_cast<int>(pieces_of(problem.k, step_columns));
+  const int steps = static_cast<int>(divide_up(problem.k, step_columns));
   // Sound: the codes are an aligned array, and each panel is whole vectors.
   const auto* const codes =
       reinterpret_cast<const four_rows*>(problem.codes + panel * padded_columns(problem.k)) + lane;
@@ -83,9 +83,9 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
 template <int Tokens, int HeldSteps>
 const char* start_dot(const linear_plan& plan, const linear_problem& problem,
                       const launch_site& site) {
-  const std::int64_t token_groups = pieces_of(problem.m, Tokens);
+  const std::int64_t token_groups = divide_up(problem.m, Tokens);
   return launch(dot_product<Tokens, HeldSteps>,
-                {pieces_of(problem.n, panel_rows) * token_groups, plan.threads}, site, problem,
+                {divide_up(problem.n, panel_rows) * token_groups, plan.threads}, site, problem,
                 static_cast<unsigned>(token_groups));
 }
 

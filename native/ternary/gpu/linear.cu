@@ -11,6 +11,8 @@
 namespace spanwise::ternary::detail::gpu {
 namespace {
 
+using x_elements = spanwise::detail::element_set<float, bf16, f16, std::int8_t>;
+
 const char* start_tile_method(method kind, const linear_problem& problem, const launch_site& site) {
 #ifdef __HIP__
   return kind == method::tile_32 ? start_mfma<32>(problem, site) : start_mfma<128>(problem, site);
@@ -30,10 +32,7 @@ const char* start_tile_method(method kind, const linear_problem& problem, const 
 const char* start_levels(const linear_plan& plan, const linear_problem& problem,
                          std::int8_t* levels, float* scales, const device_traits& device,
                          void* stream) {
-  const auto kernel = problem.x_type == scalar::f32    ? make_levels<float>
-                      : problem.x_type == scalar::bf16 ? make_levels<bf16>
-                      : problem.x_type == scalar::f16  ? make_levels<f16>
-                                                       : make_levels<std::int8_t>;
+  const auto kernel = x_elements::visit(problem.x_type, []<class T>(T) { return &make_levels<T>; });
   // Enough threads to hold the row in registers.
   const int threads = problem.k * size_of(problem.x_type) <= 8 << 10 ? 128 : 256;
   return launch(kernel, {problem.m, threads}, {device, stream}, problem, levels, scales,
@@ -45,10 +44,8 @@ const char* start_product(const linear_plan& plan, const linear_problem& problem
   const launch_site site{device, stream};
   if (plan.kind == method::dot_4) return start_dot<4, 5>(plan, problem, site);
   if (plan.kind != method::token) return start_tile_method(plan.kind, problem, site);
-  if (problem.x_type == scalar::f32) return start_token<float>(plan, problem, site);
-  if (problem.x_type == scalar::bf16) return start_token<bf16>(plan, problem, site);
-  if (problem.x_type == scalar::f16) return start_token<f16>(plan, problem, site);
-  return start_token<std::int8_t>(plan, problem, site);
+  return x_elements::visit(problem.x_type,
+                           [&]<class T>(T) { return start_token<T>(plan, problem, site); });
 }
 
 }  // namespace spanwise::ternary::detail::gpu

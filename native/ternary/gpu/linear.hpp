@@ -3,7 +3,8 @@
 
 #include <cstddef>
 
-#include "src/operations/ternary/linear_problem.hpp"
+#include <spanwise/detail/contract/ternary_problem.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 
 namespace spanwise::ternary::detail::gpu {
 
@@ -34,7 +35,8 @@ struct linear_plan {
   std::size_t scratch_bytes = 0;
 
   bool needs_levels(const linear_problem& problem) const {
-    return !problem.has_padded_levels() && (kind != method::token || problem.x_type == scalar::i8);
+    return !problem.has_padded_levels() &&
+           (kind != method::token || problem.x_type == element_type::i8);
   }
 };
 

@@ -113,8 +113,8 @@ __global__ void __launch_bounds__(mfma_threads)
 /// k must be positive.
 template <int Tokens>
 const char* start_mfma(const linear_problem& problem, const launch_site& site) {
-  const std::int64_t row_tiles = pieces_of(problem.n, mfma_rows);
-  return launch(mfma_product<Tokens>, {row_tiles * pieces_of(problem.m, Tokens), mfma_threads},
+  const std::int64_t row_tiles = divide_up(problem.n, mfma_rows);
+  return launch(mfma_product<Tokens>, {row_tiles * divide_up(problem.m, Tokens), mfma_threads},
                 site, problem, static_cast<unsigned>(row_tiles));
 }
 

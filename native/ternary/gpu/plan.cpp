@@ -28,13 +28,13 @@ std::optional<linear_plan> plan_token(const linear_problem& problem, const devic
   const std::int64_t most_panels =
       std::min<std::int64_t>((room - level_bytes) / panel_bytes, token_threads / panel_rows);
   if (most_panels < 1) return {};
-  const std::int64_t panels = pieces_of(problem.n, panel_rows);
+  const std::int64_t panels = divide_up(problem.n, panel_rows);
   const std::int64_t blocks = std::min(
-      panels, pieces_of(panels, most_panels * device.multiprocessors) * device.multiprocessors);
+      panels, divide_up(panels, most_panels * device.multiprocessors) * device.multiprocessors);
   // Where layers overlap, taking all the room gives every multiprocessor one block of this layer
   // and one of the next. With less, blocks settle unevenly: a token took 429 us in place of 347.
   const std::int64_t bytes =
-      is_nvidia(device, 90) ? room : level_bytes + pieces_of(panels, blocks) * panel_bytes;
+      is_nvidia(device, 90) ? room : level_bytes + divide_up(panels, blocks) * panel_bytes;
   return linear_plan{.kind = method::token,
                      .blocks = static_cast<int>(blocks),
                      .scratch_bytes = static_cast<std::size_t>(bytes)};
@@ -47,11 +47,11 @@ linear_plan plan_linear(const linear_problem& problem, const device_traits& devi
   if (m == 1 && problem.k > 0)
     if (const std::optional<linear_plan> plan = plan_token(problem, device)) return *plan;
 
-  const std::int64_t dot_blocks = pieces_of(problem.n, panel_rows) * pieces_of(m, 4);
+  const std::int64_t dot_blocks = divide_up(problem.n, panel_rows) * divide_up(m, 4);
   if (m <= 4 || (m <= 16 && dot_blocks <= 5 * units) || problem.k == 0 || !has_matrix_units(device))
     return {.kind = method::dot_4, .threads = dot_blocks > 2 * units ? 128 : 256};
 
-  const auto tiles = [&](int tokens) { return pieces_of(problem.n, 128) * pieces_of(m, tokens); };
+  const auto tiles = [&](int tokens) { return divide_up(problem.n, 128) * divide_up(m, tokens); };
   const bool starts_early = tiles(128) >= 2 * units;
   if (m <= 32 || tiles(32) <= units) return {method::tile_32, starts_early};
   // The copy engine's coordinates have 32 bits.

@@ -59,9 +59,9 @@ __device__ inline int dot_4(std::uint32_t left, std::uint32_t right, int sum) {
 __device__ inline float widened(f16 value) { return static_cast<float>(value); }
 
 /// Two values as `type`, which has 16 bits.
-__device__ inline std::uint32_t narrowed(scalar type, float low, float high) {
-  return type == scalar::bf16 ? bf16(low).bits | std::uint32_t{bf16(high).bits} << 16
-                              : f16(low).bits | std::uint32_t{f16(high).bits} << 16;
+__device__ inline std::uint32_t narrowed(element_type type, float low, float high) {
+  return type == element_type::bf16 ? bf16(low).bits | std::uint32_t{bf16(high).bits} << 16
+                                    : f16(low).bits | std::uint32_t{f16(high).bits} << 16;
 }
 
 template <class... Parameters>
@@ -112,18 +112,18 @@ __device__ inline float widened(f16 value) {
   return result;
 }
 
-__device__ inline std::uint32_t narrowed(scalar type, float low, float high) {
+__device__ inline std::uint32_t narrowed(element_type type, float low, float high) {
 #if __CUDA_ARCH__ >= 800
   std::uint32_t pair;
-  if (type == scalar::bf16) {
+  if (type == element_type::bf16) {
     asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
   } else {
     asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
   }
   return pair;
 #else
-  return type == scalar::bf16 ? bf16(low).bits | std::uint32_t{bf16(high).bits} << 16
-                              : f16(low).bits | std::uint32_t{f16(high).bits} << 16;
+  return type == element_type::bf16 ? bf16(low).bits | std::uint32_t{bf16(high).bits} << 16
+                                    : f16(low).bits | std::uint32_t{f16(high).bits} << 16;
 #endif
 }
 
@@ -168,7 +168,7 @@ struct alignas(16) packet {
 __device__ inline void store_output(const linear_problem& problem, std::int64_t token,
                                     std::int64_t row, float value) {
   const std::int64_t at = token * problem.y_stride + row;
-  if (problem.y_type == scalar::f32) {
+  if (problem.y_type == element_type::f32) {
     static_cast<float*>(problem.y)[at] = value;
   } else {
     static_cast<std::uint16_t*>(problem.y)[at] =

@@ -57,7 +57,8 @@ __device__ __forceinline__ void store_tile(const linear_problem& problem,
   // Sound: only the address's low bits are used.
   const bool is_aligned =
       problem.y_stride % 4 == 0 &&
-      (reinterpret_cast<std::uintptr_t>(problem.y) & (4 * size_of(problem.y_type) - 1)) == 0;
+      (reinterpret_cast<std::uintptr_t>(problem.y) &
+       (4 * spanwise::detail::ternary_elements::bytes_of(problem.y_type) - 1)) == 0;
   if (!scales_are_usual || !is_aligned || row + 4 > problem.n)
     return for_own_tokens(
         [&](int token, int4 own) { store_slowly(problem, first_token + token, row, own); });
@@ -75,7 +76,7 @@ __device__ __forceinline__ void store_tile(const linear_problem& problem,
       if (token < present) corner[token * (problem.y_stride >> 2)] = values;
     });
   };
-  if (problem.y_type == scalar::f32) {
+  if (problem.y_type == element_type::f32) {
     store_as(static_cast<float4*>(problem.y), [](float4 values) { return values; });
   } else {
     store_as(static_cast<uint2*>(problem.y), [type = problem.y_type](float4 values) {

@@ -81,9 +81,9 @@ template <class Math, class Loader, int Blocks>
 const char* start_tiles(const linear_problem& problem, const launch_site& site) {
   typename Loader::descriptor levels{};
   if (const char* failure = Loader::describe(levels, problem)) return failure;
-  const std::int64_t row_tiles = pieces_of(problem.n, tile_rows);
+  const std::int64_t row_tiles = divide_up(problem.n, tile_rows);
   return launch(tile_product<Math, Loader, Blocks>,
-                {row_tiles * pieces_of(problem.m, Math::tokens), tile_threads,
+                {row_tiles * divide_up(problem.m, Math::tokens), tile_threads,
                  sizeof(typename Loader::scratch)},
                 site, problem, levels, static_cast<unsigned>(row_tiles));
 }

@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(token_threads)
   const int block = static_cast<int>(blockIdx.x);
   const int first_panel = block * shares.panels + min(block, shares.longer_blocks);
   const int panels = shares.panels + (block < shares.longer_blocks ? 1 : 0);
-  const int steps = static_cast<int>(pieces_of(problem.k, step_columns));
+  const int steps = static_cast<int>(divide_up(problem.k, step_columns));
 
   // The block's steps follow each other in memory, panel after panel. Each warp takes a run.
   extern __shared__ four_rows token_scratch[];
@@ -101,7 +101,7 @@ __global__ void __launch_bounds__(token_threads)
 template <class T>
 const char* start_token(const linear_plan& plan, const linear_problem& problem,
                         const launch_site& site) {
-  const auto panels = static_cast<int>(pieces_of(problem.n, panel_rows));
+  const auto panels = static_cast<int>(divide_up(problem.n, panel_rows));
   return launch(token_product<T>, {plan.blocks, token_threads, plan.scratch_bytes}, site, problem,
                 panel_shares{panels / plan.blocks, panels % plan.blocks});
 }

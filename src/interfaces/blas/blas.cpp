@@ -1,14 +1,14 @@
 // libspanwise_blas: the four GEMM entry points of a BLAS with 32-bit integers, over the C
 // interface.
-#include <spanwise/spanwise.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <type_traits>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
+#include <spanwise/spanwise.h>
+#include <spanwise/detail/contract/ieee_mode.hpp>
+
 #include "src/interfaces/blas/blas_device.hpp"
 
 // The error handlers of the program, or of the BLAS behind us. Null if there is neither.

@@ -2,7 +2,6 @@
 #include <spanwise/gemm.hpp>
 
 #include "src/interfaces/c/support.hpp"
-#include "src/operations/blas/problem_tools.hpp"
 
 using namespace spanwise;
 using namespace spanwise::detail;

@@ -1,9 +1,9 @@
 // The C interface's reductions.
+#include <spanwise/detail/contract/ieee_mode.hpp>
 #include <spanwise/reduce.hpp>
 #include <spanwise/reproducible_sum.hpp>
 #include <spanwise/splits.hpp>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
 #include "src/interfaces/c/support.hpp"
 
 using namespace spanwise;

@@ -5,8 +5,6 @@
 
 #include <spanwise/warnings.hpp>
 
-#include "src/operations/blas/problem_tools.hpp"
-
 namespace spanwise::detail {
 namespace {
 

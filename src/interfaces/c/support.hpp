@@ -3,9 +3,8 @@
 #pragma once
 
 #include <spanwise/spanwise.h>
-
-#include <spanwise/detail/contract/element_type.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 
 struct spanwise_queue {
   spanwise::queue queue;

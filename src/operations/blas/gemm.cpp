@@ -1,7 +1,7 @@
 // The GEMM operation: validates a request once, and hands the problem to a kernel.
+#include <spanwise/detail/contract/ieee_mode.hpp>
 #include <spanwise/gemm.hpp>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
 #include "offload/blas/gemm.hpp"
 #include "src/operations/blas/implementation.hpp"
 #include "src/operations/blas/validate.hpp"
@@ -46,7 +46,9 @@ class operands {
       : request_(request), footprints_{request.a, request.b, request.c, request.bias} {
     validate(request);
     const auto rounded = [&](double value) {
-      return request.input == element_type::f64 ? value : static_cast<float>(value);
+      return gemm_elements::visit(request.input, [value]<class Input>(Input) -> double {
+        return static_cast<arithmetic_t<Input>>(value);
+      });
     };
     alpha_ = rounded(request.alpha);
     beta_ = rounded(request.beta);

@@ -1,10 +1,9 @@
 // The families of kernels that a validated product can go to.
 #pragma once
 
+#include <spanwise/detail/contract/gemm_problem.hpp>
 #include <spanwise/gemm.hpp>
 #include <spanwise/warnings.hpp>
-
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
 
 namespace spanwise::detail {
 

@@ -4,9 +4,9 @@
 
 #include <spanwise/detail/memory/dispatch.hpp>
 
-#include "native/blas/cpu/chosen_instruction_set.hpp"
 #include "native/blas/cpu/gemm.hpp"
 #include "src/operations/blas/implementation.hpp"
+#include "src/operations/chosen_instruction_set.hpp"
 
 namespace spanwise::detail {
 namespace {

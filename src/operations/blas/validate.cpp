@@ -1,7 +1,5 @@
 #include "src/operations/blas/validate.hpp"
 
-#include "src/operations/blas/problem_tools.hpp"
-
 namespace spanwise::detail {
 namespace {
 

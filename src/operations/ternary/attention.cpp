@@ -37,12 +37,12 @@ void attention(const queue& where, attention_layout layout, const input& queries
   std::optional<argument<1>> counts;
   if (is_given(options.mask)) {
     const bool is_shared = internals::contents(options.mask).memory.rank < 3;
-    mask = attend.take<3>(options.mask, "mask", scalar::f32,
+    mask = attend.take<3>(options.mask, "mask", element_type::f32,
                           {is_shared ? 1 : batch, q.extent(token_axis), k.extent(token_axis)},
                           "by batch, query and key");
   }
   if (is_given(options.key_counts))
-    counts = attend.take<1>(options.key_counts, "key_counts", scalar::i32, {batch},
+    counts = attend.take<1>(options.key_counts, "key_counts", element_type::i32, {batch},
                             "one for each sequence");
 
   attend.run(where, [&](queue_call& running) {

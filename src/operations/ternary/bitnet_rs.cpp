@@ -22,22 +22,22 @@ code_book book_of(const call& check, quantisation type) {
   return {{-1.2F, -0.4F, 0.4F, 1.2F}, 7};
 }
 
-index_t blocks_of(const code_book& book, index_t values) { return pieces_of(values, book.block()); }
+index_t blocks_of(const code_book& book, index_t values) { return divide_up(values, book.block()); }
 
 /// Both products. A row's bytes are a whole number of runs of `padding` values.
 void multiply_packed(call& product, const queue& where, const code_book& book, index_t padding,
                      const input& x, const input& packed, const input* scales, const output& y) {
-  const auto from = product.take<2>(x, "x", scalar::f32);
-  const auto to = product.take<2>(y, "y", scalar::f32);
+  const auto from = product.take<2>(x, "x", element_type::f32);
+  const auto to = product.take<2>(y, "y", element_type::f32);
   const index_t k = from.extent(1), n = to.extent(1);
   product.require(to.extent(0) == from.extent(0), "x has ", from.extent(0), " rows but y has ",
                   to.extent(0), "; they must match");
   const auto codes =
-      product.take<2>(packed, "packed", scalar::u8, {n, pieces_of(k, padding) * padding / 4},
+      product.take<2>(packed, "packed", element_type::u8, {n, round_up(k, padding) / 4},
                       "in bytes, by the columns of y and of x");
   std::optional<argument<2>> factors;
   if (scales != nullptr)
-    factors = product.take<2>(*scales, "scales", scalar::f32, {n, blocks_of(book, k)},
+    factors = product.take<2>(*scales, "scales", element_type::f32, {n, blocks_of(book, k)},
                               "one for each block");
   product.run(where, [&](queue_call&) {
     portable::multiply_codes(where, book, from.placed(), codes.placed(),
@@ -48,20 +48,20 @@ void multiply_packed(call& product, const queue& where, const code_book& book, i
 template <int Rank>
 void expand_packed(call& expansion, const queue& where, const code_book& book, index_t padding,
                    const input& packed, const input& scales, const output& values) {
-  const auto to = expansion.take<Rank>(values, "values", scalar::f32);
+  const auto to = expansion.take<Rank>(values, "values", element_type::f32);
   point<Rank> bytes = to.extents(), blocks = to.extents();
-  bytes[Rank - 1] = pieces_of(bytes[Rank - 1], padding) * padding / 4;
+  bytes[Rank - 1] = round_up(bytes[Rank - 1], padding) / 4;
   blocks[Rank - 1] = blocks_of(book, blocks[Rank - 1]);
   const auto codes =
-      expansion.take<Rank>(packed, "packed", scalar::u8, bytes, "in bytes, for these values");
+      expansion.take<Rank>(packed, "packed", element_type::u8, bytes, "in bytes, for these values");
   const auto factors =
-      expansion.take<Rank>(scales, "scales", scalar::f32, blocks, "one for each block");
+      expansion.take<Rank>(scales, "scales", element_type::f32, blocks, "one for each block");
   expansion.run(where, [&](queue_call&) {
-    const auto matrix = [](const argument<Rank>& given, scalar type) {
+    const auto matrix = [](const argument<Rank>& given, element_type type) {
       return argument<2>(given.memory(), type).placed();
     };
-    portable::expand_codes(where, book, matrix(codes, scalar::u8), matrix(factors, scalar::f32),
-                           matrix(to, scalar::f32));
+    portable::expand_codes(where, book, matrix(codes, element_type::u8),
+                           matrix(factors, element_type::f32), matrix(to, element_type::f32));
   });
 }
 
@@ -69,11 +69,11 @@ void expand_packed(call& expansion, const queue& where, const code_book& book, i
 
 void matmul_i2s(const queue& where, const input& a, const input& b, const output& c) {
   call product("matmul_i2s");
-  const auto left = product.take<2>(a, "a", scalar::i8);
-  const auto right = product.take<2>(b, "b", scalar::u8);
+  const auto left = product.take<2>(a, "a", element_type::i8);
+  const auto right = product.take<2>(b, "b", element_type::u8);
   product.require(left.extent(1) == right.extent(0), "a has ", left.extent(1),
                   " columns but b has ", right.extent(0), " rows; they must match");
-  const auto to = product.take<2>(c, "c", scalar::f32, {left.extent(0), right.extent(1)},
+  const auto to = product.take<2>(c, "c", element_type::f32, {left.extent(0), right.extent(1)},
                                   "by the rows of a and the columns of b");
   product.run(where, [&](queue_call&) {
     portable::multiply_bytes(where, left.placed(), right.placed(), to.placed());
@@ -84,10 +84,11 @@ void quantise(const queue& where, quantisation type, const input& values, const 
               const output& scales) {
   call quantiser("quantise");
   const code_book book = book_of(quantiser, type);
-  const auto from = quantiser.take<1>(values, "values", scalar::f32);
-  const auto codes = quantiser.take<1>(packed, "packed", scalar::u8, {pieces_of(from.extent(0), 4)},
-                                       "in bytes, for these values");
-  const auto factors = quantiser.take<1>(scales, "scales", scalar::f32,
+  const auto from = quantiser.take<1>(values, "values", element_type::f32);
+  const auto codes =
+      quantiser.take<1>(packed, "packed", element_type::u8, {divide_up(from.extent(0), 4)},
+                        "in bytes, for these values");
+  const auto factors = quantiser.take<1>(scales, "scales", element_type::f32,
                                          {blocks_of(book, from.extent(0))}, "one for each block");
   quantiser.run(where, [&](queue_call&) {
     portable::choose_codes(where, book, from.placed(), codes.placed(), factors.placed());

@@ -15,8 +15,8 @@ struct spanwise_ternary_weights {
 namespace spanwise::ternary::detail {
 namespace {
 
-static_assert(SPANWISE_F32 == static_cast<int>(scalar::f32) &&
-              SPANWISE_I32 == static_cast<int>(scalar::i32) &&
+static_assert(SPANWISE_F32 == static_cast<int>(element_type::f32) &&
+              SPANWISE_I32 == static_cast<int>(element_type::i32) &&
               SPANWISE_I2S_ROWS_OF_4 == static_cast<int>(i2s_packing::rows_of_4) &&
               SPANWISE_AUTOBITLINEAR == static_cast<int>(linear_class::autobitlinear) &&
               SPANWISE_HEAD_MAJOR == static_cast<int>(attention_layout::head_major) &&
@@ -64,7 +64,7 @@ struct c_call : spanwise::detail::c_arguments {
                   "; it must be from 1 to 4");
     auto result = internals::make<Argument>();
     tensor& erased = internals::contents(result);
-    erased.type = static_cast<scalar>(given.type);
+    erased.type = static_cast<element_type>(given.type);
     footprint& memory = erased.memory;
     memory.kind = enumerator(given.memory, SPANWISE_DEVICE, name, "->memory") == SPANWISE_DEVICE
                       ? spanwise::detail::memory_kind::device

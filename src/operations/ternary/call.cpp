@@ -5,12 +5,6 @@
 namespace spanwise::ternary::detail {
 namespace {
 
-const char* name_of(scalar type) {
-  constexpr const char* names[] = {
-      "f32, bf16 or f16", "f32", "bf16", "f16", "int8", "uint8", "int32"};
-  return names[static_cast<int>(type)];
-}
-
 std::string shape_text(std::span<const index_t> extents) {
   std::string text;
   for (const index_t extent : extents)
@@ -20,13 +14,14 @@ std::string shape_text(std::span<const index_t> extents) {
 
 }  // namespace
 
-const footprint& call::add(const tensor& given, const char* name, int rank, scalar type) {
+const footprint& call::add(const tensor& given, const char* name, int rank, required_type type) {
   footprint& memory = footprints_[count_++] = given.memory;
   memory.name = name;
   require(memory.rank > 0, name, " is missing");
   require(memory.rank <= rank, name, " has ", memory.rank, " axes; it may have ", rank, " at most");
-  require(type == real ? given.type <= scalar::f16 : given.type == type, name, " is ",
-          name_of(given.type), "; it must be ", name_of(type));
+  require(type ? given.type == *type : spanwise::detail::f32_or_narrower::contains(given.type),
+          name, " is ", name_of(given.type), "; it must be ",
+          type ? name_of(*type) : "f32, bf16 or f16");
 
   // Kernels round extents up and multiply them, also those of an argument with no elements.
   index_t count = 1;

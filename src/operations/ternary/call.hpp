@@ -1,10 +1,12 @@
 // The checks and the data movement that every ternary operation starts with.
 #pragma once
 
+#include <optional>
+
+#include <spanwise/detail/contract/ieee_mode.hpp>
 #include <spanwise/ternary/tensor.hpp>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
-#include "src/operations/ternary/operand.hpp"
+#include "offload/ternary/operand.hpp"
 
 namespace spanwise::ternary::detail {
 
@@ -12,14 +14,16 @@ using spanwise::detail::footprint;
 using spanwise::detail::queue_call;
 using spanwise::detail::refuse;
 
-/// In place of one type: f32, bf16 or f16.
-inline constexpr scalar real{};
+/// The one type that an argument must have, or `real`.
+using required_type = std::optional<element_type>;
+/// Any of f32, bf16 and f16.
+inline constexpr required_type real;
 
 /// One of a call's arguments, with its missing leading axes filled in.
 template <int Rank>
 class argument {
  public:
-  explicit argument(const footprint& memory, scalar type) : memory_(&memory), type_(type) {}
+  explicit argument(const footprint& memory, element_type type) : memory_(&memory), type_(type) {}
 
   index_t extent(int axis) const { return placed().extents[axis]; }
   point<Rank> extents() const { return placed().extents; }
@@ -38,7 +42,7 @@ class argument {
 
  private:
   const footprint* memory_;
-  scalar type_;
+  element_type type_;
 };
 
 class call {
@@ -49,15 +53,15 @@ class call {
 
   /// Throws unless `given`, an input or output, has the type, at most `Rank` axes and a dense last.
   template <int Rank>
-  argument<Rank> take(const auto& given, const char* name, scalar type) {
+  argument<Rank> take(const auto& given, const char* name, required_type type) {
     const tensor& erased = internals::contents(given);
     return argument<Rank>(add(erased, name, Rank, type), erased.type);
   }
 
   /// The same, and also unless it has these extents. `because` says where they come from.
   template <int Rank>
-  argument<Rank> take(const auto& given, const char* name, scalar type, const point<Rank>& extents,
-                      const char* because) {
+  argument<Rank> take(const auto& given, const char* name, required_type type,
+                      const point<Rank>& extents, const char* because) {
     const argument<Rank> taken = take<Rank>(given, name, type);
     if (taken.extents() != extents) refuse_shape(taken.memory(), extents.values, because);
     return taken;
@@ -79,7 +83,7 @@ class call {
   }
 
  private:
-  const footprint& add(const tensor& given, const char* name, int rank, scalar type);
+  const footprint& add(const tensor& given, const char* name, int rank, required_type type);
   [[noreturn]] void refuse_shape(const footprint& memory, std::span<const index_t> needed,
                                  const char* because) const;
 

@@ -157,7 +157,7 @@ weights import_transformers(const queue& home, std::span<const std::byte> bytes,
   const checkpoint_tensor from("import_transformers", bytes, n, k);
   from.check().require(meaning == linear_class::bitlinear || meaning == linear_class::autobitlinear,
                        "the linear class ", static_cast<int>(meaning), " is unknown");
-  const index_t quarter = detail::pieces_of(n, 4);
+  const index_t quarter = detail::divide_up(n, 4);
   from.require_bytes(quarter * k);
   float scale = from.finite("weight_scale", weight_scale);
   if (meaning == linear_class::bitlinear) scale = from.finite("1 / weight_scale", 1 / scale);

@@ -43,15 +43,15 @@ void run_linear(const queue& where, const input& x, const input* scales, const w
                 const output& y, path kernel) {
   call layer("linear");
   const packed_weights& packed = *internals::contents(w);
-  const auto from =
-      scales != nullptr ? layer.take<2>(x, "levels", scalar::i8) : layer.take<2>(x, "x", real);
+  const auto from = scales != nullptr ? layer.take<2>(x, "levels", element_type::i8)
+                                      : layer.take<2>(x, "x", real);
   const index_t m = from.extent(0);
   layer.require(from.extent(1) == packed.k, from.memory().name, " has ", from.extent(1),
                 " columns but the weights have ", packed.k, "; they must match");
   const auto to = layer.take<2>(y, "y", real, {m, packed.n}, "by the tokens and the weights' rows");
   const footprint* const token_scales =
       scales != nullptr
-          ? &layer.take<1>(*scales, "scales", scalar::f32, {m}, "one for each token").memory()
+          ? &layer.take<1>(*scales, "scales", element_type::f32, {m}, "one for each token").memory()
           : nullptr;
   const auto take_own = [&](const auto& values) -> const footprint& {
     return layer.take(footprint_of(values.whole(), spanwise::detail::use::read, "the weights"));
@@ -108,7 +108,7 @@ linear_choice query_linear(const queue& where, index_t m, const weights& w, path
   shape.m = m;
   shape.n = w.rows();
   shape.k = w.columns();
-  shape.x_type = detail::scalar::f32;
+  shape.x_type = detail::element_type::f32;
   return {implementation.kernel_name(where, shape),
           &implementation != &detail::portable_implementation};
 }

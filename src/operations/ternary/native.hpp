@@ -1,9 +1,8 @@
 // The families of kernels that a validated linear layer can go to.
 #pragma once
 
+#include <spanwise/detail/contract/ternary_problem.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
-
-#include "src/operations/ternary/linear_problem.hpp"
 
 namespace spanwise::ternary::detail {
 

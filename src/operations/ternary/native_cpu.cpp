@@ -1,6 +1,6 @@
 // Gives the SIMD kernels their instruction set, threads and workspace.
-#include "native/blas/cpu/chosen_instruction_set.hpp"
 #include "native/ternary/cpu/kernels.hpp"
+#include "src/operations/chosen_instruction_set.hpp"
 #include "src/operations/ternary/native.hpp"
 #include "src/operations/ternary/packed_weights.hpp"
 

@@ -36,7 +36,7 @@ void run_on_gpu(const queue& where, queue_call& running, const linear_problem& g
   if (plan.needs_levels(given)) {
     auto* const levels = temporary_for<std::int8_t>(running, given.m * padded_columns(given.k));
     float* const scales =
-        given.x_type == scalar::i8 ? nullptr : temporary_for<float>(running, given.m);
+        given.x_type == element_type::i8 ? nullptr : temporary_for<float>(running, given.m);
     start([=](void* stream) {
       return gpu::start_levels(plan, given, levels, scales, device, stream);
     });

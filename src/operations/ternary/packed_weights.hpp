@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include <spanwise/detail/contract/ternary_layout.hpp>
 #include <spanwise/detail/memory/dispatch.hpp>
 #include <spanwise/ternary/weights.hpp>
 
 #include "src/operations/ternary/call.hpp"
-#include "src/operations/ternary/layout.hpp"
 
 namespace spanwise::ternary::detail {
 
@@ -21,7 +21,7 @@ struct packed_weights {
   /// With every row's scale equal, and the codes still to be written.
   packed_weights(const queue& home, index_t rows, index_t columns, float scale);
 
-  index_t blocks() const { return pieces_of(k, block_columns); }
+  index_t blocks() const { return divide_up(k, block_columns); }
 };
 
 /// Throws unless a matrix can have these extents.
@@ -50,7 +50,7 @@ void pack(const char* function, packed_weights& to, const char* what, int offset
   if (to.codes.empty()) return;
   std::uint32_t* const codes = to.codes.overwrite_on_host().data();
   std::atomic<bool> is_valid = true;
-  for_each_on_host(pieces_of(n, panel_rows), [&](index_t panel) {
+  for_each_on_host(divide_up(n, panel_rows), [&](index_t panel) {
     std::uint32_t* const words = codes + panel * columns;
     std::fill_n(words, columns, word_of_zeros);
     bool has_invalid = false;

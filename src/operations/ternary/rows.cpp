@@ -15,8 +15,9 @@ void transform_rows(const char* name, const queue& where, const input& x, const 
                     float epsilon, const output& result, const output* scales) {
   call rows(name);
   const auto from = rows.take<2>(x, "x", real);
-  const auto to = rows.take<2>(result, scales != nullptr ? "levels" : "y",
-                               scales != nullptr ? scalar::i8 : real, from.extents(), "like x");
+  const auto to =
+      rows.take<2>(result, scales != nullptr ? "levels" : "y",
+                   scales != nullptr ? element_type::i8 : real, from.extents(), "like x");
   std::optional<argument<1>> factors, row_scales;
   if (gamma != nullptr) {
     factors = rows.take<1>(*gamma, "gamma", real, {from.extent(1)}, "like a row of x");
@@ -24,8 +25,8 @@ void transform_rows(const char* name, const queue& where, const input& x, const 
       rows.require(false, "epsilon is ", text_of(epsilon), "; it must be finite and positive");
   }
   if (scales != nullptr)
-    row_scales =
-        rows.take<1>(*scales, "scales", scalar::f32, {from.extent(0)}, "one for each row of x");
+    row_scales = rows.take<1>(*scales, "scales", element_type::f32, {from.extent(0)},
+                              "one for each row of x");
   rows.run(where, [&](queue_call& running) {
     const index_t m = from.extent(0);
     if (m == 0 || (from.extent(1) == 0 && !row_scales)) return;
@@ -39,7 +40,8 @@ void transform_rows(const char* name, const queue& where, const input& x, const 
 float run_absmean(const char* name, const queue& where, const input& master, const output& levels) {
   call absmean(name);
   const auto from = absmean.take<2>(master, "master", real);
-  const auto to = absmean.take<2>(levels, "levels", scalar::i8, from.extents(), "like master");
+  const auto to =
+      absmean.take<2>(levels, "levels", element_type::i8, from.extents(), "like master");
   const index_t count = from.extent(0) * from.extent(1);
   float scale = magnitude_floor;
   absmean.run(where, [&](queue_call&) {

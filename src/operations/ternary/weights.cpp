@@ -29,8 +29,8 @@ void require_extents(const char* function, index_t n, index_t k) {
 packed_weights::packed_weights(const queue& home, index_t rows, index_t columns, float scale)
     : n(rows),
       k(columns),
-      codes(home, pieces_of(n, panel_rows) * padded_columns(k)),
-      row_scales(home, pieces_of(n, panel_rows) * panel_rows) {
+      codes(home, divide_up(n, panel_rows) * padded_columns(k)),
+      row_scales(home, round_up(n, panel_rows)) {
   std::fill_n(row_scales.overwrite_on_host().data(), row_scales.size(), scale);
 }
 

@@ -14,29 +14,18 @@
 namespace spanwise::test {
 namespace {
 
-template <class T>
-T read_as(const std::byte* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
 double read_element(const stored_matrix& matrix, std::int64_t index) {
-  const std::byte* from = matrix.bytes.data() + index * size_of(matrix.type);
-  if (matrix.type == element_type::f64) return read_as<double>(from);
-  if (matrix.type == element_type::f32) return read_as<float>(from);
-  if (matrix.type == element_type::bf16) return static_cast<float>(read_as<bf16>(from));
-  return static_cast<float>(read_as<f16>(from));
+  return detail::gemm_elements::visit(matrix.type, [&]<class T>(T element) -> double {
+    std::memcpy(&element, matrix.bytes.data() + index * sizeof(T), sizeof(T));
+    return static_cast<detail::arithmetic_t<T>>(element);
+  });
 }
 
 void write_element(stored_matrix& matrix, std::int64_t index, double value) {
-  const auto write = [&](auto element) {
-    std::memcpy(matrix.bytes.data() + index * size_of(matrix.type), &element, sizeof element);
-  };
-  if (matrix.type == element_type::f64) return write(value);
-  if (matrix.type == element_type::f32) return write(static_cast<float>(value));
-  if (matrix.type == element_type::bf16) return write(bf16(static_cast<float>(value)));
-  write(f16(static_cast<float>(value)));
+  detail::gemm_elements::visit(matrix.type, [&]<class T>(T) {
+    const T element(static_cast<detail::arithmetic_t<T>>(value));
+    std::memcpy(matrix.bytes.data() + index * sizeof(T), &element, sizeof(T));
+  });
 }
 
 std::int64_t index_of(const placement& place, std::int64_t batch, std::int64_t row,

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "src/operations/blas/problem_tools.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 
 namespace spanwise::test {
 

@@ -9,7 +9,8 @@ struct attention_case {
   index_t batch, queries, keys, shared_heads, group, features;
   attention_layout layout = attention_layout::token_major;
   bool causal = false;
-  scalar query_type = scalar::f32, cache_type = scalar::f32, result_type = scalar::f32;
+  element_type query_type = element_type::f32, cache_type = element_type::f32,
+               result_type = element_type::f32;
   index_t masks = 0;  ///< 1 for all of the batch, or one for each sequence.
   std::vector<std::int32_t> counts{};
 
@@ -108,10 +109,12 @@ TEST_CASE("attention: any sizes, types, layouts and masks, with the CPU's bits")
 
 TEST_CASE("attention: wide heads and long caches") {
   using enum attention_layout;
-  CHECK(attention_case{2, 1, 1100, 2, 4, 128, head_major, true, scalar::bf16, scalar::bf16,
-                       scalar::bf16}
+  CHECK(attention_case{2, 1, 1100, 2, 4, 128, head_major, true, element_type::bf16,
+                       element_type::bf16, element_type::bf16}
             .holds());
-  CHECK(attention_case{1, 3, 130, 1, 2, 264, token_major, true, scalar::f32, scalar::f16}.holds());
+  CHECK(
+      attention_case{1, 3, 130, 1, 2, 264, token_major, true, element_type::f32, element_type::f16}
+          .holds());
   CHECK(attention_case{1, 2, 70, 1, 1, 1021}.holds());
 }
 
@@ -133,9 +136,18 @@ TEST_CASE("attention: work too large for one pass") {
   // With one feature, the records are many and the arithmetic little. Counts hide most keys.
   constexpr index_t keys = 12'800;
   for (const auto& [batch, queries] : {std::pair{1, 70}, std::pair{3, 25}}) {
-    attention_case large{
-        batch, queries,     keys,        1,           320,  1, attention_layout::token_major,
-        true,  scalar::f32, scalar::f32, scalar::f32, batch};
+    attention_case large{batch,
+                         queries,
+                         keys,
+                         1,
+                         320,
+                         1,
+                         attention_layout::token_major,
+                         true,
+                         element_type::f32,
+                         element_type::f32,
+                         element_type::f32,
+                         batch};
     large.counts.assign(batch, 3);
     large.counts.back() = 9;
     CHECK(large.holds());

@@ -8,12 +8,12 @@ namespace {
 
 struct linear_case {
   index_t m, n, k;
-  scalar x_type = scalar::f32, y_type = scalar::f32;
+  element_type x_type = element_type::f32, y_type = element_type::f32;
   placement x_at{}, y_at{};
 
   bool holds() const {
     const auto seed = static_cast<unsigned>(m + n + k);
-    const bool is_quantised = x_type == scalar::i8;
+    const bool is_quantised = x_type == element_type::i8;
     // Two parts, so that the rows' scales differ.
     const index_t upper = n / 3;
     const levels t = random_levels(n * k, seed);
@@ -57,7 +57,7 @@ TEST_CASE("linear: any sizes, types and placement") {
     return linear_case{arbitrary(0, most_tokens),
                        arbitrary(0, 70),
                        k,
-                       static_cast<scalar>(arbitrary(1, 4)),
+                       static_cast<element_type>(arbitrary(1, 4)),
                        arbitrary_real(),
                        arbitrary_placement(),
                        arbitrary_placement()}
@@ -68,22 +68,22 @@ TEST_CASE("linear: any sizes, types and placement") {
 TEST_CASE("linear: every kernel, with more steps than its pipeline holds") {
   const bool on_gpu = test_queue().device().kind == sw::backend::cuda ||
                       test_queue().device().kind == sw::backend::hip;
-  std::vector<linear_case> cases{{1, 40, 6912, scalar::bf16, scalar::bf16},
-                                 {1, 33, 20'011, scalar::f32, scalar::f16, {1, 0}},
-                                 {1, 17, 50'000, scalar::f16},
-                                 {1, 48, 8192, scalar::i8},
-                                 {7, 50, 9000, scalar::bf16},
-                                 {31, 131, 1800, scalar::f16, scalar::f16, {}, {0, 1}},
-                                 {201, 20, 1664, scalar::i8, scalar::bf16}};
+  std::vector<linear_case> cases{{1, 40, 6912, element_type::bf16, element_type::bf16},
+                                 {1, 33, 20'011, element_type::f32, element_type::f16, {1, 0}},
+                                 {1, 17, 50'000, element_type::f16},
+                                 {1, 48, 8192, element_type::i8},
+                                 {7, 50, 9000, element_type::bf16},
+                                 {31, 131, 1800, element_type::f16, element_type::f16, {}, {0, 1}},
+                                 {201, 20, 1664, element_type::i8, element_type::bf16}};
   if (on_gpu || full_tests()) {
-    cases.insert(cases.end(), {{1, 13'824, 2560, scalar::bf16, scalar::bf16},
-                               {3, 7000, 1000, scalar::f32},
-                               {100, 400, 1700, scalar::f32, scalar::f32},
-                               {50, 9001, 800, scalar::f16, scalar::f32},
-                               {1, 70'000, 130, scalar::f32},
-                               {1, 3000, 15'000, scalar::bf16},
-                               {1500, 3100, 128, scalar::i8, scalar::f16, {16, 16}},
-                               {260, 12'000, 700, scalar::bf16, scalar::bf16}});
+    cases.insert(cases.end(), {{1, 13'824, 2560, element_type::bf16, element_type::bf16},
+                               {3, 7000, 1000, element_type::f32},
+                               {100, 400, 1700, element_type::f32, element_type::f32},
+                               {50, 9001, 800, element_type::f16, element_type::f32},
+                               {1, 70'000, 130, element_type::f32},
+                               {1, 3000, 15'000, element_type::bf16},
+                               {1500, 3100, 128, element_type::i8, element_type::f16, {16, 16}},
+                               {260, 12'000, 700, element_type::bf16, element_type::bf16}});
   }
   for (const linear_case& one : cases) {
     INFO(one.m, " x ", one.n, " x ", one.k);

@@ -14,7 +14,7 @@ namespace {
 bool holds(const cpu::kernel_set& kernels, std::int64_t m, std::int64_t n, std::int64_t k,
            bool extreme) {
   std::minstd_rand engine(k);
-  const std::int64_t columns = padded_columns(k), panels = pieces_of(n, panel_rows);
+  const std::int64_t columns = padded_columns(k), panels = divide_up(n, panel_rows);
   std::vector<float> x(m * k), y(m * n), row_scales(panels * panel_rows, 0.37F), scales(m);
   std::vector<std::int8_t> t(n * k), levels(m * columns);
   std::vector<std::uint32_t> codes(panels * columns, word_of_zeros);
@@ -29,14 +29,14 @@ bool holds(const cpu::kernel_set& kernels, std::int64_t m, std::int64_t n, std::
                                n,
                                k,
                                x.data(),
-                               scalar::f32,
+                               element_type::f32,
                                k,
                                nullptr,
                                codes.data(),
                                row_scales.data(),
                                nullptr,
                                y.data(),
-                               scalar::f32,
+                               element_type::f32,
                                n};
   const cpu::token_levels tokens{levels.data(), scales.data(), sums.data()};
   for (std::int64_t token = 0; token < m; ++token) kernels.make_levels(problem, token, tokens);

@@ -10,8 +10,8 @@ index_t arbitrary_length() {
 TEST_CASE("rms_norm: any sizes, types and placement, with the CPU's bits") {
   check_property([] {
     const index_t m = arbitrary(0, 3), d = arbitrary_length();
-    const scalar x_type = arbitrary_real(), gamma_type = arbitrary_real(),
-                 y_type = arbitrary_real();
+    const element_type x_type = arbitrary_real(), gamma_type = arbitrary_real(),
+                       y_type = arbitrary_real();
     const floats x = random_reals(m * d, d, x_type), gamma = random_reals(d, d + 1, gamma_type);
     const auto normalised = [&](const sw::queue& q) {
       placed_rows from(q, x_type, m, d, arbitrary_placement(), x),
@@ -33,11 +33,11 @@ TEST_CASE("quantising activations, alone or after the norm, has the reference's 
   check_property([] {
     const sw::queue& q = test_queue();
     const index_t m = arbitrary(0, 3), d = arbitrary_length();
-    const scalar type = arbitrary_real();
+    const element_type type = arbitrary_real();
     floats x = random_reals(m * d, d, type), scales(m);
     const floats gamma = random_reals(d, d + 1);
     placed_rows from(q, type, m, d, arbitrary_placement(), x),
-        to(q, scalar::i8, m, d, arbitrary_placement());
+        to(q, element_type::i8, m, d, arbitrary_placement());
     if (arbitrary(0, 1) == 0) {
       ternary::quantise_activations(q, from.in(), to.out(), scales);
     } else {
@@ -58,10 +58,10 @@ TEST_CASE("quantising activations, alone or after the norm, has the reference's 
 TEST_CASE("quantising weights has the reference's bits") {
   check_property([] {
     const index_t n = arbitrary(0, 9), k = arbitrary(0, 300);
-    const scalar type = arbitrary_real();
+    const element_type type = arbitrary_real();
     const floats master = random_reals(n * k, k, type);
     placed_rows from(test_queue(), type, n, k, arbitrary_placement(), master);
-    placed_rows to(test_queue(), scalar::i8, n, k, arbitrary_placement());
+    placed_rows to(test_queue(), element_type::i8, n, k, arbitrary_placement());
     const reference::quantised wanted = reference::quantise_weights(master);
     return ternary::quantise_weights(test_queue(), from.in(), to.out()) == wanted.scale &&
            to.values() == scaled(wanted.levels, 1);
@@ -84,15 +84,15 @@ TEST_CASE("rms_norm: a row's bits do not depend on its batch") {
 
 TEST_CASE("rms_norm: squares that overflow f16 or f32 do no harm") {
   constexpr index_t d = 4096;
-  const auto normalised = [](scalar type, float value) {
+  const auto normalised = [](element_type type, float value) {
     placed_rows x(test_queue(), type, 1, d, {}, floats(d, value)), y(test_queue(), type, 1, d);
     ternary::rms_norm(test_queue(), x.in(), floats(d, 1), 1e-5F, y.out());
     return y.values();
   };
-  CHECK(normalised(scalar::f16, 300) == floats(d, 1));
-  CHECK(normalised(scalar::f16, 0) == floats(d, 0));
+  CHECK(normalised(element_type::f16, 300) == floats(d, 1));
+  CHECK(normalised(element_type::f16, 0) == floats(d, 0));
   for (const float value : {1e18F, -1e25F, 3e38F})
-    CHECK(is_close(normalised(scalar::f32, value), floats(d, value < 0 ? -1 : 1), 1e-6));
+    CHECK(is_close(normalised(element_type::f32, value), floats(d, value < 0 ? -1 : 1), 1e-6));
 }
 
 TEST_CASE("the row operations refuse bad arguments") {

@@ -13,7 +13,7 @@
 namespace ternary = sw::ternary;
 namespace reference = ternary::reference;
 using sw::index_t;
-using ternary::detail::scalar;
+using sw::detail::element_type;
 using floats = std::vector<float>;
 using levels = std::vector<std::int8_t>;
 using bytes = std::vector<std::uint8_t>;
@@ -33,21 +33,21 @@ inline const sw::queue& cpu_queue() {
   return cpu;
 }
 
-inline scalar arbitrary_real() { return static_cast<scalar>(arbitrary(1, 3)); }
+inline element_type arbitrary_real() { return static_cast<element_type>(arbitrary(1, 3)); }
 
-inline float rounded_to(scalar type, float value) {
-  if (type == scalar::f32) return value;
-  return type == scalar::bf16 ? static_cast<float>(sw::bf16(value))
-                              : static_cast<float>(sw::f16(value));
+inline float rounded_to(element_type type, float value) {
+  if (type == element_type::f32) return value;
+  return type == element_type::bf16 ? static_cast<float>(sw::bf16(value))
+                                    : static_cast<float>(sw::f16(value));
 }
 
 /// Half a unit in the last place, relative to the value.
-inline double rounding_of(scalar type) {
-  return type == scalar::f32 ? 0x1p-24 : type == scalar::bf16 ? 0x1p-8 : 0x1p-11;
+inline double rounding_of(element_type type) {
+  return type == element_type::f32 ? 0x1p-24 : type == element_type::bf16 ? 0x1p-8 : 0x1p-11;
 }
 
 /// From -2 to 2, and exact in `type`.
-inline floats random_reals(index_t count, unsigned seed, scalar type = scalar::f32) {
+inline floats random_reals(index_t count, unsigned seed, element_type type = element_type::f32) {
   std::minstd_rand engine(seed * 7919 + 1);
   floats values(count);
   for (float& value : values) value = rounded_to(type, static_cast<float>(engine()) * 0x1p-29F - 2);
@@ -101,14 +101,14 @@ class placed_rows {
   }
 
  public:
-  placed_rows(const sw::queue& q, scalar type, index_t rows, index_t columns, placement at = {},
-              const floats& values = {})
+  placed_rows(const sw::queue& q, element_type type, index_t rows, index_t columns,
+              placement at = {}, const floats& values = {})
       : rows_(rows), columns_(columns), at_(at) {
     const index_t size = at.offset + rows * stride() + 16;
-    if (type == scalar::f32) memory_ = sw::array<float>(q, size);
-    if (type == scalar::bf16) memory_ = sw::array<sw::bf16>(q, size);
-    if (type == scalar::f16) memory_ = sw::array<sw::f16>(q, size);
-    if (type == scalar::i8) memory_ = sw::array<std::int8_t>(q, size);
+    if (type == element_type::f32) memory_ = sw::array<float>(q, size);
+    if (type == element_type::bf16) memory_ = sw::array<sw::bf16>(q, size);
+    if (type == element_type::f16) memory_ = sw::array<sw::f16>(q, size);
+    if (type == element_type::i8) memory_ = sw::array<std::int8_t>(q, size);
     std::visit(
         [&]<class T>(sw::array<T>& memory) {
           T* const data = memory.overwrite_on_host().data();

@@ -1,13 +1,9 @@
-// The element types of compiled routines. Plain data, so that nvcc and hipcc can include it.
+// Names an element type at run time. operations/element_table.hpp says what each one is.
 #pragma once
 
 namespace spanwise::detail {
 
-enum class element_type { f64, f32, bf16, f16 };
-
-constexpr const char* name_of(element_type type) {
-  constexpr const char* names[] = {"f64", "f32", "bf16", "f16"};
-  return names[static_cast<int>(type)];
-}
+/// These have the numbers of the C interface's `spanwise_type`.
+enum class element_type { f64, f32, bf16, f16, i8, u8, i32 };
 
 }  // namespace spanwise::detail

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "include/spanwise/detail/contract/element_type.hpp"
+#include <spanwise/detail/contract/element_type.hpp>
 
 namespace spanwise::detail {
 
@@ -32,5 +32,21 @@ struct gemm_problem {
   strided_matrix<void> c;
   const void* bias;  ///< n adjacent values of the arithmetic type (f64 or f32), or null.
 };
+
+template <class Data>
+constexpr strided_matrix<Data> transposed(const strided_matrix<Data>& matrix) {
+  return {matrix.data, matrix.column_stride, matrix.row_stride, matrix.batch_stride};
+}
+
+/// C' = B' A'. Its bias has a value for each row, which the caller must allow for.
+constexpr gemm_problem transposed(const gemm_problem& problem) {
+  gemm_problem result = problem;
+  result.m = problem.n;
+  result.n = problem.m;
+  result.a = transposed(problem.b);
+  result.b = transposed(problem.a);
+  result.c = transposed(problem.c);
+  return result;
+}
 
 }  // namespace spanwise::detail

@@ -1,9 +1,8 @@
 // Checks the types of a GEMM call and erases them, so that the rest is compiled once.
 #pragma once
 
-#include <spanwise/detail/contract/element_type.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
-#include <spanwise/float16.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 
 namespace spanwise {
 
@@ -45,17 +44,9 @@ SPANWISE_API gemm_choice choose_gemm(const queue& where, const gemm_request& req
 template <class Argument>
 using value_of = typename decltype(as_part(std::declval<Argument&>()))::value_type;
 
-template <class Argument>
-using real_of = std::conditional_t<std::is_same_v<value_of<Argument>, double>, double, float>;
-
-template <class T>
-inline constexpr bool is_16_bit = std::is_same_v<T, bf16> || std::is_same_v<T, f16>;
-
-template <class T>
-inline constexpr element_type element_type_of = std::is_same_v<T, double>  ? element_type::f64
-                                                : std::is_same_v<T, float> ? element_type::f32
-                                                : std::is_same_v<T, bf16>  ? element_type::bf16
-                                                                           : element_type::f16;
+/// An input that GEMM does not take counts as float here, so that `request_gemm` gives the message.
+template <class Argument, class Value = value_of<Argument>>
+using real_of = arithmetic_t<std::conditional_t<gemm_elements::has<Value>, Value, float>>;
 
 template <class Real>
 struct optional_bias {
@@ -99,27 +90,30 @@ gemm_request request_gemm(const gemm_names& names, const A& a, const B& b, const
   static_assert(
       SPANWISE_NATIVE || Path != gemm_path::native,
       "spanwise: this build has no native kernels; use sw::portable or SPANWISE_NATIVE=ON");
-  static_assert(std::is_same_v<input, typename B::value_type> &&
-                    (std::is_same_v<input, real_of<A>> || is_16_bit<input>),
+  constexpr bool takes_inputs =
+      std::is_same_v<input, typename B::value_type> && gemm_elements::has<input>;
+  constexpr bool takes_output = std::is_same_v<output, input> || std::is_same_v<output, real_of<A>>;
+  static_assert(takes_inputs,
                 "spanwise: a product's inputs must both be double, float, bf16 or f16");
-  static_assert(std::is_same_v<output, input> || std::is_same_v<output, real_of<A>>,
+  static_assert(takes_output,
                 "spanwise: a product's output has its inputs' type, or float for bf16 and f16");
   static_assert(!std::is_const_v<typename C::element_type>,
                 "spanwise: a product's output must not be const");
   static_assert(
       A::rank >= 2 && B::rank >= 2 && A::rank <= C::rank && B::rank <= C::rank && C::rank <= 3,
       "spanwise: a matrix has rank 2, and a batch rank 3; a batch in needs a batch out");
-  return {names.operation,
-          element_type_of<input>,
-          element_type_of<output>,
-          footprint_of(a, use::read, names.a),
-          footprint_of(b, use::read, names.b),
-          footprint_of(c, use::update, names.c),
-          options.bias.given ? footprint_of(options.bias.part, use::read, "bias") : footprint{},
-          options.alpha,
-          options.beta,
-          options.tier,
-          Path};
+  if constexpr (takes_inputs && takes_output)
+    return {names.operation,
+            element_type_of<input>,
+            element_type_of<output>,
+            footprint_of(a, use::read, names.a),
+            footprint_of(b, use::read, names.b),
+            footprint_of(c, use::update, names.c),
+            options.bias.given ? footprint_of(options.bias.part, use::read, "bias") : footprint{},
+            options.alpha,
+            options.beta,
+            options.tier,
+            Path};
 }
 
 }  // namespace detail

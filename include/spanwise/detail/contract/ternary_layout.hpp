@@ -5,12 +5,17 @@
 // holds column 16 f + 4 w + b. One shift and one mask thus give four adjacent weights as bytes, and
 //   - a SIMD register holds the same four columns of adjacent rows, so no lanes are ever summed;
 //   - a GPU thread's words are its operands for NVIDIA's and AMD's int8 matrix instructions.
-// Rows are padded to whole panels and columns to whole steps, with weights of 0.
+// A step is the two groups that a kernel takes at a time. Rows are padded to whole panels and
+// columns to whole steps, with weights of 0.
 #pragma once
 
 #include <cstdint>
 
+#include <spanwise/detail/contract/rounding.hpp>
+
 namespace spanwise::ternary::detail {
+
+using spanwise::detail::divide_up, spanwise::detail::round_up;
 
 inline constexpr int panel_rows = 16;
 inline constexpr int group_columns = 64;
@@ -24,20 +29,17 @@ inline constexpr std::uint32_t word_of_zeros = 0x5555'5555;
 /// With more columns, a sum could overflow 32 bits.
 inline constexpr std::int64_t max_columns = (std::int64_t{1} << 24) - 1;
 
-constexpr std::int64_t pieces_of(std::int64_t count, std::int64_t size) {
-  return (count + size - 1) / size;
-}
-
-/// Also the number of words in a panel.
+/// The columns of a padded row. A panel has just as many words.
 constexpr std::int64_t padded_columns(std::int64_t columns) {
-  return pieces_of(columns, step_columns) * step_columns;
+  return round_up(columns, step_columns);
 }
 
-/// Within the panel.
+/// Which of its panel's words holds a weight.
 constexpr std::int64_t word_of(std::int64_t row, std::int64_t column) {
   return column / group_columns * group_columns + column % 16 / 4 * panel_rows + row % panel_rows;
 }
 
+/// Where in that word the weight's two bits start.
 constexpr int shift_of(std::int64_t column) {
   return static_cast<int>(column % 4 * 8 + column % group_columns / 16 * 2);
 }

@@ -1,9 +1,9 @@
 // Which instruction set native CPU kernels use.
 #pragma once
 
+#include <spanwise/detail/contract/instruction_set.hpp>
 #include <spanwise/error.hpp>
 
-#include "native/blas/cpu/instruction_set.hpp"
 #include "src/runtime/diagnostics/environment.hpp"
 
 namespace spanwise::detail::cpu {

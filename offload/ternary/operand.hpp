@@ -1,18 +1,18 @@
 // An argument as portable kernels get it.
 #pragma once
 
-#include <spanwise/detail/contract/ternary_scalar.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
 #include <spanwise/part.hpp>
 
 namespace spanwise::ternary::detail {
 
-using spanwise::detail::internals;
+using spanwise::detail::element_type, spanwise::detail::internals;
 
 /// Memory of the queue's device, whose elements along the last axis are adjacent.
 template <int Rank>
 struct operand {
   void* data = nullptr;
-  scalar type = scalar::f32;
+  element_type type = element_type::f32;
   point<Rank> extents{};
   point<Rank> strides{};
 

@@ -1,18 +1,20 @@
 // A validated linear layer as its kernels see it, and the arithmetic that all of them share.
+// A token is a row of x, and its levels are its values quantised to int8.
 #pragma once
 
-#include <spanwise/detail/contract/ternary_scalar.hpp>
-
-#include "src/operations/ternary/layout.hpp"
+#include <spanwise/detail/contract/element_type.hpp>
+#include <spanwise/detail/contract/ternary_layout.hpp>
 
 namespace spanwise::ternary::detail {
+
+using spanwise::detail::element_type;
 
 /// Pointers are the device's, and strides count elements. m and n are positive.
 struct linear_problem {
   std::int64_t m, n, k;
 
   const void* x;
-  scalar x_type;
+  element_type x_type;
   std::int64_t x_stride;
   const float* x_scales;  ///< If x is i8.
 
@@ -21,21 +23,21 @@ struct linear_problem {
   const float* block_scales;  ///< By row, then block. Usually null.
 
   void* y;
-  scalar y_type;
+  element_type y_type;
   std::int64_t y_stride;
 
   /// Whether x is what the products read: i8 rows of whole steps, aligned to 16 bytes.
   bool has_padded_levels() const {
     // Sound: only the address's low bits are used.
-    return x_type == scalar::i8 && k % step_columns == 0 && x_stride >= k && x_stride % 16 == 0 &&
-           reinterpret_cast<std::uintptr_t>(x) % 16 == 0;
+    return x_type == element_type::i8 && k % step_columns == 0 && x_stride >= k &&
+           x_stride % 16 == 0 && reinterpret_cast<std::uintptr_t>(x) % 16 == 0;
   }
 
   /// The same product of such rows. Their padding may hold anything.
   linear_problem with_levels(const void* levels, const float* scales) const {
     linear_problem result = *this;
     result.x = levels;
-    result.x_type = scalar::i8;
+    result.x_type = element_type::i8;
     result.x_stride = padded_columns(k);
     result.x_scales = scales;
     return result;
