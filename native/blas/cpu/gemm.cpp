@@ -8,9 +8,10 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
+#include <spanwise/detail/contract/ieee_mode.hpp>
+#include <spanwise/detail/operations/element_table.hpp>
+
 #include "native/blas/cpu/gemm_kernels.hpp"
-#include "src/operations/blas/problem_tools.hpp"
 
 namespace spanwise::detail::cpu {
 namespace {

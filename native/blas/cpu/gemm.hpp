@@ -8,8 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
-#include "native/blas/cpu/instruction_set.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/instruction_set.hpp>
 
 namespace spanwise::detail::cpu {
 

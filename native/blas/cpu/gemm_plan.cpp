@@ -2,9 +2,10 @@
 // result.
 #include <algorithm>
 
+#include <spanwise/detail/operations/element_table.hpp>
+
 #include "native/blas/cpu/gemm.hpp"
 #include "native/blas/cpu/gemm_kernels.hpp"
-#include "src/operations/blas/problem_tools.hpp"
 
 namespace spanwise::detail::cpu {
 namespace {
