@@ -5,3 +5,11 @@ target_link_libraries(spanwise_portable_kernels PRIVATE spanwise_kernel_flags)
 
 # The link needs the offload flags; the core's own sources must not get them.
 target_link_libraries(spanwise_core PRIVATE spanwise_portable_kernels)
+
+if(SPANWISE_TERNARY)
+  add_library(spanwise_ternary_portable OBJECT
+    ternary/attention.cpp ternary/bitnet_rs.cpp ternary/linear.cpp ternary/rows.cpp)
+  spanwise_library_settings(spanwise_ternary_portable)
+  target_link_libraries(spanwise_ternary_portable PRIVATE spanwise_kernel_flags)
+  set_target_properties(spanwise_ternary_portable PROPERTIES UNITY_BUILD ON)
+endif()

@@ -11,12 +11,20 @@
 namespace spanwise::tuner {
 
 std::vector<gemm_kernel> candidate_kernels() {
+  // clang-format off
   return {
-      large_fma_kernel<pipeline_tuning{128, 256, 32, 4, 2, 4, 1, 4, 40}>(
-          {2600, 157, 164, 6740, 6330, 0.07, 0.0623, 5220}),
-      mma_kernel<bf16, pipeline_tuning{32, 64, 128, 2, 2, 7, 1, 128}>(
-          {943, 2.3, 2.22, 1150, 1460, 0.0455, 0.143, 21.9}),
+      large_fma_kernel<pipeline_tuning{
+          .tile_m = 128, .tile_n = 256, .tile_k = 32, .warps_m = 4, .warps_n = 2, .stages = 4,
+          .resident_blocks = 1, .unroll = 4, .producer_registers = 40}>(
+          {.start = 2600, .step_alone = 157, .step_shared = 164, .tile_alone = 6740,
+           .tile_shared = 6330, .crowded_load = 0.07, .slow_load = 0.0623, .slow_store = 5220}),
+      mma_kernel<bf16_bits, pipeline_tuning{
+          .tile_m = 32, .tile_n = 64, .tile_k = 128, .warps_m = 2, .warps_n = 2, .stages = 7,
+          .resident_blocks = 1, .unroll = 128}>(
+          {.start = 943, .step_alone = 2.3, .step_shared = 2.22, .tile_alone = 1150,
+           .tile_shared = 1460, .crowded_load = 0.0455, .slow_load = 0.143, .slow_store = 21.9}),
   };
+  // clang-format on
 }
 
 }  // namespace spanwise::tuner

@@ -1,10 +1,10 @@
 // Fits each kernel's costs to measured times, by coordinate descent on the logarithm of the error.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdio>
 #include <map>
 #include <stdexcept>
+#include <utility>
 
 #include "bench/tuner/tuning_case.hpp"
 #include "native/blas/cuda/cost_model.hpp"
@@ -20,10 +20,15 @@ struct sample {
   double best = 0;  ///< The shortest time of any plan for its case.
 };
 
-constexpr std::array cost_fields{&kernel_cost::start,       &kernel_cost::step_alone,
-                                 &kernel_cost::step_shared, &kernel_cost::tile_alone,
-                                 &kernel_cost::tile_shared, &kernel_cost::crowded_load,
-                                 &kernel_cost::slow_load,   &kernel_cost::slow_store};
+constexpr std::pair<const char*, float kernel_cost::*> cost_fields[] = {
+    {"start", &kernel_cost::start},
+    {"step_alone", &kernel_cost::step_alone},
+    {"step_shared", &kernel_cost::step_shared},
+    {"tile_alone", &kernel_cost::tile_alone},
+    {"tile_shared", &kernel_cost::tile_shared},
+    {"crowded_load", &kernel_cost::crowded_load},
+    {"slow_load", &kernel_cost::slow_load},
+    {"slow_store", &kernel_cost::slow_store}};
 
 /// Costs change by factors, so one of 0 starts from this.
 constexpr float smallest_cost = 1e-4F;
@@ -64,7 +69,7 @@ double fit_costs(gemm_kernel& kernel, const std::vector<sample>& samples, const 
   double best = error_of(kernel, samples, gpu);
   for (int round = 0; round < 300; ++round) {
     const float factor = 1 + std::pow(0.75F, static_cast<float>(round % 20));
-    for (const auto field : cost_fields) {
+    for (const auto& [name, field] : cost_fields) {
       for (const float change : {factor, 1 / factor}) {
         const float before = kernel.cost.*field;
         kernel.cost.*field = std::max(before, smallest_cost) * change;
@@ -107,7 +112,7 @@ void print_losses(const std::vector<gemm_kernel>& kernels, const samples_by_kern
 void fit(std::istream& measurements) {
   gpu_traits gpu{};
   std::string rest;
-  measurements >> gpu.compute_capability >> gpu.multiprocessors >> gpu.max_scratch_bytes;
+  measurements >> gpu.architecture >> gpu.multiprocessors >> gpu.max_shared_bytes;
   if (!std::getline(measurements, rest))
     throw std::runtime_error("the first line does not describe a GPU, as that of 'measure' does");
 
@@ -133,8 +138,9 @@ void fit(std::istream& measurements) {
     if (!samples.contains(kernel.name)) continue;
     const double error = fit_costs(kernel, samples[kernel.name], gpu);
     std::printf("%s ", kernel.name.c_str());
-    for (const auto field : cost_fields)
-      std::printf("%s%.4g", field == cost_fields[0] ? "{" : ", ", kernel.cost.*field);
+    for (const auto& [name, field] : cost_fields)
+      std::printf("%s.%s = %.4g", field == cost_fields[0].second ? "{" : ", ", name,
+                  kernel.cost.*field);
     std::printf("} %zu times, mean error %.1f%%\n", samples[kernel.name].size(), 100 * error);
   }
   print_losses(kernels, samples, gpu);

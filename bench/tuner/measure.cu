@@ -9,14 +9,16 @@
 #include <stdexcept>
 
 #include "bench/tuner/tuning_case.hpp"
-#include "native/blas/cuda/elements.cuh"
+#include "native/blas/cuda/conversions.cuh"
 
 namespace spanwise::tuner {
 namespace {
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+void check(launch_error error) {
+  if (error != nullptr) throw std::runtime_error(error);
 }
+
+void check(cudaError_t status) { check(error_of(status)); }
 
 void check(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));
@@ -210,7 +212,7 @@ void measure(std::istream& cases, double slack) {
   check(cudaGetDeviceProperties(&device, 0));
   const gpu_traits gpu{10 * device.major + device.minor, device.multiProcessorCount,
                        device.sharedMemPerBlockOptin};
-  std::printf("%d %d %zu %s\n", gpu.compute_capability, gpu.multiprocessors, gpu.max_scratch_bytes,
+  std::printf("%d %d %zu %s\n", gpu.architecture, gpu.multiprocessors, gpu.max_shared_bytes,
               device.name);
   cudaMemPool_t pool = nullptr;
   std::uint64_t kept_bytes = device.totalGlobalMem;

@@ -1,9 +1,9 @@
-// The fast way out for a C that need not be read: a warp puts its sums into boxes in shared memory,
-// and the copy engine stores them, or adds them to an f32 C, while the next tile is multiplied.
+// The epilogue for a C that need not be read: a warp puts its sums into boxes in shared memory,
+// and TMA stores them, or adds them to an f32 C, while the next tile is multiplied.
 #pragma once
 
-#include "native/blas/cuda/copy_engine.cuh"
 #include "native/blas/cuda/mma_sums.cuh"
+#include "native/gpu/nvidia/tma.cuh"
 
 namespace spanwise::detail::cuda {
 
@@ -12,7 +12,7 @@ inline constexpr int output_box_bytes = output_box_rows * box_line_bytes;
 
 inline bool can_store_boxes(const gemm_task& task) {
   const output& c = task.c;
-  // The copy engine clips a row only at a multiple of 16 bytes.
+  // TMA clips a row only at a multiple of 16 bytes.
   return size_of(c.type) == 2 && c.aligned && task.b.extent % (vector_bytes / 2) == 0 &&
          c.beta == 0 && !(c.bias && c.bias_per_row);
 }
@@ -21,17 +21,6 @@ inline bool can_add_boxes(const gemm_task& task) {
   const output& c = task.c;
   return c.type == element_type::f32 && c.aligned && task.b.extent % (vector_bytes / 4) == 0 &&
          c.beta == 1 && c.bias == nullptr;
-}
-
-template <class Out>
-__device__ unsigned narrow_pair(float low, float high) {
-  unsigned pair;
-  if constexpr (std::is_same_v<Out, bf16>) {
-    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  } else {
-    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  }
-  return pair;
 }
 
 /// Whether adding the scaled tile to any C gives the same bits with subnormals flushed. Beside a
@@ -52,9 +41,9 @@ class box_writer {
 
   template <class Out, int Columns>
   __device__ __forceinline__ void write(const gemm_task& task, const CUtensorMap& map,
-                                        const work_item& item,
+                                        const tile_job& job,
                                         mma_sums<float, output_box_rows, Columns>& tile) {
-    scale_and_add_bias(task, item.column, tile);
+    scale_and_add_bias(task, job.column, tile);
     const int lane = this_lane();
 #pragma unroll
     for (int column = 0; column < Columns; column += box_length) {
@@ -68,14 +57,14 @@ class box_writer {
                      "r"(narrow_pair<Out>(t[4], t[5])), "r"(narrow_pair<Out>(t[6], t[7]))
                      : "memory");
       }
-      if (publish()) store_box(map, corner_of(item, column), box);
+      if (publish()) store_box(map, corner_of(job, column), box);
     }
   }
 
   /// Needs `can_add_boxes` and `outweighs_subnormals`.
   template <int Columns>
   __device__ __forceinline__ void add(const gemm_task& task, const CUtensorMap& map,
-                                      const work_item& item,
+                                      const tile_job& job,
                                       mma_sums<float, output_box_rows, Columns>& tile) {
     constexpr int length = box_line_bytes / sizeof(float);
     const float alpha = static_cast<float>(task.c.alpha);
@@ -92,7 +81,7 @@ class box_writer {
             "f"(alpha * pair[0]), "f"(alpha * pair[1])
             : "memory");
       }
-      if (publish()) add_box(map, corner_of(item, column), box);
+      if (publish()) add_box(map, corner_of(job, column), box);
     }
   }
 
@@ -117,14 +106,14 @@ class box_writer {
 
   /// Returns whether this lane is the one to send the box.
   __device__ static bool publish() {
-    publish_to_copy_engine();
+    fence_for_tma();
     __syncwarp();
     return this_lane() == 0;
   }
 
-  __device__ static box_corner corner_of(const work_item& item, int column) {
-    return {static_cast<int>(item.column) + column, static_cast<int>(item.row),
-            static_cast<int>(item.batch)};
+  __device__ static box_corner corner_of(const tile_job& job, int column) {
+    return {static_cast<int>(job.column) + column, static_cast<int>(job.row),
+            static_cast<int>(job.batch)};
   }
 
   template <class Tile>

@@ -1,13 +1,14 @@
-// Has the copy engine load a tile of A or B, in square boxes of 16-bit values.
+// Loads a tile of A or B by TMA, in square boxes of 16-bit values.
 //
-// The engine takes longer to make up a line past the operand's end than to load one. Such lines
+// TMA takes longer to zero-fill a line past the operand's end than to load one. Such lines
 // reach no element of C, so they are left out, and a stage holds anything in their place.
 #pragma once
 
 #include <algorithm>
 
-#include "native/blas/cuda/copy_engine.cuh"
-#include "native/blas/cuda/task.hpp"
+#include "native/blas/cuda/gemm.hpp"
+#include "native/gpu/gemm_task.hpp"
+#include "native/gpu/nvidia/tma.cuh"
 
 namespace spanwise::detail::cuda {
 
@@ -24,13 +25,13 @@ constexpr int last_lines(const operand& x) {
   return x.k_major ? static_cast<int>(x.extent % box_length) : 0;
 }
 
-inline cudaError_t make_operand_maps(operand_maps& maps, const operand& x, const gemm_task& task) {
+inline launch_error make_operand_maps(operand_maps& maps, const operand& x, const gemm_task& task) {
   const std::int64_t matrices = matrix_count(x, task.batches);
   const matrix_lines lines =
       x.k_major ? matrix_lines{x.data, task.k, x.extent, matrices, x.outer_stride, x.batch_stride}
                 : matrix_lines{x.data, x.extent, task.k, matrices, x.k_stride, x.batch_stride};
-  if (const cudaError_t status = make_tensor_map(maps.whole, lines, box_length)) return status;
-  return last_lines(x) > 0 ? make_tensor_map(maps.last, lines, last_lines(x)) : cudaSuccess;
+  if (const launch_error error = make_tensor_map(maps.whole, lines, box_length)) return error;
+  return last_lines(x) > 0 ? make_tensor_map(maps.last, lines, last_lines(x)) : nullptr;
 }
 
 __device__ inline void prefetch_maps(const operand_maps& maps, const operand& x) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "native/blas/cuda/tensor_map.hpp"
+#include "native/gpu/nvidia/tensor_map.hpp"
 
 namespace spanwise::detail::cuda {
 namespace {
@@ -14,13 +14,13 @@ constexpr double bytes_per_nanosecond = 4100;
 constexpr double cached_bytes = 36e6, cached_bytes_per_nanosecond = 8200;
 constexpr double launch_nanoseconds = 1800;
 constexpr double packed_elements_per_nanosecond = 550;
-/// Of computing and waiting for memory, this share of the shorter is not hidden by the longer.
+/// Computing and waiting for memory overlap, but for this fraction of the shorter of the two.
 constexpr double exposed_share = 0.1;
 /// How many times longer a store takes when each element has a sector of memory to itself.
 constexpr double scattered_store_factor = 6;
-/// How many times longer the copy engine takes over a line that starts inside a sector.
+/// How many times longer TMA takes over a line that starts inside a sector.
 constexpr double straddling_line_factor = 1.5;
-/// By what share it takes longer over any line while every multiprocessor loads from L2.
+/// The fraction by which TMA slows down while every multiprocessor loads from L2.
 constexpr double busy_l2_delay = 0.5;
 
 double real(std::int64_t count) { return static_cast<double>(count); }
@@ -58,7 +58,7 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const double shared = steps * cost.step_shared + cost.tile_shared + extra;
 
   const double each = std::ceil(mean_blocks);
-  const double resident = kernel.blocks_per_multiprocessor;
+  const double resident = kernel.resident_blocks;
   const double full_rounds = std::ceil(each / resident) - 1;
   const double last_round = std::max(alone, (each - full_rounds * resident) * shared);
   return full_rounds * resident * shared + last_round;

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "native/blas/cuda/elements.cuh"
-#include "native/blas/cuda/launch.cuh"
-#include "native/blas/cuda/schedule.cuh"
+#include "native/blas/cuda/conversions.cuh"
+#include "native/gpu/tile_schedule.cuh"
 
 namespace spanwise::detail::cuda {
 
@@ -21,9 +20,9 @@ struct alignas(vector_bytes) staged_piece {
   Sum totals[Rows][Columns + Padding];
 };
 
-/// The last lines of the contract, for `Count` runs of `Width` adjacent elements. The first run
-/// starts at `to`, which is (row, column); each further one lies `RowStep` rows lower. Runs from
-/// `rows` rows lower on are left out. All loads come before any store, so that they overlap.
+/// Applies alpha, beta and the bias to `Count` runs of `Width` adjacent elements, and stores them.
+/// The first run starts at `to`, which is (row, column), and each further one `RowStep` rows lower,
+/// as far as the `rows` that are left. All loads come before any store, so that they overlap.
 template <int RowStep, class Out, class Sum, int Count, int Width>
 __device__ __forceinline__ void finish(const output& c, Out* to, std::int64_t row,
                                        std::int64_t column, int rows,
@@ -81,7 +80,8 @@ __device__ __forceinline__ void write_piece(const output& c, const Piece& piece,
       run totals[count];
 #pragma unroll
       for (int r = 0; r < count; ++r) {
-        // Sound: a piece's rows are aligned vectors, and j is a multiple of `Width`.
+        // Sound: a piece's rows are aligned vectors, j is a multiple of `Width`, and a warp barrier
+        // lies between this load and the stores, which have another type.
         const run staged = *reinterpret_cast<const run*>(
             &piece.totals[i + r * row_step][Width == 1 ? j ^ Piece::swap : j]);
 #pragma unroll
@@ -106,9 +106,9 @@ __device__ __forceinline__ void stage_piece(const Tile& tile, int index, typenam
   }
 }
 
-/// Writes a warp's tile, whose corner is the item's. Its pieces count along the rows.
+/// Writes a warp's tile, whose corner is the job's. Its pieces are numbered row by row.
 template <class Tile>
-__device__ __forceinline__ void write_warp_tile(const gemm_task& task, const work_item& item,
+__device__ __forceinline__ void write_warp_tile(const gemm_task& task, const tile_job& job,
                                                 const Tile& tile, typename Tile::piece& piece) {
   using piece_type = typename Tile::piece;
   using sum = typename piece_type::sum;
@@ -116,10 +116,10 @@ __device__ __forceinline__ void write_warp_tile(const gemm_task& task, const wor
   constexpr int across = Tile::columns / piece_type::columns;
   constexpr int pieces = Tile::rows / piece_type::rows * across;
   const output& c = task.c;
-  const int tile_rows = std::clamp<std::int64_t>(task.a.extent - item.row, 0, +Tile::rows);
-  const int tile_columns = std::clamp<std::int64_t>(task.b.extent - item.column, 0, +Tile::columns);
-  const std::int64_t corner = item.batch * c.batch_stride + item.split * c.split_stride +
-                              item.row * c.row_stride + item.column * c.column_stride;
+  const int tile_rows = std::clamp<std::int64_t>(task.a.extent - job.row, 0, +Tile::rows);
+  const int tile_columns = std::clamp<std::int64_t>(task.b.extent - job.column, 0, +Tile::columns);
+  const std::int64_t corner = job.batch * c.batch_stride + job.split * c.split_stride +
+                              job.row * c.row_stride + job.column * c.column_stride;
 #pragma unroll 1
   for (int index = 0; index < pieces; ++index) {
     const int i = index / across * piece_type::rows, j = index % across * piece_type::columns;
@@ -131,9 +131,9 @@ __device__ __forceinline__ void write_warp_tile(const gemm_task& task, const wor
     const std::int64_t offset = corner + i * c.row_stride + j * c.column_stride;
     with_output_type<sum>(c.type, [&]<class Out>(Out) {
       if (c.aligned && columns % width == 0) {
-        write_piece<Out, width>(c, piece, offset, item.row + i, item.column + j, rows, columns);
+        write_piece<Out, width>(c, piece, offset, job.row + i, job.column + j, rows, columns);
       } else {
-        write_piece<Out, 1>(c, piece, offset, item.row + i, item.column + j, rows, columns);
+        write_piece<Out, 1>(c, piece, offset, job.row + i, job.column + j, rows, columns);
       }
     });
     __syncwarp();

@@ -1,5 +1,5 @@
-// A warp's tile of the exact tier in f32: each lane runs the fma chains of a block of elements.
-// `fma_block` is what small blocks, here, share with the large ones of large_fma_math.cuh.
+// A warp's tile of the exact tier in f32: each lane runs the fma chains of a tile in its registers.
+// `fma_tile` is what the small register tiles here share with those of large_fma_math.cuh.
 #pragma once
 
 #include "native/blas/cuda/pipelined_kernel.cuh"
@@ -9,19 +9,20 @@ namespace spanwise::detail::cuda {
 /// How `Lanes` lanes share the rows, or the columns, of a warp's tile: `Count` each.
 template <int Lanes, int Count>
 struct lane_share {
-  /// A lane's indices come in adjacent groups, each one load from an outer-major tile.
-  static constexpr int group = Count < 4 ? Count : 4;
-  static constexpr int span = Lanes * group;
+  /// A lane's indices come in runs of this length, each one load from an outer-major tile.
+  static constexpr int run_length = Count < 4 ? Count : 4;
+  static constexpr int span = Lanes * run_length;
 
-  /// In a k-major tile it is neighbouring lanes that need adjacent lines, to reach all banks.
+  /// In a k-major tile, neighbouring lanes take adjacent lines instead, which avoids bank
+  /// conflicts.
   __device__ static int index(int lane, int i, bool k_major) {
-    return k_major ? i * Lanes + lane : i / group * span + lane * group + i % group;
+    return k_major ? i * Lanes + lane : i / run_length * span + lane * run_length + i % run_length;
   }
 
   template <class Layout, int Depth, class Input>
   __device__ __forceinline__ static void load(float (&to)[Depth][Count], const Input* tile,
                                               int lane) {
-    constexpr int width = Layout::k_major ? Depth : group;
+    constexpr int width = Layout::k_major ? Depth : run_length;
 #pragma unroll
     for (int k = 0; k < Depth; k += Layout::k_major ? width : 1) {
 #pragma unroll
@@ -37,7 +38,7 @@ struct lane_share {
 };
 
 template <class Input, pipeline_tuning Tuning, bool ReadsKMajor>
-class fma_block {
+class fma_tile {
   static constexpr int lanes_m = Tuning.lanes_m, lanes_n = warp_size / lanes_m;
 
  public:
@@ -62,7 +63,7 @@ class fma_block {
 
   // Shared memory serves a vector load in half the time if each lane shares its address with the
   // lane 1 or 2 away. So bit 0 of a lane's number counts rows, and bit 1 columns.
-  __device__ explicit fma_block(const gemm_task& task)
+  __device__ explicit fma_tile(const gemm_task& task)
       : a_k_major_(reads_k_major && task.a.k_major), b_k_major_(reads_k_major && task.b.k_major) {
     const int lane = this_lane();
     lane_m_ = lanes_m == 1 ? 0 : lane % 2 + lane / (2 * lanes_n) * 2;
@@ -73,19 +74,20 @@ class fma_block {
   __device__ __forceinline__ void stage(piece& to) const {
     constexpr int across = columns / piece::columns;
     constexpr int first =
-        Index / across * share_m::group * count_n + Index % across * share_n::group;
+        Index / across * share_m::run_length * count_n + Index % across * share_n::run_length;
 #pragma unroll
-    for (int i = 0; i < share_m::group; ++i) {
+    for (int i = 0; i < share_m::run_length; ++i) {
 #pragma unroll
-      for (int j = 0; j < share_n::group; ++j)
+      for (int j = 0; j < share_n::run_length; ++j)
         to.totals[share_m::index(lane_m_, i, a_k_major_)][share_n::index(lane_n_, j, b_k_major_)] =
             sums[first + i * count_n + (j ^ piece::swap)];
     }
   }
 
  protected:
-  /// Back and forth, so that every fma shares a factor with the one before, and reads one register
-  /// less. By columns, ptxas gives large blocks almost no conflicts between register banks.
+  /// Goes through the tile back and forth, so that every fma reuses a factor of the one before.
+  /// Taken
+  /// by columns, a large tile gets almost no conflicts between register banks from ptxas.
   template <bool ByColumns>
   __device__ __forceinline__ void add_outer_product(const float (&a)[count_m],
                                                     const float (&b)[count_n]) {
@@ -105,22 +107,22 @@ class fma_block {
   int lane_m_, lane_n_;
 };
 
-/// Reading along k holds several values of k at once, for which only small blocks have registers.
-template <class Input, pipeline_tuning Tuning, class Block = fma_block<Input, Tuning, true>>
-class fma_math : public Block {
-  static_assert(Block::count_m <= 4 && Block::count_n <= 4);
+/// Reading along k holds several values of k at once, for which only small tiles have registers.
+template <class Input, pipeline_tuning Tuning, class Tile = fma_tile<Input, Tuning, true>>
+class fma_math : public Tile {
+  static_assert(Tile::count_m <= 4 && Tile::count_n <= 4);
 
  public:
-  using Block::Block;
+  using Tile::Tile;
 
   template <class LayoutA, class LayoutB>
   __device__ __forceinline__ void multiply(const Input* tile_a, const Input* tile_b) {
     constexpr int depth = vector_bytes / sizeof(Input), unroll = Tuning.unroll;
 #pragma unroll
     for (int first = 0; first < unroll; first += depth) {
-      float a[depth][Block::count_m], b[depth][Block::count_n];
-      Block::share_m::template load<LayoutA>(a, tile_a + LayoutA::offset(0, first), this->lane_m_);
-      Block::share_n::template load<LayoutB>(b, tile_b + LayoutB::offset(0, first), this->lane_n_);
+      float a[depth][Tile::count_m], b[depth][Tile::count_n];
+      Tile::share_m::template load<LayoutA>(a, tile_a + LayoutA::offset(0, first), this->lane_m_);
+      Tile::share_n::template load<LayoutB>(b, tile_b + LayoutB::offset(0, first), this->lane_n_);
 #pragma unroll
       for (int k = 0; k < depth; ++k) this->template add_outer_product<false>(a[k], b[k]);
     }

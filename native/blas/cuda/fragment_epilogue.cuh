@@ -1,5 +1,5 @@
-// The fast way out for an aligned C of the sums' own type: straight from the fragments of
-// mma_sums, with no stop in shared memory, and with many loads of the old C in flight at once.
+// The epilogue for an aligned C of the sums' own type. It stores straight from the fragments of
+// mma_sums, not through shared memory, and has many loads of the old C in flight at once.
 #pragma once
 
 #include "native/blas/cuda/epilogue.cuh"
@@ -13,13 +13,14 @@ concept has_fragments =
 
 /// The tile must lie inside C: a test for each vector would leave too few registers.
 template <class Tile>
-__device__ bool can_write_fragments(const gemm_task& task, const work_item& item) {
+__device__ bool can_write_fragments(const gemm_task& task, const tile_job& job) {
   return task.c.type == element_type_of<typename Tile::piece::sum> && task.c.aligned &&
-         task.c.bias == nullptr && item.row + Tile::rows <= task.a.extent &&
-         item.column + Tile::columns <= task.b.extent;
+         task.c.bias == nullptr && job.row + Tile::rows <= task.a.extent &&
+         job.column + Tile::columns <= task.b.extent;
 }
 
-/// A lane's vector of the `j`-th 64 bytes in one of its rows, of which it has every eighth.
+/// A lane holds part of every eighth row. This is its vector of the `j`-th 64 bytes of the `row`-th
+/// of those.
 template <class Tile>
 __device__ __forceinline__ auto run_of(Tile& tile, int row, int j) {
   if constexpr (sizeof(tile.sums[0]) == sizeof(double)) {
@@ -42,9 +43,9 @@ __device__ __forceinline__ auto run_of(Tile& tile, int row, int j) {
   }
 }
 
-/// Writes a warp's tile, whose corner is the item's. A lane loads up to `InFlight` vectors at once.
+/// Writes a warp's tile, whose corner is the job's. A lane loads up to `InFlight` vectors at once.
 template <int InFlight, class Tile>
-__device__ __forceinline__ void write_fragments(const gemm_task& task, const work_item& item,
+__device__ __forceinline__ void write_fragments(const gemm_task& task, const tile_job& job,
                                                 Tile& tile) {
   using sum = typename Tile::piece::sum;
   constexpr int width = vector_bytes / sizeof(sum), span = 4 * width;
@@ -52,11 +53,11 @@ __device__ __forceinline__ void write_fragments(const gemm_task& task, const wor
   constexpr int across = Tile::columns / span, count = Tile::rows / 8 * across;
   const output& c = task.c;
   const int lane = this_lane();
-  const std::int64_t row = item.row + lane / 4;
+  const std::int64_t row = job.row + lane / 4;
   const std::int64_t column =
-      item.column + (width == 2 ? lane % 4 * 2 : lane % 2 * 8 + lane % 4 / 2 * 4);
-  sum* const corner = static_cast<sum*>(c.data) + item.batch * c.batch_stride +
-                      item.split * c.split_stride + row * c.row_stride + column;
+      job.column + (width == 2 ? lane % 4 * 2 : lane % 2 * 8 + lane % 4 / 2 * 4);
+  sum* const corner = static_cast<sum*>(c.data) + job.batch * c.batch_stride +
+                      job.split * c.split_stride + row * c.row_stride + column;
   const auto place = [&](int i) {
     // Sound: callers come here only with a whole tile of a C whose rows are aligned vectors.
     return reinterpret_cast<run*>(corner + c.row_stride * 8 * (i / across)) + i % across * 4;

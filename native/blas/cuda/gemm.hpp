@@ -5,13 +5,11 @@
 
 #include <spanwise/detail/contract/gemm_problem.hpp>
 
+#include "native/gpu/launch_site.hpp"
+
 namespace spanwise::detail::cuda {
 
-struct gpu_traits {
-  int compute_capability;  ///< 90 for sm_90.
-  int multiprocessors;
-  std::size_t max_scratch_bytes;  ///< Shared memory that one block may ask for.
-};
+using namespace native_gpu;
 
 /// The steps around a kernel. None of them changes a bit of the result.
 struct gemm_route {
@@ -31,10 +29,9 @@ struct gemm_plan {
 /// Chooses a kernel. Touches no device and never fails.
 gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu);
 
-/// Enqueues the plan on `stream`, whose context must be current. `workspace` is aligned to 256
-/// bytes and uninitialised. Never waits or allocates, so it can be captured in a graph.
-/// Returns null, or CUDA's description of the failure.
-const char* run_gemm(const gemm_plan& plan, const gemm_problem& problem, const gpu_traits& gpu,
-                     void* workspace, void* stream);
+/// Enqueues the plan. `workspace` is aligned to 256 bytes and uninitialised. Never waits or
+/// allocates, so it can be captured in a graph.
+launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
+                      const launch_site& site);
 
 }  // namespace spanwise::detail::cuda

@@ -1,33 +1,30 @@
 // What the planner knows of a kernel, and the tables that it chooses from.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "native/blas/cuda/gemm.hpp"
-#include "native/blas/cuda/task.hpp"
+#include "native/gpu/gemm_task.hpp"
 
 namespace spanwise::detail::cuda {
 
-struct launch_site {
-  gpu_traits gpu;
-  cudaStream_t stream;
-};
+/// The unit in which L2 is read.
+inline constexpr int sector_bytes = 32;
 
-/// Nanoseconds that a kernel takes, as `spanwise-tuner fit` prints them. See cost_model.cpp.
+/// The terms of a kernel's time, in nanoseconds, as `spanwise-tuner fit` prints them. A step is one
+/// value of k for one tile. "Alone" is a thread block's latency with a multiprocessor to itself,
+/// and "shared" its part of the time of a full one. cost_model.cpp adds the terms up.
 struct kernel_cost {
-  float start;        ///< Once.
-  float step_alone;   ///< For a tile and one value of k, with the multiprocessor to itself.
-  float step_shared;  ///< The same, as a share of a full multiprocessor's time.
-  float tile_alone;   ///< To write a tile.
-  float tile_shared;
-  float crowded_load;  ///< More for each value of k and each line that all blocks read at once.
-  float slow_load;     ///< The same for each line that loads by elements, or by the copy engine.
-  float slow_store;    ///< More for a tile of an unaligned C.
+  float start;  ///< Once for each launch.
+  float step_alone, step_shared;
+  float tile_alone, tile_shared;  ///< To write a tile of C.
+  /// Added to a step for each line of its operands, if all thread blocks read that line at once.
+  float crowded_load = 0;
+  float slow_load = 0;   ///< The same if the line is loaded element by element, or by TMA.
+  float slow_store = 0;  ///< Added to a tile if C is not aligned.
 };
 
 /// How a kernel gets A and B into shared memory.
@@ -35,7 +32,7 @@ enum class loading {
   none,         ///< It reads global memory directly.
   any_layout,   ///< In vectors from any aligned operand, otherwise by elements.
   outer_major,  ///< The same, but a k-major operand goes by elements too.
-  tensor_map,   ///< By the copy engine, from aligned operands only.
+  tensor_map,   ///< By TMA, from aligned operands only.
 };
 
 struct gemm_kernel {
@@ -47,10 +44,10 @@ struct gemm_kernel {
   int tile_m, tile_n;
   int k_step;           ///< It pads k to a multiple of this.
   int blocks_per_tile;  ///< The size of a cluster.
-  int blocks_per_multiprocessor;
-  std::size_t scratch_bytes;
+  int resident_blocks;  ///< The thread blocks that share one multiprocessor.
+  std::size_t shared_bytes;
   kernel_cost cost;
-  cudaError_t (*launch)(const gemm_task&, const launch_site&);
+  launch_error (*launch)(const gemm_task&, const launch_site&);
 };
 
 using kernel_list = std::span<const gemm_kernel>;

@@ -1,21 +1,21 @@
 // A warp's tile of the exact tier for large f32 problems. It is bound by the rate at which
-// instructions issue, so all but the fma are kept few.
+// instructions issue, so it has as few besides fma as it can.
 #pragma once
 
 #include "native/blas/cuda/fma_math.cuh"
 
 namespace spanwise::detail::cuda {
 
-template <pipeline_tuning Tuning, class Block = fma_block<float, Tuning, false>>
-class large_fma_math : public Block {
-  static constexpr int count_m = Block::count_m, count_n = Block::count_n;
-  using share_m = typename Block::share_m;
-  using share_n = typename Block::share_n;
+template <pipeline_tuning Tuning, class Tile = fma_tile<float, Tuning, false>>
+class large_fma_math : public Tile {
+  static constexpr int count_m = Tile::count_m, count_n = Tile::count_n;
+  using share_m = typename Tile::share_m;
+  using share_n = typename Tile::share_n;
   static constexpr int width = vector_bytes / sizeof(float);
   static_assert(count_m % width == 0 && count_n % width == 0);
 
  public:
-  using Block::Block;
+  using Tile::Tile;
 
   /// The products run one value of k behind the loads, so that no pass or stage starts by waiting
   /// for shared memory. A segment therefore starts by adding 0 x 0 to +0.
@@ -28,7 +28,7 @@ class large_fma_math : public Block {
     const shared_address end = a + LayoutA::offset(0, depth) * sizeof(float);
 #pragma unroll 1
     do {
-      asm volatile("" : "+r"(a), "+r"(b));  // Or each pass would derive them anew.
+      asm volatile("" : "+r"(a), "+r"(b));  // Keeps them from being recomputed each pass.
 #pragma unroll
       for (int k = 0; k < unroll; ++k) {
         factors next;
@@ -43,17 +43,16 @@ class large_fma_math : public Block {
 
   __device__ __forceinline__ void finish_segment() { replace_pending({}); }
 
-  /// Stores the tile, whose corner is the item's, straight from the registers. Returns false, with
+  /// Stores the tile, whose corner is the job's, straight from the registers. Returns false, with
   /// nothing done, unless it is a whole tile of an aligned C that is only overwritten.
-  __device__ __forceinline__ bool write_directly(const gemm_task& task,
-                                                 const work_item& item) const {
+  __device__ __forceinline__ bool write_directly(const gemm_task& task, const tile_job& job) const {
     const output& c = task.c;
-    if (!c.aligned || c.beta != 0 || c.bias != nullptr || item.row + Block::rows > task.a.extent ||
-        item.column + Block::columns > task.b.extent)
+    if (!c.aligned || c.beta != 0 || c.bias != nullptr || job.row + Tile::rows > task.a.extent ||
+        job.column + Tile::columns > task.b.extent)
       return false;
     const float alpha = static_cast<float>(c.alpha);
-    const std::int64_t corner = item.batch * c.batch_stride + item.split * c.split_stride +
-                                (item.row + width * this->lane_m_) * c.row_stride + item.column +
+    const std::int64_t corner = job.batch * c.batch_stride + job.split * c.split_stride +
+                                (job.row + width * this->lane_m_) * c.row_stride + job.column +
                                 width * this->lane_n_;
     with_output_type<float>(c.type, [&]<class Out>(Out) {
 #pragma unroll

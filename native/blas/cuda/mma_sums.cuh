@@ -12,7 +12,7 @@ template <class Sum, int Rows, int Columns>
 struct mma_sums {
   static constexpr int rows = Rows, columns = Columns;
   static constexpr int fragments_m = Rows / 16, fragments_n = Columns / 8;
-  /// The deepest f64 stages leave little room for pieces.
+  /// Small for the largest f64 tiles, whose stages leave little shared memory.
   using piece = std::conditional_t<sizeof(Sum) * Rows * Columns >= 16384 && sizeof(Sum) == 8,
                                    staged_piece<Sum, 8, 16, 2>,
                                    staged_piece<Sum, 8, std::gcd(Columns, 64), 8>>;

@@ -1,13 +1,12 @@
 // Copies operands of any strides into aligned ones, transposing and widening them if asked.
-#include "native/blas/cuda/elements.cuh"
-#include "native/blas/cuda/launch.cuh"
+#include "native/blas/cuda/conversions.cuh"
 #include "native/blas/cuda/steps.hpp"
 
 namespace spanwise::detail::cuda {
 namespace {
 
-constexpr int side = 64, block_size = 256;
-constexpr int line_step = block_size / side;
+constexpr int side = 64, block_threads = 256;
+constexpr int line_step = block_threads / side;
 
 /// An operand's lines that cross one tile, from the point of view of one thread.
 template <class T>
@@ -76,7 +75,7 @@ struct pack_work {
 /// Memory: coalesced on both sides; a transpose passes through padded shared memory.
 /// Precision: exact. It copies, or widens 16 bits to f32.
 template <class From, class To>
-__global__ void __launch_bounds__(block_size) pack(const __grid_constant__ pack_work work) {
+__global__ void __launch_bounds__(block_threads) pack(const __grid_constant__ pack_work work) {
   wait_for_earlier_kernels();
   for (std::int64_t index = blockIdx.x; index < work.tiles[0] + work.tiles[1]; index += gridDim.x) {
     const bool second = index >= work.tiles[0];
@@ -87,20 +86,20 @@ __global__ void __launch_bounds__(block_size) pack(const __grid_constant__ pack_
 auto pack_kernel(element_type from, element_type to) {
   return gemm_elements::visit(from, [widens = from != to]<class From>(From) {
     // A copy moves only bits, so the two 16-bit types share one.
-    using copied = std::conditional_t<std::is_same_v<From, bf16>, f16, From>;
-    return widens ? pack<From, arithmetic_t<From>> : pack<copied, copied>;
+    using copied = std::conditional_t<std::is_same_v<From, bf16>, f16_bits, held_t<From>>;
+    return widens ? pack<held_t<From>, arithmetic_t<From>> : pack<copied, copied>;
   });
 }
 
 }  // namespace
 
-cudaError_t launch_pack(const gemm_steps& steps, const launch_site& site) {
+launch_error launch_pack(const gemm_steps& steps, const launch_site& site) {
   pack_work work{{steps.packs[0], steps.packs[1]}, {}, steps.whole.k};
   for (int i = 0; i < steps.pack_count; ++i)
     work.tiles[i] = matrix_count(work.jobs[i].from, steps.whole.batches) *
                     divide_up(work.jobs[i].from.extent, side) * divide_up(work.depth, side);
   return launch(pack_kernel(steps.whole.input, steps.product.input),
-                {work.tiles[0] + work.tiles[1], block_size}, site, work);
+                {std::min(work.tiles[0] + work.tiles[1], max_blocks), block_threads}, site, work);
 }
 
 }  // namespace spanwise::detail::cuda

@@ -1,11 +1,14 @@
 // The GEMM kernel for sm_80 and later. Four producer warps copy tiles of A and B into a ring of
-// stages; each consumer warp multiplies them into its own part of a tile of C. Blocks persist, so
-// the producers load the next tile while the consumers write the last.
+// stages; each consumer warp multiplies them into its own part of a tile of C. Thread blocks are
+// persistent, so the producers load the next tile while the consumers write the last.
 //
 // `Math` is one consumer warp's sums and arithmetic, from one of the *_math.cuh files.
 #pragma once
 
 #include "native/blas/cuda/fragment_epilogue.cuh"
+#include "native/blas/cuda/kernel.hpp"
+#include "native/blas/cuda/shared_limit.cuh"
+#include "native/blas/cuda/stage_ring.cuh"
 #include "native/blas/cuda/tile_loader.cuh"
 
 namespace spanwise::detail::cuda {
@@ -14,13 +17,13 @@ struct pipeline_tuning {
   int tile_m, tile_n, tile_k;
   int warps_m, warps_n;  ///< Consumer warps.
   int stages;
-  int blocks;  ///< On one multiprocessor.
-  int unroll;  ///< Values of k in one pass of the inner loop.
-  /// If set, the producers keep this many and give the consumers the rest. Needs sm_90a.
+  int resident_blocks;  ///< The thread blocks that share one multiprocessor.
+  int unroll;           ///< Values of k in one pass of the inner loop.
+  /// If set, each producer thread keeps this many and gives the consumers the rest. Needs sm_90a.
   int producer_registers = 0;
-  int lanes_m = 4;  ///< For fma_math: the rows in which a warp's lanes stand.
-  /// Lets the next kernel's blocks settle beside these while they run. That hides its start, and
-  /// pays for a short kernel even though they may settle unevenly.
+  int lanes_m = 4;  ///< For fma_math: a warp's lanes form a grid with this many rows.
+  /// Calls `admit_next_kernel` even though multiprocessors have room for more thread blocks. For a
+  /// short kernel, hiding the next launch gains more than its uneven placement costs.
   bool overlaps_next = false;
 };
 
@@ -44,24 +47,25 @@ struct pipeline {
     input values[std::max(layout<Extent, true>::elements, layout<Extent, false>::elements)];
   };
 
-  struct scratch {
+  struct shared_storage {
     tile<tuning.tile_m> a[tuning.stages];
     tile<tuning.tile_n> b[tuning.stages];
     typename Math::piece pieces[consumer_warps];
     alignas(8) std::byte barriers[ring::barrier_bytes];
   };
 
-  static constexpr int consumer_registers = registers_for_consumers(
-      consumer_warps * warp_size, producer_threads, tuning.producer_registers, tuning.blocks);
+  static constexpr int consumer_registers =
+      registers_for_consumers(consumer_warps * warp_size, producer_threads,
+                              tuning.producer_registers, tuning.resident_blocks);
 
-  /// Loads the item's tiles of one operand, whose outer indices start at `outer`.
+  /// Loads the job's tiles of one operand, whose outer indices start at `outer`.
   template <int Extent>
   __device__ __forceinline__ static void produce(const operand& x, std::int64_t outer,
-                                                 const work_item& item, tile<Extent>* tiles,
+                                                 const tile_job& job, tile<Extent>* tiles,
                                                  ring& stages) {
     const std::int64_t first =
-        item.batch * x.batch_stride + outer * x.outer_stride + item.k_begin * x.k_stride;
-    const std::int64_t length = item.k_end - item.k_begin;
+        job.batch * x.batch_stride + outer * x.outer_stride + job.k_begin * x.k_stride;
+    const std::int64_t length = job.k_end - job.k_begin;
     const int extent = std::min<std::int64_t>(x.extent - outer, Extent);
     const auto load_all = [&](auto loader, std::int64_t count) {
       constexpr std::int64_t tile_k = tuning.tile_k;
@@ -83,16 +87,16 @@ struct pipeline {
 
   __device__ static int consumer() { return (this_thread() - producer_threads) / warp_size; }
 
-  /// Every lane arrives, as racecheck does not see that one could for its warp.
+  /// Every lane arrives. One for each warp would do, but racecheck would then report a race.
   __device__ __forceinline__ static void release(ring& stages) {
     arrive(stages.empty_barrier());
     stages.advance();
   }
 
-  /// For a warp whose tile lies outside C, and which leaves the arithmetic units to the others.
-  __device__ static void skip(const work_item& item, ring& stages) {
+  /// A warp whose tile lies outside C only releases each stage.
+  __device__ static void skip(const tile_job& job, ring& stages) {
 #pragma unroll 1
-    for (std::int64_t k = item.k_begin; k < item.k_end; k += tuning.tile_k) {
+    for (std::int64_t k = job.k_begin; k < job.k_end; k += tuning.tile_k) {
       stages.wait_until_full();
       release(stages);
     }
@@ -101,7 +105,7 @@ struct pipeline {
   /// Adds the products of the next `length` values of k to a warp's tile at (row, column).
   template <bool AKMajor, bool BKMajor>
   __device__ __forceinline__ static void drain(Math& math, int row, int column, int length,
-                                               scratch& shared, ring& stages) {
+                                               shared_storage& shared, ring& stages) {
     using layout_a = layout<tuning.tile_m, AKMajor>;
     using layout_b = layout<tuning.tile_n, BKMajor>;
     constexpr int tile_k = tuning.tile_k, unroll = tuning.unroll;
@@ -125,17 +129,17 @@ struct pipeline {
     }
   }
 
-  __device__ __forceinline__ static void consume(const gemm_task& task, work_item item,
-                                                 scratch& shared, ring& stages) {
+  __device__ __forceinline__ static void consume(const gemm_task& task, tile_job job,
+                                                 shared_storage& shared, ring& stages) {
     constexpr int warps_n = tuning.warps_n;
     const int warp = consumer();
     const int row = warp / warps_n * Math::rows, column = warp % warps_n * Math::columns;
     wait_for_earlier_kernels();
-    item.row += row;
-    item.column += column;
-    if (item.row >= task.a.extent || item.column >= task.b.extent) return skip(item, stages);
+    job.row += row;
+    job.column += column;
+    if (job.row >= task.a.extent || job.column >= task.b.extent) return skip(job, stages);
     Math math(task);
-    sum_segments(task, item, math.sums, [&](int length) {
+    sum_segments(task, job, math.sums, [&](int length) {
       if constexpr (Math::reads_k_major) {
         with_layouts(task, [&]<bool AKMajor, bool BKMajor>() {
           drain<AKMajor, BKMajor>(math, row, column, length, shared, stages);
@@ -146,17 +150,17 @@ struct pipeline {
       }
     });
     if constexpr (has_fragments<Math>) {
-      if (can_write_fragments<Math>(task, item)) return write_fragments<8>(task, item, math);
+      if (can_write_fragments<Math>(task, job)) return write_fragments<8>(task, job, math);
     } else if constexpr (!Math::reads_k_major) {
-      if (math.write_directly(task, item)) return;
+      if (math.write_directly(task, job)) return;
     }
-    write_warp_tile(task, item, math, shared.pieces[warp]);
+    write_warp_tile(task, job, math, shared.pieces[warp]);
   }
 
   __device__ __forceinline__ static void run(const gemm_task& task, const schedule& tiles) {
-    extern __shared__ __align__(128) std::byte pipeline_scratch[];
+    extern __shared__ __align__(128) std::byte pipeline_memory[];
     // Sound: the launch asks for this struct's size, and nothing else uses the memory.
-    scratch& shared = *reinterpret_cast<scratch*>(pipeline_scratch);
+    shared_storage& shared = *reinterpret_cast<shared_storage*>(pipeline_memory);
     // The shuffle stops the compiler from deriving the address anew before every wait.
     ring stages(__shfl_sync(~0U, address_of(shared.barriers), 0));
     stages.initialise(producer_threads, consumer_warps * warp_size);
@@ -164,19 +168,19 @@ struct pipeline {
     if (threadIdx.x < producer_threads) {
       if constexpr (tuning.producer_registers > 0) shrink_registers<tuning.producer_registers>();
       for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x) {
-        const work_item item = tiles.item(task, index);
+        const tile_job job = tiles.job(task, index);
         if (threadIdx.x < loader_threads) {
-          produce(task.a, item.row, item, shared.a, stages);
+          produce(task.a, job.row, job, shared.a, stages);
         } else {
-          produce(task.b, item.column, item, shared.b, stages);
+          produce(task.b, job.column, job, shared.b, stages);
         }
       }
-      if constexpr (tuning.blocks == 1 || tuning.overlaps_next) admit_next_kernel();
-      asm volatile("cp.async.wait_all;" ::: "memory");
+      if constexpr (tuning.resident_blocks == 1 || tuning.overlaps_next) admit_next_kernel();
+      wait_for_own_copies();
     } else {
       if constexpr (tuning.producer_registers > 0) grow_registers<consumer_registers>();
       for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x)
-        consume(task, tiles.item(task, index), shared, stages);
+        consume(task, tiles.job(task, index), shared, stages);
     }
   }
 };
@@ -185,7 +189,7 @@ struct pipeline {
 /// Memory: A and B pass through the ring of stages in shared memory; sums stay in registers.
 /// Precision: `Math`'s: the exact tier's fma chains in f64 or f32, or the tensor tier's f32 sums.
 template <class Math>
-__global__ void __launch_bounds__(pipeline<Math>::threads, Math::tuning.blocks)
+__global__ void __launch_bounds__(pipeline<Math>::threads, Math::tuning.resident_blocks)
     pipelined_gemm(const __grid_constant__ gemm_task task,
                    const __grid_constant__ typename pipeline<Math>::schedule tiles) {
   if constexpr (compiling_for_hopper ||
@@ -197,23 +201,24 @@ __global__ void __launch_bounds__(pipeline<Math>::threads, Math::tuning.blocks)
 }
 
 template <class Math>
-cudaError_t launch_pipelined(const gemm_task& task, const launch_site& site) {
+launch_error launch_pipelined(const gemm_task& task, const launch_site& site) {
   using kernel = pipeline<Math>;
   const typename kernel::schedule tiles(task);
   constexpr pipeline_tuning tuning = Math::tuning;
   const std::int64_t multiprocessors = site.gpu.multiprocessors;
-  const std::int64_t blocks = std::min(tiles.size(), multiprocessors * tuning.blocks);
-  // Blocks that start beside an earlier kernel's would crowd some multiprocessors and leave others
-  // idle. So they ask for enough memory that none can take more than its share.
-  const auto scratch_for = [&](std::int64_t share) {
-    const bool limits = share < tuning.blocks && !tuning.overlaps_next;
-    return std::max<std::size_t>(sizeof(typename kernel::scratch),
-                                 limits ? site.gpu.max_scratch_bytes / (share + 1) + 1 : 0);
+  const std::int64_t blocks = std::min(tiles.size(), multiprocessors * tuning.resident_blocks);
+  // Thread blocks that start while an earlier kernel runs would crowd onto the multiprocessors that
+  // are free first. So each asks for so much shared memory that only `share` fit on one.
+  const auto shared_bytes_for = [&](std::int64_t share) {
+    const bool limits = share < tuning.resident_blocks && !tuning.overlaps_next;
+    return std::max<std::size_t>(sizeof(typename kernel::shared_storage),
+                                 limits ? site.gpu.max_shared_bytes / (share + 1) + 1 : 0);
   };
-  if (const cudaError_t status = allow_scratch<pipelined_gemm<Math>>(scratch_for(1))) return status;
+  if (const launch_error error = allow_shared_bytes_once<pipelined_gemm<Math>>(shared_bytes_for(1)))
+    return error;
   return launch(pipelined_gemm<Math>,
-                {blocks, kernel::threads, scratch_for(divide_up(blocks, multiprocessors))}, site,
-                task, tiles);
+                {blocks, kernel::threads, shared_bytes_for(divide_up(blocks, multiprocessors))},
+                site, task, tiles);
 }
 
 template <class Math>
@@ -229,8 +234,8 @@ gemm_kernel pipelined_kernel(const kernel_cost& cost) {
           .tile_n = tuning.tile_n,
           .k_step = tuning.unroll,
           .blocks_per_tile = 1,
-          .blocks_per_multiprocessor = tuning.blocks,
-          .scratch_bytes = sizeof(typename pipeline<Math>::scratch),
+          .resident_blocks = tuning.resident_blocks,
+          .shared_bytes = sizeof(typename pipeline<Math>::shared_storage),
           .cost = cost,
           .launch = launch_pipelined<Math>};
 }

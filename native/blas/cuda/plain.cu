@@ -5,10 +5,11 @@
 namespace spanwise::detail::cuda {
 namespace {
 
-constexpr int block_size = 128;
+constexpr int block_threads = 128;
 
 launch_shape thread_per_element(const gemm_task& task) {
-  return {divide_up(task.a.extent * task.b.extent * task.batches, block_size), block_size};
+  const std::int64_t elements = task.a.extent * task.b.extent * task.batches;
+  return {std::min(divide_up(elements, block_threads), max_blocks), block_threads};
 }
 
 /// Sets each element of C from `total_of(batch, row, column)`.
@@ -17,8 +18,8 @@ __device__ void write_elements(const gemm_task& task, Total total_of) {
   const std::int64_t m = task.a.extent, n = task.b.extent;
   const output& c = task.c;
   wait_for_earlier_kernels();
-  for (std::int64_t index = std::int64_t{blockIdx.x} * block_size + threadIdx.x;
-       index < m * n * task.batches; index += std::int64_t{gridDim.x} * block_size) {
+  for (std::int64_t index = std::int64_t{blockIdx.x} * block_threads + threadIdx.x;
+       index < m * n * task.batches; index += std::int64_t{gridDim.x} * block_threads) {
     const std::int64_t column = index % n, row = index / n % m, batch = index / n / m;
     vector<Sum, 1> total[1] = {{total_of(batch, row, column)}};
     with_output_type<Sum>(c.type, [&]<class Out>(Out) {
@@ -60,7 +61,7 @@ template <class Sum>
 __global__ void add_partials(const __grid_constant__ gemm_task task,
                              const __grid_constant__ output partials) {
   wait_for_earlier_kernels();
-  admit_next_kernel();  // Its few short blocks are in nobody's way.
+  admit_next_kernel();  // This kernel is too short to unbalance the next.
   write_elements<Sum>(task, [&](std::int64_t batch, std::int64_t row, std::int64_t column) {
     const Sum* first = static_cast<const Sum*>(partials.data) + batch * partials.batch_stride +
                        row * partials.row_stride + column;
@@ -73,7 +74,7 @@ __global__ void add_partials(const __grid_constant__ gemm_task task,
 }
 
 template <class Input>
-cudaError_t launch_plain(const gemm_task& task, const launch_site& site) {
+launch_error launch_plain(const gemm_task& task, const launch_site& site) {
   return launch(plain_gemm<Input>, thread_per_element(task), site, task);
 }
 
@@ -88,8 +89,8 @@ gemm_kernel plain_kernel(const kernel_cost& cost) {
           .tile_n = 1,
           .k_step = 1,
           .blocks_per_tile = 1,
-          .blocks_per_multiprocessor = 2048,  // Its tiles are threads.
-          .scratch_bytes = 0,
+          .resident_blocks = 2048,  // Its tiles are threads.
+          .shared_bytes = 0,
           .cost = cost,
           .launch = launch_plain<Input>};
 }
@@ -98,16 +99,22 @@ gemm_kernel plain_kernel(const kernel_cost& cost) {
 
 std::vector<gemm_kernel> plain_kernels() {
   // Fitted on an H200.
+  // clang-format off
   return {
-      plain_kernel<double>({1460, 69.1, 0.0797, 1, 0.854, 0, 0, 0}),
-      plain_kernel<float>({1730, 18, 0.0508, 1, 0.827, 0, 0, 0}),
-      plain_kernel<bf16>({1450, 19.3, 0.0504, 698, 0.942, 0, 0, 0}),
-      plain_kernel<f16>({1450, 19.3, 0.0504, 698, 0.942, 0, 0, 0}),
+      plain_kernel<double>({.start = 1460, .step_alone = 69.1, .step_shared = 0.0797,
+          .tile_alone = 1, .tile_shared = 0.854}),
+      plain_kernel<float>({.start = 1730, .step_alone = 18, .step_shared = 0.0508,
+          .tile_alone = 1, .tile_shared = 0.827}),
+      plain_kernel<bf16_bits>({.start = 1450, .step_alone = 19.3, .step_shared = 0.0504,
+          .tile_alone = 698, .tile_shared = 0.942}),
+      plain_kernel<f16_bits>({.start = 1450, .step_alone = 19.3, .step_shared = 0.0504,
+          .tile_alone = 698, .tile_shared = 0.942}),
   };
+  // clang-format on
 }
 
-cudaError_t launch_add_partials(const gemm_task& task, const output& partials,
-                                const launch_site& site) {
+launch_error launch_add_partials(const gemm_task& task, const output& partials,
+                                 const launch_site& site) {
   const auto kernel = gemm_elements::visit(
       task.input, []<class Input>(Input) { return &add_partials<arithmetic_t<Input>>; });
   return launch(kernel, thread_per_element(task), site, task, partials);

@@ -11,7 +11,7 @@ namespace {
 /// Beyond this a slower kernel that needs none is better than running out of memory.
 constexpr std::size_t max_workspace_bytes = std::size_t{2} << 30;
 
-/// The copy engine has 32-bit coordinates and 40-bit strides in bytes.
+/// TMA has 32-bit coordinates and 40-bit strides in bytes.
 bool fits_tensor_maps(const gemm_task& task) {
   const std::int64_t extent = std::max({task.a.extent, task.b.extent, task.k, task.batches});
   const std::int64_t stride =
@@ -44,7 +44,7 @@ plan_key key_of(const gemm_problem& p, const gpu_traits& gpu) {
           misalignment(p.a.data), p.a.row_stride, p.a.column_stride, p.a.batch_stride,
           misalignment(p.b.data), p.b.row_stride, p.b.column_stride, p.b.batch_stride,
           misalignment(p.c.data), p.c.row_stride, p.c.column_stride, p.c.batch_stride,
-          gpu.compute_capability, gpu.multiprocessors, static_cast<std::int64_t>(gpu.max_scratch_bytes)};
+          gpu.architecture, gpu.multiprocessors, static_cast<std::int64_t>(gpu.max_shared_bytes)};
   // clang-format on
 }
 
@@ -52,14 +52,14 @@ plan_key key_of(const gemm_problem& p, const gpu_traits& gpu) {
 
 bool runs_on(const gemm_kernel& kernel, const gpu_traits& gpu) {
   if (kernel.loads == loading::none) return true;
-  return (kernel.hopper_only ? gpu.compute_capability == 90 : gpu.compute_capability >= 80) &&
-         kernel.scratch_bytes <= gpu.max_scratch_bytes &&
+  return (kernel.hopper_only ? gpu.architecture == 90 : gpu.architecture >= 80) &&
+         kernel.shared_bytes <= gpu.max_shared_bytes &&
          kernel.blocks_per_tile <= gpu.multiprocessors;
 }
 
 void for_each_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_list kernels,
                    const std::function<void(const gemm_plan&, double)>& visit) {
-  const bool tensor_tier = problem.tensor_tier && gpu.compute_capability >= 80;
+  const bool tensor_tier = problem.tensor_tier && gpu.architecture >= 80;
   for (const bool transposes : {false, true}) {
     const gemm_task task = make_task(problem, tensor_tier, transposes);
     for (const gemm_kernel& kernel : kernels) {
@@ -97,8 +97,8 @@ gemm_plan fastest_plan(const gemm_problem& problem, const gpu_traits& gpu, kerne
   return best.plan;
 }
 
-cudaError_t run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
-                     void* workspace, const launch_site& site) {
+launch_error run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
+                      void* workspace, const launch_site& site) {
   const gemm_kernel& kernel = kernels[plan.kernel_index];
   const gemm_task task = make_task(problem, plan.uses_tensor_tier, plan.route.transposes);
   return launch_steps(lay_out_steps(task, kernel, plan.route, workspace), kernel, site);
@@ -121,11 +121,9 @@ gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu) {
   return slot.plan;
 }
 
-const char* run_gemm(const gemm_plan& plan, const gemm_problem& problem, const gpu_traits& gpu,
-                     void* workspace, void* stream) {
-  const cudaError_t status =
-      run_plan(plan, problem, all_kernels(), workspace, {gpu, static_cast<cudaStream_t>(stream)});
-  return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
+launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
+                      const launch_site& site) {
+  return run_plan(plan, problem, all_kernels(), workspace, site);
 }
 
 }  // namespace spanwise::detail::cuda

@@ -18,7 +18,7 @@ void for_each_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_li
 gemm_plan fastest_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_list kernels);
 
 /// As `run_gemm`, for a plan that was made from `kernels`.
-cudaError_t run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
-                     void* workspace, const launch_site& site);
+launch_error run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
+                      void* workspace, const launch_site& site);
 
 }  // namespace spanwise::detail::cuda

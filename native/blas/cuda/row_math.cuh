@@ -1,5 +1,5 @@
 // A warp's tile of the exact tier for 16-bit inputs and very few rows: one row, and one fma chain
-// in each lane. The chain's latency bounds the time, so little else may come between its links.
+// in each lane. The latency of that chain bounds the time, so the inner loop does little else.
 #pragma once
 
 #include "native/blas/cuda/pipelined_kernel.cuh"
@@ -31,7 +31,8 @@ class row_math {
   /// All lanes need the same values of A, so each widens a share, and passes it to the others.
   template <class LayoutA>
   __device__ __forceinline__ void start_stage(const Input* tile_a, piece& spare) {
-    // Sound: the piece is this warp's, is aligned, and is padded to a stage's depth in floats.
+    // Sound: the piece is this warp's, is aligned, and is padded to a stage's depth in floats. A
+    // warp barrier lies between its uses as vectors and as floats.
     quad* const widened = reinterpret_cast<quad*>(spare.totals[0]);
     constexpr int share = Tuning.tile_k / (4 * warp_size);
     quad own[share];
@@ -80,10 +81,12 @@ class row_math {
       // Sound: a stage's lines are aligned vectors, and callers step by whole runs.
       return *reinterpret_cast<const run*>(from + Layout::offset(lane, 0));
     } else {
-      // A block is two values of k by 32 columns, of which lane l gets column 8 (l % 4) + l / 4.
+      // Each matrix is two values of k by 32 columns, of which lane l gets column 8 (l % 4) + l
+      // / 4.
       run pairs;
-      load_transposed_blocks(pairs.values,
-                             from + Layout::offset(lane % 8 / 2 * 8, lane / 8 * 2 + lane % 2));
+      load_transposed_matrices(
+          pairs.values,
+          address_of(from + Layout::offset(lane % 8 / 2 * 8, lane / 8 * 2 + lane % 2)));
       return pairs;
     }
   }

@@ -2,34 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
+
+#include "native/blas/cuda/gemm.hpp"
+#include "native/gpu/nvidia/shared_memory.cuh"
 
 namespace spanwise::detail::cuda {
-
-/// An address in shared memory, as PTX takes it.
-using shared_address = std::uint32_t;
-
-__device__ inline shared_address address_of(const void* shared) {
-  return static_cast<shared_address>(__cvta_generic_to_shared(shared));
-}
-
-__device__ inline void arrive(shared_address barrier) {
-  asm volatile("{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(barrier)
-               : "memory");
-}
-
-__device__ inline void wait_for_phase(shared_address barrier, unsigned parity) {
-#if __CUDA_ARCH__ >= 900
-#define SPANWISE_POLL "mbarrier.try_wait.parity.shared.b64 done, [%0], %1;"
-#else
-#define SPANWISE_POLL \
-  "mbarrier.test_wait.parity.shared.b64 done, [%0], %1; @!done nanosleep.u32 20;"
-#endif
-  asm volatile("{ .reg .pred done; again: " SPANWISE_POLL " @!done bra again; }" ::"r"(barrier),
-               "r"(parity)
-               : "memory");
-#undef SPANWISE_POLL
-}
 
 /// One thread's position in the ring. Each stage has a `full` and an `empty` barrier.
 template <int Stages>
@@ -42,9 +19,8 @@ class stage_ring {
   /// Called by the whole block, which must synchronise before it uses the ring.
   __device__ void initialise(int arrivals_to_fill, int arrivals_to_empty) const {
     if (threadIdx.x >= 2 * Stages) return;
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barriers_ + 8 * threadIdx.x),
-                 "r"(threadIdx.x < Stages ? arrivals_to_fill : arrivals_to_empty)
-                 : "memory");
+    initialise_barrier(barriers_ + 8 * threadIdx.x,
+                       threadIdx.x < Stages ? arrivals_to_fill : arrivals_to_empty);
   }
 
   __device__ int stage() const { return stage_; }

@@ -14,17 +14,10 @@ void add_pack(gemm_steps& steps, operand& x, const gemm_kernel& kernel, void* wo
   const gemm_task& task = steps.whole;
   const std::int64_t size = size_of(kernel.input);
   const operand from = x;
-  x.data = at(workspace, steps.packed_bytes);
   x.k_major = x.k_major && kernel.loads != loading::outer_major;
-  x.aligned = true;
-  const std::int64_t length = x.k_major ? task.k : x.extent;
-  const std::int64_t alignment = length * size > cache_line_bytes ? cache_line_bytes : vector_bytes;
-  const std::int64_t pitch = round_up(length * size, alignment) / size;
-  x.outer_stride = x.k_major ? pitch : 1;
-  x.k_stride = x.k_major ? 1 : pitch;
-  const std::int64_t elements = pitch * (x.k_major ? x.extent : task.k);
-  if (x.batch_stride != 0) x.batch_stride = elements;
-  x.whole_vectors_end = elements * matrix_count(x, task.batches);
+  const std::int64_t line_bytes = line_length(x, task) * size;
+  const std::int64_t alignment = line_bytes > cache_line_bytes ? cache_line_bytes : vector_bytes;
+  x = packed_at(at(workspace, steps.packed_bytes), x, round_up(line_bytes, alignment) / size, task);
   steps.packs[steps.pack_count++] = {from, x};
   steps.packed_bytes += round_up(x.whole_vectors_end * size, workspace_alignment);
 }
@@ -32,16 +25,10 @@ void add_pack(gemm_steps& steps, operand& x, const gemm_kernel& kernel, void* wo
 void add_split(gemm_steps& steps, void* workspace) {
   gemm_task& task = steps.product;
   task.splits = steps.whole.splits = divide_up(task.k, task.segment_length);
-  output& partials = task.c = {};
-  partials.data = at(workspace, steps.packed_bytes);
-  partials.type = arithmetic_type_of(task.input);
-  partials.column_stride = 1;
-  partials.row_stride = round_up(task.b.extent, vector_bytes / size_of(partials.type));
-  partials.split_stride = task.a.extent * partials.row_stride;
-  partials.batch_stride = task.splits * partials.split_stride;
-  partials.aligned = true;
-  partials.alpha = 1;
-  steps.partial_bytes = task.batches * partials.batch_stride * size_of(partials.type);
+  const std::int64_t size = size_of(arithmetic_type_of(task.input));
+  task.c = segment_sums_at(at(workspace, steps.packed_bytes),
+                           round_up(task.b.extent, vector_bytes / size), task);
+  steps.partial_bytes = task.batches * task.c.batch_stride * size;
 }
 
 }  // namespace
@@ -72,13 +59,13 @@ gemm_steps lay_out_steps(const gemm_task& task, const gemm_kernel& kernel, gemm_
   return steps;
 }
 
-cudaError_t launch_steps(const gemm_steps& steps, const gemm_kernel& kernel,
-                         const launch_site& site) {
-  cudaError_t status = steps.pack_count > 0 ? launch_pack(steps, site) : cudaSuccess;
-  if (status == cudaSuccess) status = kernel.launch(steps.product, site);
-  if (status == cudaSuccess && steps.partial_bytes > 0)
-    status = launch_add_partials(steps.whole, steps.product.c, site);
-  return status;
+launch_error launch_steps(const gemm_steps& steps, const gemm_kernel& kernel,
+                          const launch_site& site) {
+  if (steps.pack_count > 0)
+    if (const launch_error error = launch_pack(steps, site)) return error;
+  if (const launch_error error = kernel.launch(steps.product, site)) return error;
+  return steps.partial_bytes > 0 ? launch_add_partials(steps.whole, steps.product.c, site)
+                                 : nullptr;
 }
 
 }  // namespace spanwise::detail::cuda

@@ -26,11 +26,11 @@ bool reads_in_vectors(const gemm_kernel& kernel, const gemm_task& task, const op
 gemm_steps lay_out_steps(const gemm_task& task, const gemm_kernel& kernel, gemm_route route,
                          void* workspace);
 
-cudaError_t launch_steps(const gemm_steps& steps, const gemm_kernel& kernel,
-                         const launch_site& site);
+launch_error launch_steps(const gemm_steps& steps, const gemm_kernel& kernel,
+                          const launch_site& site);
 
-cudaError_t launch_pack(const gemm_steps& steps, const launch_site& site);
-cudaError_t launch_add_partials(const gemm_task& task, const output& partials,
-                                const launch_site& site);
+launch_error launch_pack(const gemm_steps& steps, const launch_site& site);
+launch_error launch_add_partials(const gemm_task& task, const output& partials,
+                                 const launch_site& site);
 
 }  // namespace spanwise::detail::cuda

@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "native/blas/cuda/elements.cuh"
-#include "native/blas/cuda/stage_ring.cuh"
+#include "native/blas/cuda/conversions.cuh"
+#include "native/gpu/gemm_task.hpp"
+#include "native/gpu/nvidia/shared_memory.cuh"
 
 namespace spanwise::detail::cuda {
 
@@ -26,15 +27,8 @@ struct tile_layout {
   }
 };
 
-/// Loads four 8 x 8 blocks of 16-bit values, each transposed. Lane l names a line of block l / 8.
-__device__ __forceinline__ void load_transposed_blocks(unsigned (&to)[4], const void* line) {
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
-               : "r"(address_of(line)));
-}
-
-/// Reads `valid_bytes` and fills the rest with zeros. Lines that all blocks read at once, as of an
-/// A with few rows, are `Crowded`: on an H200 they come far sooner by way of L1.
+/// Reads `valid_bytes` and fills the rest with zeros. A line is `Crowded` if all thread blocks read
+/// it at once, as when A has few rows. On an H200 such lines arrive far sooner if cached in L1.
 template <int Bytes, bool Crowded>
 __device__ void copy_async(const void* to, const void* from, int valid_bytes) {
   if constexpr (Bytes == vector_bytes && Crowded) {
@@ -57,7 +51,7 @@ class tile_loader {
   /// `corner` is the first tile's. Only `extent` of its outer indices lie inside the operand; past
   /// them a tile holds anything, as it reaches no element of C.
   __device__ tile_loader(const operand& x, const T* corner, int extent) : x_(x), extent_(extent) {
-    // Read afresh, or the compiler keeps the addresses of every variant in registers, and spills.
+    // With threadIdx, the compiler would precompute every kind of loader's addresses, and spill.
     unsigned thread;
     asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
     line_ = static_cast<int>(thread % loader_threads / threads_per_line);
@@ -85,7 +79,7 @@ class tile_loader {
   static constexpr int length = KMajor ? Layout::depth : Layout::extent;
   static constexpr int line_pitch = KMajor ? Layout::outer_pitch : Layout::k_pitch;
   static constexpr int pitch = KMajor ? Layout::k_pitch : Layout::outer_pitch;
-  /// Beside the large f32 kernels, every instruction saved here is an issue slot for an fma. So a
+  /// In the large f32 kernels, every instruction saved here is an issue slot for an fma. So a
   /// thread takes several vectors of each line, which share one address.
   static constexpr bool shares_addresses = sizeof(T) == 4 && Width > 1 && Layout::extent >= 128;
   static constexpr int threads_per_line =

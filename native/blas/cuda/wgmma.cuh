@@ -2,7 +2,8 @@
 #pragma once
 
 #include "native/blas/cuda/box_loader.cuh"
-#include "native/blas/cuda/elements.cuh"
+#include "native/blas/cuda/conversions.cuh"
+#include "native/gpu/nvidia/wgmma_groups.cuh"
 
 namespace spanwise::detail::cuda {
 
@@ -36,9 +37,9 @@ __device__ std::uint64_t moved_along_k(std::uint64_t tile, int k) {
   asm volatile("wgmma.mma_async.sync.aligned.m64n" #n "k16.f32." type "." type " {" text ";"     \
                : __VA_ARGS__ : "l"(a), "l"(b), "n"(AKMajor ? 0 : 1), "n"(BKMajor ? 0 : 1))
 #define SPANWISE_WGMMA(n, text, ...)                                                              \
-  if constexpr (2 * Count == n && std::is_same_v<Input, bf16>)                                    \
+  if constexpr (2 * Count == n && std::is_same_v<Input, bf16_bits>)                                    \
     SPANWISE_TYPED(n, "bf16", text, __VA_ARGS__);                                                 \
-  if constexpr (2 * Count == n && std::is_same_v<Input, f16>)                                     \
+  if constexpr (2 * Count == n && std::is_same_v<Input, f16_bits>)                                     \
     SPANWISE_TYPED(n, "f16", text, __VA_ARGS__)
 
 /// Starts to add the product of the tiles that `a` and `b` describe to `d`.
@@ -65,19 +66,6 @@ __device__ __forceinline__ void wgmma(float (&d)[Count], std::uint64_t a, std::u
 #undef SPANWISE_TO_59
 #undef SPANWISE_TO_29
 #undef SPANWISE_TEN
-
-__device__ inline void begin_wgmma_group() {
-  asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-}
-
-__device__ inline void end_wgmma_group() {
-  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-}
-
-template <int Pending>
-__device__ void wait_for_wgmma_groups() {
-  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
-}
 
 /// Stops the compiler from moving uses of `sums` past the asynchronous instructions.
 template <int Count>

@@ -1,10 +1,13 @@
-// The tensor tier on Hopper. A thread for A and one for B keep the copy engine filling a ring of
+// The tensor tier on Hopper. One thread for A and one for B start the TMA loads that fill a ring of
 // stages, and each consumer warpgroup multiplies 64 rows of the tile. The blocks of a cluster lie
 // one below the other, and each loads a share of B for all.
 #pragma once
 
 #include "native/blas/cuda/box_epilogue.cuh"
 #include "native/blas/cuda/fragment_epilogue.cuh"
+#include "native/blas/cuda/kernel.hpp"
+#include "native/blas/cuda/shared_limit.cuh"
+#include "native/blas/cuda/stage_ring.cuh"
 #include "native/blas/cuda/wgmma.cuh"
 
 namespace spanwise::detail::cuda {
@@ -39,8 +42,8 @@ struct wgmma_pipeline {
   static constexpr int consumer_registers =
       registers_for_consumers(consumer_warps * warp_size, warpgroup_size, producer_registers, 1);
   static constexpr int warp_bytes = Tuning.output_boxes * output_box_bytes;
-  /// A C that is read comes to L2 this many rows with each of a tile's last stages: any sooner, it
-  /// would be evicted again.
+  /// If C is read, each of a tile's last stages prefetches this many of its rows into L2. Fetched
+  /// any sooner, they would be evicted again.
   static constexpr int prefetched_rows = 4;
 
   using ring = stage_ring<stage_count>;
@@ -48,7 +51,7 @@ struct wgmma_pipeline {
   using warp_tile = mma_sums<float, output_box_rows, Tuning.tile_n>;
   static_assert(sizeof(typename warp_tile::piece) <= warp_bytes, "a piece reuses the boxes");
 
-  struct scratch {
+  struct shared_storage {
     std::byte stages[stage_count][slices * slice_bytes];
     std::byte outputs[consumer_warps][warp_bytes];
     std::byte barriers[ring::barrier_bytes];
@@ -57,36 +60,35 @@ struct wgmma_pipeline {
   __device__ static int rank() { return blockIdx.x % cluster_size; }
 
   template <class Body>
-  __device__ __forceinline__ static void for_each_item(const gemm_task& task, const schedule& tiles,
-                                                       Body body) {
+  __device__ __forceinline__ static void for_each_job(const gemm_task& task, const schedule& tiles,
+                                                      Body body) {
     for (std::int64_t index = blockIdx.x / cluster_size; index < tiles.size();
          index += gridDim.x / cluster_size) {
-      work_item item = tiles.item(task, index);
-      item.row += std::int64_t{rank()} * boxes_a * box_length;
-      body(item);
+      tile_job job = tiles.job(task, index);
+      job.row += std::int64_t{rank()} * boxes_a * box_length;
+      body(job);
     }
   }
 
-  /// Brings one row of the item's tile of C into L2.
-  __device__ static void prefetch_row(const gemm_task& task, const work_item& item, int row) {
+  /// Brings one row of the job's tile of C into L2.
+  __device__ static void prefetch_row(const gemm_task& task, const tile_job& job, int row) {
     const output& c = task.c;
     const std::int64_t size = gemm_elements::bytes_of(c.type);
     const std::int64_t first =
-        item.batch * c.batch_stride + (item.row + row) * c.row_stride + item.column;
-    const std::int64_t columns =
-        std::min<std::int64_t>(task.b.extent - item.column, +Tuning.tile_n);
+        job.batch * c.batch_stride + (job.row + row) * c.row_stride + job.column;
+    const std::int64_t columns = std::min<std::int64_t>(task.b.extent - job.column, +Tuning.tile_n);
     prefetch_bytes(static_cast<const std::byte*>(c.data) + first * size, columns * size);
   }
 
-  /// Loads the item's tiles of one operand to `first_box` and on. `after_stage` is told how many
+  /// Loads the job's tiles of one operand to `first_box` and on. `after_stage` is told how many
   /// stages are left.
   template <class Loader, class AfterStage>
-  __device__ __forceinline__ static void produce(const Loader& loader, const work_item& item,
+  __device__ __forceinline__ static void produce(const Loader& loader, const tile_job& job,
                                                  shared_address first_box, ring& stages,
                                                  AfterStage after_stage) {
-    int k = static_cast<int>(item.k_begin);
+    int k = static_cast<int>(job.k_begin);
 #pragma unroll 1
-    for (int left = (static_cast<int>(item.k_end) - k - 1) / tile_k; left >= 0; --left) {
+    for (int left = (static_cast<int>(job.k_end) - k - 1) / tile_k; left >= 0; --left) {
       const shared_address tile = first_box + stages.stage() * (slices * slice_bytes);
       const shared_address full = stages.full_barrier();
       stages.wait_until_empty();
@@ -103,16 +105,16 @@ struct wgmma_pipeline {
                                                    const schedule& tiles, shared_address first_box,
                                                    ring& stages) {
     prefetch_maps(maps, task.a);
-    for_each_item(task, tiles, [&](const work_item& item) {
-      const box_loader<boxes_a, 1> loader(task.a, maps, item.row, item.batch);
+    for_each_job(task, tiles, [&](const tile_job& job) {
+      const box_loader<boxes_a, 1> loader(task.a, maps, job.row, job.batch);
       int cold_rows = task.c.beta != 0 && task.c.column_stride == 1
-                          ? std::min<std::int64_t>(task.a.extent - item.row, +Tuning.tile_m)
+                          ? std::min<std::int64_t>(task.a.extent - job.row, +Tuning.tile_m)
                           : 0;
       wait_for_earlier_kernels();
-      produce(loader, item, first_box, stages, [&](int stages_left) {
+      produce(loader, job, first_box, stages, [&](int stages_left) {
 #pragma unroll 1
         while (cold_rows > prefetched_rows * slices * stages_left)
-          prefetch_row(task, item, --cold_rows);
+          prefetch_row(task, job, --cold_rows);
       });
     });
   }
@@ -121,10 +123,10 @@ struct wgmma_pipeline {
                                                    const schedule& tiles, shared_address first_box,
                                                    ring& stages) {
     prefetch_maps(maps, task.b);
-    for_each_item(task, tiles, [&](const work_item& item) {
-      const box_loader<boxes_b, cluster_size> loader(task.b, maps, item.column, item.batch);
+    for_each_job(task, tiles, [&](const tile_job& job) {
+      const box_loader<boxes_b, cluster_size> loader(task.b, maps, job.column, job.batch);
       wait_for_earlier_kernels();
-      produce(loader, item, first_box, stages, [](int) {});
+      produce(loader, job, first_box, stages, [](int) {});
     });
     admit_next_kernel();
     // The block's barriers must outlive the other blocks' last arrivals.
@@ -141,10 +143,10 @@ struct wgmma_pipeline {
     }
   }
 
-  /// For a warpgroup whose rows lie outside C, and which leaves shared memory to the others.
-  __device__ static void skip(const work_item& item, ring& stages) {
+  /// A warpgroup whose rows lie outside C only releases each stage.
+  __device__ static void skip(const tile_job& job, ring& stages) {
 #pragma unroll 1
-    for (int left = static_cast<int>(item.k_end - item.k_begin); left > 0; left -= tile_k) {
+    for (int left = static_cast<int>(job.k_end - job.k_begin); left > 0; left -= tile_k) {
       stages.wait_until_full();
       release(stages.empty_barrier());
       stages.advance();
@@ -154,7 +156,7 @@ struct wgmma_pipeline {
   /// A stage is released only once the next one's instructions are queued behind its own.
   template <bool AKMajor, bool BKMajor>
   __device__ __forceinline__ static void drain(warp_tile& tile, int warpgroup, int length,
-                                               const scratch& shared, ring& stages) {
+                                               const shared_storage& shared, ring& stages) {
     shared_address previous = 0;
     pin_registers(tile.sums);
 #pragma unroll 1
@@ -180,30 +182,29 @@ struct wgmma_pipeline {
   }
 
   __device__ __forceinline__ static void consume(const gemm_task& task, const tensor_maps& maps,
-                                                 const schedule& tiles, int warp, scratch& shared,
-                                                 ring& stages) {
+                                                 const schedule& tiles, int warp,
+                                                 shared_storage& shared, ring& stages) {
     box_writer<Tuning.output_boxes> boxes(address_of(shared.outputs[warp]));
-    for_each_item(task, tiles, [&](work_item item) {
+    for_each_job(task, tiles, [&](tile_job job) {
       wait_for_earlier_kernels();
-      if (item.row + std::int64_t{warp / 4} * box_length >= task.a.extent)
-        return skip(item, stages);
-      item.row += std::int64_t{warp} * output_box_rows;
+      if (job.row + std::int64_t{warp / 4} * box_length >= task.a.extent) return skip(job, stages);
+      job.row += std::int64_t{warp} * output_box_rows;
       warp_tile tile;
-      sum_segments(task, item, tile.sums, [&](int length) {
+      sum_segments(task, job, tile.sums, [&](int length) {
         with_layouts(task, [&]<bool AKMajor, bool BKMajor>() {
           drain<AKMajor, BKMajor>(tile, warp / 4, length, shared, stages);
         });
       });
       if (maps.stores_boxes) {
-        boxes.template write<Input>(task, maps.c, item, tile);
+        boxes.template write<Input>(task, maps.c, job, tile);
       } else if (maps.adds_boxes && outweighs_subnormals(task, tile)) {
-        boxes.add(task, maps.c, item, tile);
-      } else if (can_write_fragments<warp_tile>(task, item)) {
-        write_fragments<16>(task, item, tile);
+        boxes.add(task, maps.c, job, tile);
+      } else if (can_write_fragments<warp_tile>(task, job)) {
+        write_fragments<16>(task, job, tile);
       } else {
         boxes.wait_until_free();
-        // Sound: the boxes are this warp's, and an assertion above shows that a piece fits them.
-        write_warp_tile(task, item, tile,
+        // Sound: the boxes are this warp's, only asm has touched them, and a piece fits them.
+        write_warp_tile(task, job, tile,
                         *reinterpret_cast<typename warp_tile::piece*>(shared.outputs[warp]));
       }
     });
@@ -213,12 +214,12 @@ struct wgmma_pipeline {
   __device__ __forceinline__ static void run(const gemm_task& task, const tensor_maps& maps,
                                              const schedule& tiles) {
     // The swizzle repeats every 1024 bytes.
-    extern __shared__ __align__(1024) std::byte wgmma_scratch[];
+    extern __shared__ __align__(1024) std::byte wgmma_memory[];
     // Sound: the launch asks for this struct's size, and nothing else uses the memory.
-    scratch& shared = *reinterpret_cast<scratch*>(wgmma_scratch);
+    shared_storage& shared = *reinterpret_cast<shared_storage*>(wgmma_memory);
     ring stages(address_of(shared.barriers));
     stages.initialise(2, consumer_warps * cluster_size);
-    publish_to_copy_engine();
+    fence_for_tma();
     cluster_size > 1 ? synchronise_cluster() : __syncthreads();
     // The shuffle tells the compiler that the value is the same in all lanes.
     const int warp = __shfl_sync(~0U, this_thread() / warp_size, 0);
@@ -236,7 +237,7 @@ struct wgmma_pipeline {
 };
 
 /// Grid: persistent clusters, with one block on each multiprocessor.
-/// Memory: the copy engine loads swizzled boxes of A and B, and writes C where its layout allows.
+/// Memory: TMA loads swizzled boxes of A and B, and writes C where its layout allows.
 /// Precision: the tensor tier: bf16 or f16 products, summed in f32 by ascending k.
 template <class Pipeline>
 __global__ void __launch_bounds__(Pipeline::threads, 1)
@@ -249,12 +250,12 @@ __global__ void __launch_bounds__(Pipeline::threads, 1)
   }
 }
 
-inline cudaError_t make_tensor_maps(tensor_maps& maps, const gemm_task& task) {
-  if (const cudaError_t status = make_operand_maps(maps.a, task.a, task)) return status;
-  if (const cudaError_t status = make_operand_maps(maps.b, task.b, task)) return status;
+inline launch_error make_tensor_maps(tensor_maps& maps, const gemm_task& task) {
+  if (const launch_error error = make_operand_maps(maps.a, task.a, task)) return error;
+  if (const launch_error error = make_operand_maps(maps.b, task.b, task)) return error;
   maps.stores_boxes = can_store_boxes(task);
   maps.adds_boxes = can_add_boxes(task);
-  if (!maps.stores_boxes && !maps.adds_boxes) return cudaSuccess;
+  if (!maps.stores_boxes && !maps.adds_boxes) return nullptr;
   const output& c = task.c;
   return make_tensor_map(maps.c,
                          {c.data, task.b.extent, task.a.extent, task.batches, c.row_stride,
@@ -263,18 +264,18 @@ inline cudaError_t make_tensor_maps(tensor_maps& maps, const gemm_task& task) {
 }
 
 template <class Pipeline>
-cudaError_t launch_wgmma(const gemm_task& task, const launch_site& site) {
+launch_error launch_wgmma(const gemm_task& task, const launch_site& site) {
   tensor_maps maps{};
-  if (const cudaError_t status = make_tensor_maps(maps, task)) return status;
-  if (const cudaError_t status =
-          allow_scratch<wgmma_gemm<Pipeline>>(sizeof(typename Pipeline::scratch)))
-    return status;
+  if (const launch_error error = make_tensor_maps(maps, task)) return error;
+  if (const launch_error error =
+          allow_shared_bytes_once<wgmma_gemm<Pipeline>>(sizeof(typename Pipeline::shared_storage)))
+    return error;
   const typename Pipeline::schedule tiles(task);
   constexpr int cluster_size = Pipeline::cluster_size;
   const std::int64_t clusters = site.gpu.multiprocessors / cluster_size;
   return launch(wgmma_gemm<Pipeline>,
                 {std::min(tiles.size(), clusters) * cluster_size, Pipeline::threads,
-                 sizeof(typename Pipeline::scratch), cluster_size},
+                 sizeof(typename Pipeline::shared_storage), cluster_size},
                 site, task, maps, tiles);
 }
 
@@ -292,8 +293,8 @@ gemm_kernel wgmma_kernel(const kernel_cost& cost) {
       .tile_n = Tuning.tile_n,
       .k_step = Tuning.tile_k,
       .blocks_per_tile = Tuning.cluster_size,
-      .blocks_per_multiprocessor = 1,
-      .scratch_bytes = sizeof(typename kernel::scratch),
+      .resident_blocks = 1,
+      .shared_bytes = sizeof(typename kernel::shared_storage),
       .cost = cost,
       .launch = launch_wgmma<kernel>};
 }

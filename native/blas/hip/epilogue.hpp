@@ -1,11 +1,10 @@
-// The last lines of the contract, from an element's total to C.
+// Applies alpha, beta and the bias to each element's total, and stores it in C.
 #pragma once
 
 #include <cmath>
 
 #include "native/blas/hip/wavefront.hpp"
-
-#include "native/blas/cuda/schedule.cuh"
+#include "native/gpu/tile_schedule.cuh"
 
 namespace spanwise::detail::hip {
 
@@ -17,7 +16,7 @@ template <class Out, class Sum>
 __device__ __forceinline__ void finish_as(const output& c, const element_place& at, Sum total) {
   Out& element = static_cast<Out*>(c.data)[at.batch * c.batch_stride + at.split * c.split_stride +
                                            at.row * c.row_stride + at.column * c.column_stride];
-  Sum t = static_cast<Sum>(c.alpha) * cuda::final_total(total);
+  Sum t = static_cast<Sum>(c.alpha) * final_total(total);
   if (c.beta != 0) t = std::fma(static_cast<Sum>(c.beta), static_cast<Sum>(element), t);
   if (c.bias != nullptr) t += static_cast<const Sum*>(c.bias)[c.bias_per_row ? at.row : at.column];
   element = static_cast<Out>(t);
@@ -30,7 +29,8 @@ __device__ __forceinline__ void finish(const output& c, const element_place& at,
   if constexpr (sizeof(Input) < sizeof(Sum)) finish_as<Input>(c, at, total);
 }
 
-/// Whole rows of a tile, which pass through LDS so that adjacent lanes store adjacent elements.
+/// Whole rows of a tile, which pass through shared memory so that adjacent lanes store adjacent
+/// elements.
 template <class Sum, int Tile>
 struct tile_band {
   static constexpr int rows = std::min<int>(Tile, (16 << 10) / (Tile * sizeof(Sum)));
@@ -46,15 +46,16 @@ __device__ __forceinline__ void for_each_sum(const Math& math, int rows, int col
 #pragma unroll 1
   for (int top = 0; top < rows; top += band_rows) {
     const int thread = thread_number(), column = thread % Tile;
-    barrier();
+    block_barrier();
 #pragma unroll
     for (int i = 0; i < Math::count; ++i)
       if (Math::row_of(thread, i) / band_rows == top / band_rows)
         band.sums[Math::row_of(thread, i) % band_rows][Math::column_of(thread, i)] = math.get(i);
-    barrier();
+    block_barrier();
     if (column >= columns) continue;
 #pragma unroll 1
-    for (int row = thread / Tile; row < std::min(+band_rows, rows - top); row += group_size / Tile)
+    for (int row = thread / Tile; row < std::min(+band_rows, rows - top);
+         row += block_threads / Tile)
       visit(top + row, column, band.sums[row][column]);
   }
 }

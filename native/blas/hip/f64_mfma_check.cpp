@@ -21,7 +21,7 @@ double probing_value(std::int64_t row, std::mt19937_64& random) {
 
 }  // namespace
 
-std::string f64_mfma_objection(const device_round_trip& on_device, void* stream) {
+std::string f64_mfma_objection(const device_round_trip& on_device, const launch_site& site) {
   constexpr std::int64_t b_at = probe_side * probe_depth, c_at = 2 * b_at;
   std::vector<double> memory(c_at + probe_side * probe_side);
   double* const values = memory.data();
@@ -29,23 +29,22 @@ std::string f64_mfma_objection(const device_round_trip& on_device, void* stream)
   for (std::int64_t i = 0; i < c_at; ++i)
     values[i] = probing_value(i < b_at ? i / probe_depth : 0, random);
 
-  const char* failure = nullptr;
+  launch_error failure = nullptr;
   on_device(memory, [&](double* copy) {
-    const gemm_problem problem{probe_side,
-                               probe_side,
-                               probe_depth,
-                               1,
-                               element_type::f64,
-                               element_type::f64,
-                               false,
-                               1,
-                               0,
-                               {copy, probe_depth, 1, 0},
-                               {copy + b_at, probe_side, 1, 0},
-                               {copy + c_at, probe_side, 1, 0},
-                               nullptr};
-    const gpu_traits gpu{.compute_units = 1, .has_mfma = true, .uses_f64_mfma = true};
-    failure = run_gemm(plan_gemm(problem, gpu), problem, nullptr, stream);
+    const gemm_problem problem{.m = probe_side,
+                               .n = probe_side,
+                               .k = probe_depth,
+                               .batches = 1,
+                               .input = element_type::f64,
+                               .output = element_type::f64,
+                               .tensor_tier = false,
+                               .alpha = 1,
+                               .beta = 0,
+                               .a = {copy, probe_depth, 1, 0},
+                               .b = {copy + b_at, probe_side, 1, 0},
+                               .c = {copy + c_at, probe_side, 1, 0},
+                               .bias = nullptr};
+    failure = run_gemm(plan_gemm(problem, site.gpu, true), problem, nullptr, site);
   });
   if (failure != nullptr) return failure;
 

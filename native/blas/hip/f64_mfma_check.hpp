@@ -15,7 +15,7 @@ using device_round_trip =
     std::function<void(std::span<double> memory, const std::function<void(double*)>& work)>;
 
 /// Compares a product on the matrix cores with the contract's chain of `fma`. Returns the first
-/// difference, or nothing. The thread must keep subnormals.
-std::string f64_mfma_objection(const device_round_trip& on_device, void* stream);
+/// difference, or nothing. The GPU must have MFMA, and the thread must keep subnormals.
+std::string f64_mfma_objection(const device_round_trip& on_device, const launch_site& site);
 
 }  // namespace spanwise::detail::hip

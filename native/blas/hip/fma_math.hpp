@@ -12,7 +12,7 @@ struct fma_math {
   using slab = outer_major_slab<sum, Tile, slab_depth<Input, sum>(Tile)>;
   static constexpr bool needs_mfma = false;
   static constexpr int side = 16, per_thread = Tile / side, count = per_thread * per_thread;
-  static_assert(side * side == group_size);
+  static_assert(side * side == block_threads);
 
   using pair = registers<sum, 2>;
 
@@ -47,7 +47,8 @@ struct fma_math {
   }
 
  private:
-  /// A thread's rows or columns are runs of one vector, so that neighbours read adjacent LDS.
+  /// A thread's rows or columns are runs of one vector, so that neighbours read adjacent shared
+  /// memory.
   __device__ static int outer(int place, int i) {
     constexpr int run = vector_bytes / sizeof(sum);
     return (i / run * side + place) * run + i % run;

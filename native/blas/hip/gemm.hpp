@@ -2,21 +2,18 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
 
 #include <spanwise/detail/contract/gemm_problem.hpp>
 
+#include "native/gpu/launch_site.hpp"
+
 namespace spanwise::detail::hip {
 
-struct gpu_traits {
-  int compute_units;
-  bool has_mfma;
-  bool uses_f64_mfma;  ///< Only once `f64_mfma_objection` has found nothing.
-};
+using namespace native_gpu;
 
 /// Agrees with `compiled_for_mfma` in wavefront.hpp.
-constexpr bool has_mfma(std::string_view architecture) {
-  return architecture == "gfx90a" || architecture.starts_with("gfx94");
+constexpr bool has_mfma(const gpu_traits& gpu) {
+  return gpu.architecture == 0x90a || (gpu.architecture >= 0x940 && gpu.architecture <= 0x942);
 }
 
 /// Nothing but `uses_tensor_tier` changes a bit of the result.
@@ -27,16 +24,16 @@ struct gemm_plan {
   bool transposes;  ///< Computes C' = B' A'.
   bool splits;      ///< Runs the segments of k in parallel, then adds them in order.
   int tile;
-  int groups;
+  int blocks;
   std::size_t workspace_bytes;
 };
 
-/// Chooses a kernel. Touches no device and never fails.
-gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu);
+/// Chooses a kernel. Touches no device and never fails. A plan with f64 MFMA may run only once
+/// `f64_mfma_objection` has found nothing.
+gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu, bool allows_f64_mfma);
 
-/// Enqueues the plan on `stream`, whose device must be current. `workspace` is aligned to 256 bytes
-/// and uninitialised. Returns null, or HIP's description of the failure.
-const char* run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
-                     void* stream);
+/// Enqueues the plan. `workspace` is aligned to 256 bytes and uninitialised.
+launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
+                      const launch_site& site);
 
 }  // namespace spanwise::detail::hip

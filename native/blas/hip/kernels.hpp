@@ -6,8 +6,8 @@
 
 namespace spanwise::detail::hip {
 
-/// Grid: workgroups of 256 threads, each taking every `groups`-th square tile of C.
-/// Memory: slabs of A and B pass through registers into LDS, in whole vectors.
+/// Grid: thread blocks of 256 threads, each taking every `blocks`-th square tile of C.
+/// Memory: slabs of A and B pass through registers into shared memory, in whole vectors.
 /// Precision: `Math`'s: the exact tier's fma chains, or MFMA's sums in f32 or f64.
 template <class Math>
 struct product_kernel {
@@ -17,72 +17,73 @@ struct product_kernel {
   static constexpr int tile = slab::tile;
 
   gemm_task task;
-  cuda::tile_schedule<tile, tile> schedule;
-  int groups;
-  /// A tile for each workgroup, for the total of its earlier segments. In registers that would
+  tile_schedule<tile, tile> schedule;
+  int blocks;
+  /// A tile for each thread block, for the total of its earlier segments. In registers that would
   /// halve the tile, and it is touched once in 4096 steps.
   sum* totals;
 
   __device__ __forceinline__ void run() const {
-    auto& shared = group_memory<lds>();
-    for (std::int64_t index = group_number(); index < schedule.size(); index += groups) {
-      const cuda::work_item item = schedule.item(task, index);
-      std::int64_t first = item.k_begin;
+    auto& shared = shared_memory<shared_storage>();
+    for (std::int64_t index = block_number(); index < schedule.size(); index += blocks) {
+      const tile_job job = schedule.job(task, index);
+      std::int64_t first = job.k_begin;
       do {
-        const std::int64_t end = std::min(first + task.segment_length, item.k_end);
+        const std::int64_t end = std::min(first + task.segment_length, job.k_end);
         Math math{};
-        sum_segment(item, first, static_cast<int>(end - first), math, shared);
-        hand_on(item, first == item.k_begin, end == item.k_end, math, shared);
+        sum_segment(job, first, static_cast<int>(end - first), math, shared);
+        hand_on(job, first == job.k_begin, end == job.k_end, math, shared);
         first = end;
-      } while (first < item.k_end);
+      } while (first < job.k_end);
     }
   }
 
  private:
-  union lds {
+  /// A barrier lies between the uses of one member and of the other.
+  union shared_storage {
     struct {
       slab a, b;
     } slabs;
     tile_band<sum, tile> band;
   };
 
-  __device__ __forceinline__ void sum_segment(const cuda::work_item& item, std::int64_t first,
-                                              int length, Math& math, lds& shared) const {
+  __device__ __forceinline__ void sum_segment(const tile_job& job, std::int64_t first, int length,
+                                              Math& math, shared_storage& shared) const {
     const int thread = thread_number();
-    slab_loader<typename Math::input, slab> a(thread, task.a, item.batch, item.row, first),
-        b(thread, task.b, item.batch, item.column, first);
+    slab_loader<typename Math::input, slab> a(thread, task.a, job.batch, job.row, first),
+        b(thread, task.b, job.batch, job.column, first);
     a.fetch(length);
     b.fetch(length);
     do {
-      barrier();
+      block_barrier();
       a.store(thread, shared.slabs.a);
       b.store(thread, shared.slabs.b);
       length -= slab::depth;
       a.fetch(length);
       b.fetch(length);
-      barrier();
+      block_barrier();
       math.add_products(thread, shared.slabs.a, shared.slabs.b);
     } while (length > 0);
   }
 
   /// Adds a segment to the earlier ones, and after the last writes C.
-  __device__ __forceinline__ void hand_on(const cuda::work_item& item, bool is_first, bool is_last,
-                                          const Math& math, lds& shared) const {
+  __device__ __forceinline__ void hand_on(const tile_job& job, bool is_first, bool is_last,
+                                          const Math& math, shared_storage& shared) const {
     const auto clipped = [](std::int64_t left) {
       return static_cast<int>(std::min<std::int64_t>(left, +tile));
     };
-    for_each_sum(
-        math, clipped(task.a.extent - item.row), clipped(task.b.extent - item.column), shared.band,
-        [&](int row, int column, sum total) {
-          const std::int64_t kept = (std::int64_t{group_number()} * tile + row) * tile + column;
-          if (!is_first) total = totals[kept] + total;
-          if (is_last) {
-            finish<typename Math::input>(
-                task.c, {item.batch, item.split, item.row + row, item.column + column}, total);
-          } else {
-            totals[kept] = total;
-          }
-        });
+    for_each_sum(math, clipped(task.a.extent - job.row), clipped(task.b.extent - job.column),
+                 shared.band, [&](int row, int column, sum total) {
+                   const std::int64_t kept =
+                       (std::int64_t{block_number()} * tile + row) * tile + column;
+                   if (!is_first) total = totals[kept] + total;
+                   if (is_last) {
+                     finish<typename Math::input>(
+                         task.c, {job.batch, job.split, job.row + row, job.column + column}, total);
+                   } else {
+                     totals[kept] = total;
+                   }
+                 });
   }
 };
 
@@ -97,15 +98,15 @@ struct pack_kernel {
 
   operand from;
   std::int64_t length, lines, vectors;
-  int groups;
+  int blocks;
   void* to;
 
   __device__ void run() const {
     const std::int64_t per_line = divide_up(length, width);
     const std::int64_t step = from.k_major ? from.k_stride : from.outer_stride;
     const std::int64_t line_stride = from.k_major ? from.outer_stride : from.k_stride;
-    for (std::int64_t index = std::int64_t{group_number()} * group_size + thread_number();
-         index < vectors; index += std::int64_t{groups} * group_size) {
+    for (std::int64_t index = std::int64_t{block_number()} * block_threads + thread_number();
+         index < vectors; index += std::int64_t{blocks} * block_threads) {
       const std::int64_t line = index / per_line, first = index % per_line * width;
       const Bits* const source = static_cast<const Bits*>(from.data) +
                                  line / lines * from.batch_stride + line % lines * line_stride;
@@ -130,7 +131,7 @@ struct add_segments_kernel {
 
   __device__ void run() const {
     const std::int64_t columns = task.b.extent, size = task.a.extent * columns;
-    const std::int64_t index = std::int64_t{group_number()} * group_size + thread_number();
+    const std::int64_t index = std::int64_t{block_number()} * block_threads + thread_number();
     const std::int64_t batch = index / size, element = index % size;
     if (batch >= task.batches) return;
     Sum total = 0;

@@ -1,5 +1,5 @@
 // A slab is the part of A or B that one step along k uses. It waits in registers while the slab
-// before it is multiplied, and then moves to LDS.
+// before it is multiplied, and then moves to shared memory.
 #pragma once
 
 #include "native/blas/hip/wavefront.hpp"
@@ -61,13 +61,13 @@ class slab_loader {
 
  private:
   static constexpr int width = vector_bytes / sizeof(Input);
-  static constexpr int lines = Slab::tile * Slab::depth / (width * group_size);
+  static constexpr int lines = Slab::tile * Slab::depth / (width * block_threads);
 
   struct position {
     int outer, k;
   };
 
-  /// Threads count along k first, which suits both layouts of LDS.
+  /// Threads count along k first, which suits both layouts of shared memory.
   __device__ static position corner(int thread, bool k_major) {
     constexpr int vectors = Slab::depth / width, patches = Slab::depth / lines;
     return k_major ? position{thread / vectors * lines, thread % vectors * width}

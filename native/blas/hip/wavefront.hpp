@@ -1,12 +1,9 @@
-// All that the kernels need from HIP and from AMD's instructions. tests/native/blas/hip has a
-// header of this name that runs them on the host.
+// The AMD instructions that only the GEMM uses. tests/native/blas/hip has a header of this name
+// that runs the kernels on the host.
 #pragma once
 
-#include <hip/hip_runtime.h>
-
-#include <spanwise/float16.hpp>
-
 #include "native/blas/hip/tuning.hpp"
+#include "native/gpu/platform.cuh"
 
 namespace spanwise::detail::hip {
 
@@ -16,25 +13,18 @@ inline constexpr bool compiled_for_mfma = true;
 inline constexpr bool compiled_for_mfma = false;
 #endif
 
-/// The compiler cannot move a call, nor so what is worked out from it. Otherwise it would hoist
-/// every address of the edges and the epilogue above the main loop, and spill the sums.
+/// `this_thread`, but the compiler cannot move the call or anything derived from it. Otherwise it
+/// would compute all of the epilogue's addresses before the main loop, and spill the sums.
 __device__ inline int thread_number() {
   unsigned number = __builtin_amdgcn_workitem_id_x();
   asm volatile("" : "+v"(number));
-  return static_cast<int>(number % group_size);
+  return static_cast<int>(number % block_threads);
 }
-__device__ inline int group_number() { return static_cast<int>(__builtin_amdgcn_workgroup_id_x()); }
+__device__ inline int block_number() { return static_cast<int>(__builtin_amdgcn_workgroup_id_x()); }
 
-/// With Debian's HIP 5.2, `__syncthreads` is a real call, which costs a kernel half its registers.
-__device__ inline void barrier() {
-  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-  __builtin_amdgcn_s_barrier();
-  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
-}
-
-/// The workgroup's uninitialised LDS.
+/// The thread block's uninitialised shared memory.
 template <class T>
-__device__ T& group_memory() {
+__device__ T& shared_memory() {
   __shared__ T memory;
   return memory;
 }
@@ -74,7 +64,7 @@ __device__ __forceinline__ void mfma(const Input (&a)[PerLane], const Input (&b)
 /// Two wavefronts on a SIMD leave each 256 registers. The planner never chooses the trap, but HIP
 /// needs every kernel in the code object of every architecture.
 template <class Kernel>
-__global__ __launch_bounds__(group_size, 2) void kernel_entry(const Kernel kernel) {
+__global__ __launch_bounds__(block_threads, 2) void kernel_entry(const Kernel kernel) {
   if constexpr (Kernel::needs_mfma && !compiled_for_mfma) {
     __builtin_trap();
   } else {
@@ -82,15 +72,9 @@ __global__ __launch_bounds__(group_size, 2) void kernel_entry(const Kernel kerne
   }
 }
 
-/// Returns null, or HIP's description of the failure.
 template <class Kernel>
-const char* launch(Kernel kernel, int groups, void* stream) {
-  void* parameters[] = {&kernel};
-  // Sound: HIP names a kernel by its host function's address, which it only looks up.
-  const hipError_t status =
-      hipLaunchKernel(reinterpret_cast<const void*>(kernel_entry<Kernel>), dim3(groups),
-                      dim3(group_size), parameters, 0, static_cast<hipStream_t>(stream));
-  return status == hipSuccess ? nullptr : hipGetErrorString(status);
+launch_error start(const Kernel& kernel, int blocks, const launch_site& site) {
+  return launch(kernel_entry<Kernel>, {blocks, block_threads}, site, kernel);
 }
 
 }  // namespace spanwise::detail::hip

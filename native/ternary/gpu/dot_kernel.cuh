@@ -1,6 +1,7 @@
 // The product for a few tokens. A block owns a panel, and its warps take the steps in turn.
 #pragma once
 
+#include "native/ternary/gpu/output.cuh"
 #include "native/ternary/gpu/row_sums.cuh"
 
 namespace spanwise::ternary::detail::gpu {
@@ -73,7 +74,7 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
     const int total = sums[j].warp_total(lane);
     if ((lane & 4) == 0) warp_sums[warp][j * panel_rows + lane % 4 * 4 + lane / 8] = total;
   }
-  __syncthreads();
+  block_barrier();
   if (!writes) return;
   int total = 0;
   for (int other = 0; other < warps; ++other) total += warp_sums[other][threadIdx.x];
@@ -81,8 +82,8 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
 }
 
 template <int Tokens, int HeldSteps>
-const char* start_dot(const linear_plan& plan, const linear_problem& problem,
-                      const launch_site& site) {
+launch_error start_dot(const linear_plan& plan, const linear_problem& problem,
+                       const launch_site& site) {
   const std::int64_t token_groups = divide_up(problem.m, Tokens);
   return launch(dot_product<Tokens, HeldSteps>,
                 {divide_up(problem.n, panel_rows) * token_groups, plan.threads}, site, problem,

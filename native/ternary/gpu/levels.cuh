@@ -1,77 +1,76 @@
 // A block turns one token's activations into padded int8 levels.
 #pragma once
 
-#include "native/ternary/gpu/platform.cuh"
+#include "native/gpu/elements.cuh"
+#include "native/ternary/gpu/linear.hpp"
 
 namespace spanwise::ternary::detail::gpu {
 
 inline constexpr int max_warps = 16;
 
-/// Zeros past the row's end. Out of line, since aligned rows of whole packets never come here.
+/// Zeros past the row's end. Out of line, since aligned rows of whole vectors never come here.
 template <class T>
-__device__ __attribute__((noinline)) packet<std::uint32_t> gather_packet(const T* first,
-                                                                         int present) {
-  packet<T> result{};
+__device__ __attribute__((noinline)) full_vector<std::uint32_t> gather_vector(const T* first,
+                                                                              int present) {
+  full_vector<T> result{};
 #pragma unroll
-  for (int i = 0; i < packet<T>::size; ++i)
+  for (int i = 0; i < full_vector<T>::size; ++i)
     if (i < present) result.values[i] = first[i];
-  return __builtin_bit_cast(packet<std::uint32_t>, result);
+  return __builtin_bit_cast(full_vector<std::uint32_t>, result);
 }
 
 /// Every thread of the block calls it, and gets the row's scale. `store(i, word)` gets levels 4 i
 /// to 4 i + 3.
-template <int HeldPackets, class T, class Store>
+template <int HeldVectors, class T, class Store>
 __device__ __forceinline__ float quantise_row(const T* row, int k, Store store) {
-  // A thread's first packets load together, and stay in registers until the scale is known.
-  constexpr int size = packet<T>::size;
+  // A thread's first vectors load together, and stay in registers until the scale is known.
+  constexpr int size = full_vector<T>::size;
   const int stride = static_cast<int>(blockDim.x) * size;
-  const int first = static_cast<int>(threadIdx.x) * size, rest = first + HeldPackets * stride;
+  const int first = static_cast<int>(threadIdx.x) * size, rest = first + HeldVectors * stride;
   // Sound: only the address's low bits are used.
   const int whole = reinterpret_cast<std::uintptr_t>(row) % 16 == 0 ? k / size * size : 0;
   const auto load = [&](int column) {
-    // Sound: `whole` covers only complete packets of an aligned row.
-    return column < whole ? *reinterpret_cast<const packet<std::uint32_t>*>(row + column)
-                          : gather_packet(row + column, k - column);
+    // Sound: `whole` covers only complete vectors of an aligned row.
+    return column < whole ? *reinterpret_cast<const full_vector<std::uint32_t>*>(row + column)
+                          : gather_vector(row + column, k - column);
   };
 
-  packet<std::uint32_t> held[HeldPackets] = {};
+  full_vector<std::uint32_t> held[HeldVectors] = {};
 #pragma unroll
-  for (int i = 0; i < HeldPackets; ++i)
+  for (int i = 0; i < HeldVectors; ++i)
     if (const int column = first + i * stride; column < whole) held[i] = load(column);
   if (whole != k) {
 #pragma unroll
-    for (int i = 0; i < HeldPackets; ++i)
+    for (int i = 0; i < HeldVectors; ++i)
       if (const int column = first + i * stride; column >= whole && column < k)
         held[i] = load(column);
   }
-  const auto for_own_packets = [&](auto use) {
+  const auto for_own_vectors = [&](auto use) {
 #pragma unroll
-    for (int i = 0; i < HeldPackets; ++i)
+    for (int i = 0; i < HeldVectors; ++i)
       if (const int column = first + i * stride; column < k)
-        use(column, __builtin_bit_cast(packet<T>, held[i]));
+        use(column, __builtin_bit_cast(full_vector<T>, held[i]));
 #pragma unroll 1
     for (int column = rest; column < k; column += stride)
-      use(column, __builtin_bit_cast(packet<T>, load(column)));
+      use(column, __builtin_bit_cast(full_vector<T>, load(column)));
   };
 
   int largest = 0;
-  for_own_packets([&](int, const packet<T>& own) {
+  for_own_vectors([&](int, const full_vector<T>& own) {
     for (const T value : own.values)
-      largest = max(largest, static_cast<int>(magnitude_bits(widened(value))));
+      largest = max(largest, static_cast<int>(magnitude_bits(widen(value))));
   });
   __shared__ int warp_largest[max_warps];
   largest = largest_in_warp(largest);
   if (threadIdx.x % warp_size == 0) warp_largest[threadIdx.x / warp_size] = largest;
-  __syncthreads();
+  block_barrier();
   largest = largest_in_warp(warp_largest[threadIdx.x & (blockDim.x / warp_size - 1)]);
 
   const float scale = activation_scale(largest);
-  for_own_packets([&](int column, const packet<T>& own) {
+  for_own_vectors([&](int column, const full_vector<T>& own) {
 #pragma unroll
     for (int i = 0; i < size / 4; ++i) {
-      const auto level = [&](int j) {
-        return rounding_bits(widened(own.values[4 * i + j]) * scale);
-      };
+      const auto level = [&](int j) { return rounding_bits(widen(own.values[4 * i + j]) * scale); };
       store(static_cast<unsigned>(column) / size * (size / 4) + i,
             __byte_perm(__byte_perm(level(0), level(1), 0x40),
                         __byte_perm(level(2), level(3), 0x40), 0x5410));

@@ -13,7 +13,8 @@ namespace {
 
 using x_elements = spanwise::detail::element_set<float, bf16, f16, std::int8_t>;
 
-const char* start_tile_method(method kind, const linear_problem& problem, const launch_site& site) {
+launch_error start_tile_method(method kind, const linear_problem& problem,
+                               const launch_site& site) {
 #ifdef __HIP__
   return kind == method::tile_32 ? start_mfma<32>(problem, site) : start_mfma<128>(problem, site);
 #else
@@ -22,26 +23,23 @@ const char* start_tile_method(method kind, const linear_problem& problem, const 
   if (kind == method::tile_128)
     return start_tiles<warp_math<128>, thread_loader<128, 4>, 2>(problem, site);
   if (kind == method::hopper_64)
-    return start_tiles<warpgroup_math<64>, engine_loader<64, 4>, 4>(problem, site);
-  return start_tiles<warpgroup_math<128>, engine_loader<128, 4>, 2>(problem, site);
+    return start_tiles<warpgroup_math<64>, tma_loader<64, 4>, 4>(problem, site);
+  return start_tiles<warpgroup_math<128>, tma_loader<128, 4>, 2>(problem, site);
 #endif
 }
 
 }  // namespace
 
-const char* start_levels(const linear_plan& plan, const linear_problem& problem,
-                         std::int8_t* levels, float* scales, const device_traits& device,
-                         void* stream) {
+launch_error start_levels(const linear_plan& plan, const linear_problem& problem,
+                          std::int8_t* levels, float* scales, const launch_site& site) {
   const auto kernel = x_elements::visit(problem.x_type, []<class T>(T) { return &make_levels<T>; });
   // Enough threads to hold the row in registers.
   const int threads = problem.k * size_of(problem.x_type) <= 8 << 10 ? 128 : 256;
-  return launch(kernel, {problem.m, threads}, {device, stream}, problem, levels, scales,
-                plan.starts_early);
+  return launch(kernel, {problem.m, threads}, site, problem, levels, scales, plan.starts_early);
 }
 
-const char* start_product(const linear_plan& plan, const linear_problem& problem,
-                          const device_traits& device, void* stream) {
-  const launch_site site{device, stream};
+launch_error start_product(const linear_plan& plan, const linear_problem& problem,
+                           const launch_site& site) {
   if (plan.kind == method::dot_4) return start_dot<4, 5>(plan, problem, site);
   if (plan.kind != method::token) return start_tile_method(plan.kind, problem, site);
   return x_elements::visit(problem.x_type,

@@ -6,13 +6,11 @@
 #include <spanwise/detail/contract/ternary_problem.hpp>
 #include <spanwise/detail/operations/element_table.hpp>
 
+#include "native/gpu/launch_site.hpp"
+
 namespace spanwise::ternary::detail::gpu {
 
-struct device_traits {
-  int architecture;  ///< 90 for sm_90, and 0x90a for gfx90a.
-  int multiprocessors;
-  int number = 0;
-};
+using namespace spanwise::detail::native_gpu;
 
 inline constexpr int token_threads = 512;
 
@@ -21,18 +19,19 @@ enum class method {
   dot_4,    ///< The same for 4 tokens in a block.
   tile_32,  ///< Matrix instructions, for this many tokens in a block.
   tile_128,
-  hopper_64,  ///< The same with wgmma and the copy engine.
+  hopper_64,  ///< The same with wgmma and TMA.
   hopper_128,
 };
 
 struct linear_plan {
   method kind;
-  /// Whether the product's blocks may start while the levels are made. A few would then crowd onto
-  /// the multiprocessors that are idle.
+  /// Whether the product's thread blocks may start while the levels are still being made. In a
+  /// small
+  /// grid they would crowd onto the few multiprocessors that are idle at that moment.
   bool starts_early = true;
-  int threads = 0;  ///< Of `dot_4`.
-  int blocks = 0;   ///< Of `token`, like the scratch.
-  std::size_t scratch_bytes = 0;
+  int threads = 0;  ///< Only for `dot_4`.
+  int blocks = 0;   ///< Only for `token`, as is `shared_bytes`.
+  std::size_t shared_bytes = 0;
 
   bool needs_levels(const linear_problem& problem) const {
     return !problem.has_padded_levels() &&
@@ -40,16 +39,13 @@ struct linear_plan {
   }
 };
 
-linear_plan plan_linear(const linear_problem& problem, const device_traits& device);
+linear_plan plan_linear(const linear_problem& problem, const gpu_traits& device);
 const char* name_of(method kind);
 
-// Each starts one kernel, and returns null or the reason why it could not.
-
 /// Makes the padded levels, if the plan needs them. `scales` is for a real x.
-const char* start_levels(const linear_plan& plan, const linear_problem& problem,
-                         std::int8_t* levels, float* scales, const device_traits& device,
-                         void* stream);
-const char* start_product(const linear_plan& plan, const linear_problem& problem,
-                          const device_traits& device, void* stream);
+launch_error start_levels(const linear_plan& plan, const linear_problem& problem,
+                          std::int8_t* levels, float* scales, const launch_site& site);
+launch_error start_product(const linear_plan& plan, const linear_problem& problem,
+                           const launch_site& site);
 
 }  // namespace spanwise::ternary::detail::gpu

@@ -4,7 +4,7 @@
 // memory; the levels, which all four wavefronts use, pass through two stages of shared memory.
 #pragma once
 
-#include "native/ternary/gpu/platform.cuh"
+#include "native/ternary/gpu/output.cuh"
 
 namespace spanwise::ternary::detail::gpu {
 
@@ -31,7 +31,7 @@ __device__ inline four_sums mfma([[maybe_unused]] uint2 weights, [[maybe_unused]
   return sums;
 }
 
-/// Grid: a workgroup for each 128 rows and `Tokens` tokens.
+/// Grid: a thread block for each 128 rows and `Tokens` tokens.
 /// Memory: codes go straight to registers, and levels through two stages of shared memory.
 /// Precision: exact int32 sums, then one division and one product in f32.
 template <int Tokens>
@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(mfma_threads)
   constexpr int chunks = step_columns / 16, tokens_at_once = mfma_threads / chunks;
   constexpr int own_chunks = Tokens / tokens_at_once;
   // One spare chunk spreads the tokens over the banks.
-  __shared__ packet<std::uint32_t> shared[2][Tokens][chunks + 1];
+  __shared__ full_vector<std::uint32_t> shared[2][Tokens][chunks + 1];
 
   const unsigned thread = threadIdx.x, lane = thread % wavefront_size;
   const std::int64_t first_token = std::int64_t{blockIdx.x / row_tiles} * Tokens;
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(mfma_threads)
   const std::int64_t columns = padded_columns(problem.k);
 
   // Past an edge, a token or panel is loaded as the first. Its sums are never stored.
-  packet<std::uint32_t> coming[own_chunks];
+  full_vector<std::uint32_t> coming[own_chunks];
   std::uint32_t coming_codes[2][2];
   const auto load = [&](std::int64_t column) {
 #pragma unroll
@@ -58,7 +58,8 @@ __global__ void __launch_bounds__(mfma_threads)
       const auto* const row = static_cast<const std::int8_t*>(problem.x) +
                               (token < problem.m ? token : 0) * problem.x_stride;
       // Sound: padded levels are whole steps, aligned to 16 bytes.
-      coming[i] = reinterpret_cast<const packet<std::uint32_t>*>(row + column)[thread % chunks];
+      coming[i] =
+          reinterpret_cast<const full_vector<std::uint32_t>*>(row + column)[thread % chunks];
     }
 #pragma unroll
     for (std::int64_t i = 0; i < 4; ++i) {
@@ -78,7 +79,7 @@ __global__ void __launch_bounds__(mfma_threads)
       stage[i * tokens_at_once + thread / chunks][thread % chunks] = coming[i];
     std::uint32_t codes[2][2];
     __builtin_memcpy(codes, coming_codes, sizeof codes);
-    __syncthreads();
+    block_barrier();
     if (column + step_columns < columns) load(column + step_columns);
 #pragma unroll
     for (int chunk = 0; chunk < chunks; chunk += 2) {
@@ -112,7 +113,7 @@ __global__ void __launch_bounds__(mfma_threads)
 
 /// k must be positive.
 template <int Tokens>
-const char* start_mfma(const linear_problem& problem, const launch_site& site) {
+launch_error start_mfma(const linear_problem& problem, const launch_site& site) {
   const std::int64_t row_tiles = divide_up(problem.n, mfma_rows);
   return launch(mfma_product<Tokens>, {row_tiles * divide_up(problem.m, Tokens), mfma_threads},
                 site, problem, static_cast<unsigned>(row_tiles));

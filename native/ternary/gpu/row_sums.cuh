@@ -2,11 +2,12 @@
 // of four adjacent rows.
 #pragma once
 
-#include "native/ternary/gpu/platform.cuh"
+#include "native/gpu/elements.cuh"
+#include "native/ternary/gpu/linear.hpp"
 
 namespace spanwise::ternary::detail::gpu {
 
-using four_rows = packet<std::uint32_t>;
+using four_rows = full_vector<std::uint32_t>;
 
 /// One thread's sums for one token.
 class row_sums {
@@ -24,14 +25,14 @@ class row_sums {
     for (const std::uint32_t word : levels) levels_ = dot_4(0x0101'0101, word, levels_);
   }
 
-  /// The warp's total for row `4 * (lane % 4) + lane / 8`. Each exchange halves the rows held.
+  /// The warp's total for row `4 * (lane % 4) + lane / 8`. Each shuffle halves the rows held.
   __device__ __forceinline__ int warp_total(unsigned lane) const {
     const auto merge = [lane](int first, int second, int mask) {
       const bool keeps_second = (lane & mask) != 0;
-      return (keeps_second ? second : first) + exchange(keeps_second ? first : second, mask);
+      return (keeps_second ? second : first) + shuffle_xor(keeps_second ? first : second, mask);
     };
     const int half = merge(merge(own(0), own(2), 16), merge(own(1), own(3), 16), 8);
-    return half + exchange(half, 4);
+    return half + shuffle_xor(half, 4);
   }
 
  private:

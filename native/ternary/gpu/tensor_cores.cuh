@@ -4,7 +4,10 @@
 // in the same places, so the rest of the tile kernel does not know which one ran.
 #pragma once
 
-#include "native/ternary/gpu/platform.cuh"
+#include "native/gpu/elements.cuh"
+#include "native/gpu/nvidia/shared_memory.cuh"
+#include "native/gpu/nvidia/wgmma_groups.cuh"
+#include "native/ternary/gpu/linear.hpp"
 
 namespace spanwise::ternary::detail::gpu {
 
@@ -16,7 +19,7 @@ __device__ inline unsigned swizzled(unsigned token, unsigned chunk) {
 
 /// One thread's weights for a group of columns, by half of the group, fragment and register.
 struct weight_fragments {
-  __device__ __forceinline__ explicit weight_fragments(const packet<std::uint32_t>& rows) {
+  __device__ __forceinline__ explicit weight_fragments(const full_vector<std::uint32_t>& rows) {
 #pragma unroll
     for (int field = 0; field < 4; ++field) {
 #pragma unroll
@@ -33,7 +36,7 @@ struct weight_fragments {
 template <int Tokens>
 struct warp_math {
   static constexpr int tokens = Tokens;
-  static constexpr bool is_compiled = cuda::compiling_for_sm_80_or_later;
+  static constexpr bool is_compiled = compiling_for_sm_80_or_later;
   int sums[2][Tokens / 2] = {};
 
   __device__ void wait_for_earlier_groups() {}
@@ -44,9 +47,7 @@ struct warp_math {
 #pragma unroll
     for (int j = 0; j < Tokens / 8; ++j) {
       std::uint32_t b[4];
-      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(b[0]), "=r"(b[1]), "=r"(b[2]), "=r"(b[3])
-                   : "r"(tile + 8 * j * step_columns + swizzled(lane % 8, 4 * group + lane / 8)));
+      load_matrices(b, tile + 8 * j * step_columns + swizzled(lane % 8, 4 * group + lane / 8));
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
         const std::uint32_t(&a)[4] = weights.words[i / 2][i % 2];
@@ -91,28 +92,26 @@ __device__ __forceinline__ void wgmma(int (&d)[64], const std::uint32_t (&a)[4],
 template <int Tokens>
 struct warpgroup_math {
   static constexpr int tokens = Tokens;
-  static constexpr bool is_compiled = cuda::compiling_for_hopper;
+  static constexpr bool is_compiled = compiling_for_hopper;
   int sums[2][Tokens / 2] = {};
 
   /// Returns when only the latest group is still running.
-  __device__ void wait_for_earlier_groups() {
-    asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
-  }
+  __device__ void wait_for_earlier_groups() { wait_for_wgmma_groups<1>(); }
 
   __device__ __forceinline__ void start(const weight_fragments& weights, unsigned tile, int group) {
     constexpr std::uint64_t to_next_8_tokens = std::uint64_t{8} * step_columns,
                             swizzle_128_bytes = 1;
     constexpr std::uint64_t layout = to_next_8_tokens >> 4 << 32 | swizzle_128_bytes << 62;
-    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+    begin_wgmma_group();
 #pragma unroll
     for (int i = 0; i < 4; ++i)
       wgmma(sums[i % 2], weights.words[i / 2][i % 2],
             layout | (((tile & 0x3ffff) >> 4) + 4 * group + i / 2 * 2));
-    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+    end_wgmma_group();
   }
 
   __device__ __forceinline__ void finish() {
-    asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
+    wait_for_wgmma_groups<0>();
     for (auto& fragment : sums)
       for (int& sum : fragment) asm volatile("" : "+r"(sum)::"memory");
   }

@@ -1,7 +1,7 @@
 // Rescales and stores a tile of sums, as NVIDIA's matrix instructions leave them.
 #pragma once
 
-#include "native/ternary/gpu/platform.cuh"
+#include "native/ternary/gpu/output.cuh"
 
 namespace spanwise::ternary::detail::gpu {
 
@@ -80,7 +80,8 @@ __device__ __forceinline__ void store_tile(const linear_problem& problem,
     store_as(static_cast<float4*>(problem.y), [](float4 values) { return values; });
   } else {
     store_as(static_cast<uint2*>(problem.y), [type = problem.y_type](float4 values) {
-      return uint2{narrowed(type, values.x, values.y), narrowed(type, values.z, values.w)};
+      return uint2{narrow_pair_to(type, values.x, values.y),
+                   narrow_pair_to(type, values.z, values.w)};
     });
   }
 }

@@ -18,7 +18,7 @@ __device__ __forceinline__ void multiply_tile(const linear_problem& problem,
   // The swizzle repeats every 1024 bytes.
   extern __shared__ __align__(1024) std::byte tile_memory[];
   // Sound: the launch asks for this struct's size, and nothing else uses the memory.
-  auto& shared = *reinterpret_cast<typename Loader::scratch*>(tile_memory);
+  auto& shared = *reinterpret_cast<typename Loader::shared_storage*>(tile_memory);
   // The shuffle tells the compiler that the value is the same in all lanes.
   const tile_place tile{std::int64_t{blockIdx.x % row_tiles} * tile_rows,
                         std::int64_t{blockIdx.x / row_tiles} * Math::tokens,
@@ -36,14 +36,14 @@ __device__ __forceinline__ void multiply_tile(const linear_problem& problem,
   int stage = 0, previous = stages - 1;
   unsigned lap = 0;
   int column = 0;
-  // With a path round the loop, ptxas would wait after every wgmma.
+  // If the loop could be skipped, ptxas would wait after every wgmma.
 #pragma unroll 1
   do {
     loader.wait(stage, lap);
     const auto* const own =
         &shared.codes[stage][2 * tile.warp + lane / 16][lane % 4 * 4 + lane / 4 % 4];
-    const packet<std::uint32_t> first = own[0], second = own[16];
-    const unsigned own_levels = cuda::address_of(shared.levels[stage]);
+    const full_vector<std::uint32_t> first = own[0], second = own[16];
+    const unsigned own_levels = address_of(shared.levels[stage]);
     math.start(weight_fragments(first), own_levels, 0);
     math.wait_for_earlier_groups();
     math.start(weight_fragments(second), own_levels, 1);
@@ -78,14 +78,16 @@ __global__ void __launch_bounds__(tile_threads, Blocks)
 
 /// k must be positive. `Blocks` should fit a multiprocessor together.
 template <class Math, class Loader, int Blocks>
-const char* start_tiles(const linear_problem& problem, const launch_site& site) {
+launch_error start_tiles(const linear_problem& problem, const launch_site& site) {
   typename Loader::descriptor levels{};
-  if (const char* failure = Loader::describe(levels, problem)) return failure;
+  if (const launch_error error = Loader::describe(levels, problem)) return error;
+  const auto kernel = tile_product<Math, Loader, Blocks>;
+  constexpr std::size_t shared_bytes = sizeof(typename Loader::shared_storage);
+  if (const launch_error error = allow_shared_bytes(kernel, shared_bytes)) return error;
   const std::int64_t row_tiles = divide_up(problem.n, tile_rows);
-  return launch(tile_product<Math, Loader, Blocks>,
-                {row_tiles * divide_up(problem.m, Math::tokens), tile_threads,
-                 sizeof(typename Loader::scratch)},
-                site, problem, levels, static_cast<unsigned>(row_tiles));
+  return launch(kernel,
+                {row_tiles * divide_up(problem.m, Math::tokens), tile_threads, shared_bytes}, site,
+                problem, levels, static_cast<unsigned>(row_tiles));
 }
 
 }  // namespace spanwise::ternary::detail::gpu

@@ -2,7 +2,7 @@
 // panels of weights and a share of the levels. What lies past an edge is never stored.
 #pragma once
 
-#include "native/ternary/gpu/copies.cuh"
+#include "native/gpu/nvidia/tma.cuh"
 #include "native/ternary/gpu/tensor_cores.cuh"
 
 namespace spanwise::ternary::detail::gpu {
@@ -12,9 +12,9 @@ inline constexpr int tile_rows = tile_warps * 2 * panel_rows;
 inline constexpr int panel_step_bytes = panel_rows * step_columns / 4;
 
 template <int Tokens, int Stages>
-struct tile_scratch {
+struct tile_storage {
   std::byte levels[Stages][Tokens * step_columns];
-  packet<std::uint32_t> codes[Stages][2 * tile_warps][warp_size];
+  full_vector<std::uint32_t> codes[Stages][2 * tile_warps][warp_size];
   float2 scales[Tokens];
   std::uint64_t barriers[Stages];
 };
@@ -37,13 +37,13 @@ struct tile_place {
 template <int Tokens, int Stages>
 class thread_loader {
  public:
-  using scratch = tile_scratch<Tokens, Stages>;
+  using shared_storage = tile_storage<Tokens, Stages>;
   static constexpr int stages = Stages;
   struct descriptor {};
-  static const char* describe(descriptor&, const linear_problem&) { return nullptr; }
+  static launch_error describe(descriptor&, const linear_problem&) { return nullptr; }
 
   __device__ thread_loader(const linear_problem& problem, const descriptor&, const tile_place& tile,
-                           scratch& shared)
+                           shared_storage& shared)
       : shared_(shared),
         codes_(problem.codes + tile.first_panel() * tile.columns +
                std::size_t{threadIdx.x % warp_size} * 4),
@@ -77,7 +77,7 @@ class thread_loader {
   /// For the oldest stage.
   __device__ void wait(int /*stage*/, unsigned /*lap*/) const {
     asm volatile("cp.async.wait_group %0;" ::"n"(Stages - 2) : "memory");
-    __syncthreads();
+    block_barrier();
   }
 
   /// `wait` has already shown that every warp has left the stage before.
@@ -86,32 +86,31 @@ class thread_loader {
  private:
   static constexpr int chunks = step_columns / 16;
 
-  scratch& shared_;
+  shared_storage& shared_;
   const std::uint32_t* codes_;
   const std::int8_t* levels_;
   std::int64_t columns_, x_stride_;
   int panels_, tokens_left_;
 };
 
-/// Hopper's copy engine: one thread of each warp starts three copies.
+/// TMA, on Hopper: one thread of each warp starts three copies.
 template <int Tokens, int Stages>
-class engine_loader {
+class tma_loader {
  public:
-  using scratch = tile_scratch<Tokens, Stages>;
+  using shared_storage = tile_storage<Tokens, Stages>;
   using descriptor = CUtensorMap;
   static constexpr int stages = Stages;
 
   /// Pairs of levels pass for the map's 16-bit elements.
-  static const char* describe(descriptor& map, const linear_problem& problem) {
-    const cudaError_t status = cuda::make_tensor_map(
+  static launch_error describe(descriptor& map, const linear_problem& problem) {
+    return make_tensor_map(
         map, {problem.x, padded_columns(problem.k) / 2, problem.m, 1, problem.x_stride / 2, 0},
         own_tokens);
-    return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
   }
 
   /// The whole block constructs one, and synchronises.
-  __device__ engine_loader(const linear_problem& problem, const descriptor& map,
-                           const tile_place& tile, scratch& shared)
+  __device__ tma_loader(const linear_problem& problem, const descriptor& map,
+                        const tile_place& tile, shared_storage& shared)
       : shared_(shared),
         map_(map),
         codes_(problem.codes + tile.first_panel() * tile.columns),
@@ -120,18 +119,18 @@ class engine_loader {
         warp_(tile.warp),
         token_(static_cast<int>(tile.first_token) + tile.warp * own_tokens) {
     if (threadIdx.x == 0) {
-      cuda::prefetch_map(map);
+      prefetch_map(map);
       for (int stage = 0; stage < Stages; ++stage) initialise_barrier(barrier(stage), tile_warps);
-      cuda::publish_to_copy_engine();
+      fence_for_tma();
     }
-    __syncthreads();
+    block_barrier();
   }
 
   __device__ __forceinline__ void start(int column, int stage) const {
-    if (column >= columns_ || !cuda::is_elected_lane()) return;
-    cuda::arrive_expecting(barrier(stage), own_tokens * step_columns + panels_ * panel_step_bytes);
-    cuda::load_box<1>(cuda::address_of(shared_.levels[stage]) + warp_ * own_tokens * step_columns,
-                      map_, {column / 2, token_, 0}, barrier(stage));
+    if (column >= columns_ || !is_elected_lane()) return;
+    arrive_expecting(barrier(stage), own_tokens * step_columns + panels_ * panel_step_bytes);
+    load_box<1>(address_of(shared_.levels[stage]) + warp_ * own_tokens * step_columns, map_,
+                {column / 2, token_, 0}, barrier(stage));
 #pragma unroll
     for (int i = 0; i < 2; ++i)
       if (i < panels_)
@@ -139,17 +138,17 @@ class engine_loader {
                         panel_step_bytes, barrier(stage));
   }
 
-  __device__ void wait(int stage, unsigned lap) const { cuda::wait_for_phase(barrier(stage), lap); }
-  __device__ void wait_for_readers() const { __syncthreads(); }
+  __device__ void wait(int stage, unsigned lap) const { wait_for_phase(barrier(stage), lap); }
+  __device__ void wait_for_readers() const { block_barrier(); }
 
  private:
   static constexpr int own_tokens = Tokens / tile_warps;
 
-  __device__ cuda::shared_address barrier(unsigned stage) const {
-    return cuda::address_of(&shared_.barriers[stage]);
+  __device__ shared_address barrier(unsigned stage) const {
+    return address_of(&shared_.barriers[stage]);
   }
 
-  scratch& shared_;
+  shared_storage& shared_;
   const descriptor& map_;
   const std::uint32_t* codes_;
   int columns_, panels_, warp_, token_;

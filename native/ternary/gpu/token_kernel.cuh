@@ -5,8 +5,9 @@
 // does for itself, and multiply. A chain of layers thus keeps the memory busy from end to end.
 #pragma once
 
-#include "native/ternary/gpu/copies.cuh"
+#include "native/ternary/gpu/block_copy.cuh"
 #include "native/ternary/gpu/levels.cuh"
+#include "native/ternary/gpu/output.cuh"
 #include "native/ternary/gpu/row_sums.cuh"
 
 namespace spanwise::ternary::detail::gpu {
@@ -30,7 +31,7 @@ __device__ __forceinline__ float share_levels(const linear_problem& problem, fou
     for (int chunk = static_cast<int>(threadIdx.x); chunk * 16 < k;
          chunk += static_cast<int>(blockDim.x)) {
       // Sound: padded levels are whole steps, aligned to 16 bytes.
-      const auto own = reinterpret_cast<const packet<std::uint32_t>*>(row)[chunk];
+      const auto own = reinterpret_cast<const full_vector<std::uint32_t>*>(row)[chunk];
       for (int i = 0; i < 4; ++i) store(4 * chunk + i, own.values[i]);
     }
     return scale;
@@ -56,9 +57,9 @@ __global__ void __launch_bounds__(token_threads)
   const int steps = static_cast<int>(divide_up(problem.k, step_columns));
 
   // The block's steps follow each other in memory, panel after panel. Each warp takes a run.
-  extern __shared__ four_rows token_scratch[];
-  four_rows* const levels = token_scratch;
-  four_rows* const codes = token_scratch + padded_columns(problem.k) / 16;
+  extern __shared__ four_rows token_memory[];
+  four_rows* const levels = token_memory;
+  four_rows* const codes = token_memory + padded_columns(problem.k) / 16;
   // Sound: the codes are an aligned array, and each panel is whole vectors.
   const block_copy weights(
       codes,
@@ -93,16 +94,18 @@ __global__ void __launch_bounds__(token_threads)
     const int total = own.warp_total(lane);
     if ((lane & 4) == 0) atomicAdd(&sums[panel * panel_rows + lane % 4 * 4 + lane / 8], total);
   }
-  __syncthreads();
+  block_barrier();
   if (writes)
     store_output(problem, 0, row, rescaled(static_cast<float>(sums[thread]), scale, row_scale));
 }
 
 template <class T>
-const char* start_token(const linear_plan& plan, const linear_problem& problem,
-                        const launch_site& site) {
+launch_error start_token(const linear_plan& plan, const linear_problem& problem,
+                         const launch_site& site) {
   const auto panels = static_cast<int>(divide_up(problem.n, panel_rows));
-  return launch(token_product<T>, {plan.blocks, token_threads, plan.scratch_bytes}, site, problem,
+  if (const launch_error error = allow_shared_bytes(token_product<T>, plan.shared_bytes))
+    return error;
+  return launch(token_product<T>, {plan.blocks, token_threads, plan.shared_bytes}, site, problem,
                 panel_shares{panels / plan.blocks, panels % plan.blocks});
 }
 

@@ -1,10 +1,8 @@
 // Gives the CUDA kernels their device's traits, stream and workspace.
-#include <spanwise/detail/memory/dispatch.hpp>
-
 #include "native/blas/cuda/gemm.hpp"
-#include "src/backends/cuda/context.hpp"
+#include "src/backends/cuda/driver.hpp"
 #include "src/operations/blas/implementation.hpp"
-#include "src/runtime/queue/queue_state.hpp"
+#include "src/operations/native_gpu.hpp"
 
 namespace spanwise::detail {
 namespace {
@@ -13,12 +11,13 @@ cuda::gpu_traits traits_of(const device_info& device) {
   CUdevice handle = 0;
   cuda::check(cuda::driver().cuDeviceGet(&handle, device.number), "cuDeviceGet");
   // The device's max_scratch_bytes is what OpenMP kernels can have, which may be far less.
-  int scratch_bytes = 0;
+  int shared_bytes = 0;
   cuda::check(cuda::driver().cuDeviceGetAttribute(
-                  &scratch_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, handle),
+                  &shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, handle),
               "cuDeviceGetAttribute");
-  return {cuda::compute_capability(device), device.compute_units,
-          static_cast<std::size_t>(scratch_bytes)};
+  cuda::gpu_traits gpu = gpu_traits_of(device);
+  gpu.max_shared_bytes = static_cast<std::size_t>(shared_bytes);
+  return gpu;
 }
 
 gemm_choice choose_on_cuda(const queue& where, const gemm_problem& problem) {
@@ -31,12 +30,10 @@ void run_on_cuda(const queue& where, queue_call& call, const gemm_problem& probl
   const cuda::gemm_plan plan = cuda::plan_gemm(problem, gpu);
   if (!plan.uses_tensor_tier) settle_for_exact_tier(problem, plan.kernel_name);
   void* const workspace = call.temporary(plan.workspace_bytes);
-  enqueue(call, [plan, problem, gpu, workspace](queue_call& now) {
-    void* const stream = now.state().device->native_stream();
-    if (const char* failure = cuda::run_gemm(plan, problem, gpu, workspace, stream))
-      refuse(errc::device_failure, now.name().text(), ": cannot start ", plan.kernel_name, ": ",
-             failure);
-  });
+  enqueue_native(call, plan.kernel_name, gpu,
+                 [plan, problem, workspace](const cuda::launch_site& site) {
+                   return cuda::run_gemm(plan, problem, workspace, site);
+                 });
 }
 
 }  // namespace

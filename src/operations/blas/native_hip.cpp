@@ -1,20 +1,17 @@
 // Gives the HIP kernels their device's traits, stream and workspace.
 #include <map>
 
-#include <spanwise/detail/memory/dispatch.hpp>
-
 #include "native/blas/hip/f64_mfma_check.hpp"
 #include "src/operations/blas/implementation.hpp"
+#include "src/operations/native_gpu.hpp"
 #include "src/runtime/diagnostics/environment.hpp"
-#include "src/runtime/queue/queue_state.hpp"
 
 namespace spanwise::detail {
 namespace {
 
 hip::gemm_plan plan_on(const device_info& device, const gemm_problem& problem) {
   static const bool wants_f64_mfma = is_switched_on("SPANWISE_HIP_F64_MFMA");
-  return hip::plan_gemm(problem,
-                        {device.compute_units, hip::has_mfma(device.architecture), wants_f64_mfma});
+  return hip::plan_gemm(problem, gpu_traits_of(device), wants_f64_mfma);
 }
 
 std::string test_f64_mfma(queue_call& call) {
@@ -26,7 +23,8 @@ std::string test_f64_mfma(queue_call& call) {
     device.download(memory.data(), copy, memory.size_bytes());
     device.wait();
   };
-  return hip::f64_mfma_objection(round_trip, device.native_stream());
+  return hip::f64_mfma_objection(round_trip,
+                                 {gpu_traits_of(call.state().info), device.native_stream()});
 }
 
 /// Tests each device once.
@@ -51,12 +49,10 @@ void run_on_hip(const queue& where, queue_call& call, const gemm_problem& proble
   if (!plan.uses_tensor_tier) settle_for_exact_tier(problem, plan.kernel_name);
   if (plan.uses_mfma && !plan.uses_tensor_tier) require_exact_f64_mfma(call);
   void* const workspace = call.temporary(plan.workspace_bytes);
-  enqueue(call, [plan, problem, workspace](queue_call& now) {
-    void* const stream = now.state().device->native_stream();
-    if (const char* failure = hip::run_gemm(plan, problem, workspace, stream))
-      refuse(errc::device_failure, now.name().text(), ": cannot start ", plan.kernel_name, ": ",
-             failure);
-  });
+  enqueue_native(call, plan.kernel_name, gpu_traits_of(where.device()),
+                 [plan, problem, workspace](const hip::launch_site& site) {
+                   return hip::run_gemm(plan, problem, workspace, site);
+                 });
 }
 
 }  // namespace

@@ -101,8 +101,8 @@ struct element_set {
     if constexpr (((sizeof(Member) >= Bytes) && ...)) {
       return Bytes;
     } else {
-      const bool has_size = (... || (sizeof(Member) == Bytes && type == element_type_of<Member>));
-      return has_size ? Bytes : bytes_of<Bytes / 2>(type);
+      if ((... || (sizeof(Member) == Bytes && type == element_type_of<Member>))) return Bytes;
+      return bytes_of<Bytes / 2>(type);
     }
   }
 

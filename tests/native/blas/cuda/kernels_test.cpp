@@ -1,4 +1,5 @@
 // Runs every plan that the planner could choose, not only the one that it would.
+#include <cuda_runtime_api.h>
 #include <doctest/doctest.h>
 
 #include <cmath>
@@ -76,7 +77,7 @@ class gpu_case {
     REQUIRE(cudaMemset(workspace.data(), 0xff, plan.workspace_bytes) == cudaSuccess);
     gemm_problem here = problem;
     here.c = c.as<void>(c_);
-    const char* const failure = run_gemm(plan, here, gpu, workspace.data(), nullptr);
+    const char* const failure = run_gemm(plan, here, workspace.data(), {gpu, nullptr});
     REQUIRE_MESSAGE(failure == nullptr, std::string(failure));
     stored_matrix result = c_;
     REQUIRE(cudaMemcpy(result.bytes.data(), c.data(), result.bytes.size(), cudaMemcpyDefault) ==
@@ -146,11 +147,11 @@ void check_rings(element_type input) {
     gpu_traits gpu = this_gpu();
     gpu.multiprocessors = kernel.blocks_per_tile;
     if (kernel.input != input || kernel.loads == loading::none || !runs_on(kernel, gpu)) continue;
-    // No ring holds more values of k than all of the block's scratch could.
+    // No ring holds more values of k than all of the block's shared memory could.
     const std::int64_t lines = kernel.tile_m / kernel.blocks_per_tile + kernel.tile_n;
-    const auto ring = static_cast<std::int64_t>(kernel.scratch_bytes / size_of(input)) / lines;
-    const gemm_shape shape{kernel.tile_m * kernel.blocks_per_multiprocessor + 8,
-                           round_up(ring / 2, 8) + 8, 64};
+    const auto ring = static_cast<std::int64_t>(kernel.shared_bytes / size_of(input)) / lines;
+    const gemm_shape shape{kernel.tile_m * kernel.resident_blocks + 8, round_up(ring / 2, 8) + 8,
+                           64};
     const gemm_case inputs = dense_case(shape, {kernel.input, kernel.input}, random);
     INFO(kernel.name, " on ", describe(inputs));
     const gpu_case on_gpu(inputs, kernel.tensor_tier);

@@ -39,15 +39,15 @@ gemm_problem dense_problem(gemm_shape shape, gemm_types types, bool tensor_tier)
 }
 
 void check_plan(const gemm_problem& problem, const gpu_traits& gpu) {
-  INFO(problem.m, " x ", problem.k, " x ", problem.n, " on sm_", gpu.compute_capability);
+  INFO(problem.m, " x ", problem.k, " x ", problem.n, " on sm_", gpu.architecture);
   const gemm_plan plan = plan_gemm(problem, gpu);
   REQUIRE(plan.kernel_name != nullptr);
   const gemm_kernel& kernel = all_kernels()[plan.kernel_index];
-  CHECK(plan.uses_tensor_tier == (problem.tensor_tier && gpu.compute_capability >= 80));
+  CHECK(plan.uses_tensor_tier == (problem.tensor_tier && gpu.architecture >= 80));
   CHECK(kernel.tensor_tier == (plan.uses_tensor_tier && problem.k > 0));
-  CHECK(kernel.scratch_bytes <= gpu.max_scratch_bytes);
-  CHECK((gpu.compute_capability == 90 || !kernel.hopper_only));
-  CHECK((gpu.compute_capability >= 80 || kernel.loads == loading::none));
+  CHECK(kernel.shared_bytes <= gpu.max_shared_bytes);
+  CHECK((gpu.architecture == 90 || !kernel.hopper_only));
+  CHECK((gpu.architecture >= 80 || kernel.loads == loading::none));
   CHECK(plan.workspace_bytes <= std::size_t{2} << 30);
 }
 
@@ -110,7 +110,7 @@ TEST_CASE("a long k runs in parallel only when C is too small to fill the GPU") 
   }
 }
 
-TEST_CASE("lines that start inside a sector are expected to slow the copy engine") {
+TEST_CASE("lines that start inside a sector are expected to slow TMA") {
   const auto estimate = [](std::int64_t row_stride) {
     gemm_problem problem =
         dense_problem({4096, 4096, 4096}, {element_type::f16, element_type::f16}, true);
@@ -125,7 +125,7 @@ TEST_CASE("lines that start inside a sector are expected to slow the copy engine
   CHECK(estimate(4112) == estimate(4096));
 }
 
-TEST_CASE("the copy engine gets no operand whose lines overlap") {
+TEST_CASE("TMA gets no operand whose lines overlap") {
   gemm_problem problem =
       dense_problem({512, 512, 512}, {element_type::f16, element_type::f16}, true);
   problem.a.row_stride = 8;

@@ -2,7 +2,7 @@
 set(native "${PROJECT_SOURCE_DIR}/native")
 spanwise_add_tests(hip-model HOST_ONLY
   SOURCES kernels_test.cpp wavefront_model.cpp ../../../gpu_model/scheduler.cpp
-          "${native}/blas/cuda/task.cpp" "${native}/blas/hip/f64_mfma_check.cpp"
+          "${native}/gpu/gemm_task.cpp" "${native}/blas/hip/f64_mfma_check.cpp"
           "${native}/blas/hip/gemm.cpp" "${native}/blas/hip/planner.cpp"
   LIBRARIES spanwise_gemm_test_support)
 target_include_directories(spanwise-hip-model-tests BEFORE PRIVATE model)

@@ -16,6 +16,8 @@ using wavefront_model::flaw;
 
 constexpr gemm_types f64_types = all_gemm_types[0];
 
+constexpr int gfx90a = 0x90a;
+
 /// One compute unit gets large tiles and carries segments; many get small ones and split them.
 constexpr int few_units = 1, many_units = 110;
 
@@ -47,13 +49,14 @@ struct outcome {
 
 outcome multiply(gemm_case inputs, bool asks_for_mfma, int units, flaw present = flaw::none) {
   const gemm_problem problem = problem_of(inputs, asks_for_mfma);
-  const hip::gemm_plan plan = hip::plan_gemm(problem, {units, true, asks_for_mfma});
+  const hip::launch_site site{{gfx90a, units}, nullptr};
+  const hip::gemm_plan plan = hip::plan_gemm(problem, site.gpu, asks_for_mfma);
   // All ones is a NaN in every type.
   const std::vector<std::byte> guard(4096, std::byte{0xff});
   std::vector<std::byte> workspace(plan.workspace_bytes + guard.size(), guard[0]);
   wavefront_model::now = {
       present, {inputs.a.bytes, inputs.b.bytes, {workspace.data(), plan.workspace_bytes}}};
-  CHECK(hip::run_gemm(plan, problem, workspace.data(), nullptr) == nullptr);
+  CHECK(hip::run_gemm(plan, problem, workspace.data(), site) == nullptr);
   CHECK(wavefront_model::now.bad_loads == 0);
   CHECK(std::memcmp(&workspace[plan.workspace_bytes], guard.data(), guard.size()) == 0);
   return {plan, std::move(inputs.c)};
@@ -97,10 +100,10 @@ TEST_CASE("the HIP kernels equal the plain loop on random cases, bit for bit") {
   }
 }
 
-TEST_CASE("segments of k add in order, carried by a workgroup or split among several") {
+TEST_CASE("segments of k add in order, carried by a thread block or split among several") {
   std::mt19937_64 random(3);
   for (const int units : {few_units, many_units}) {
-    // More tiles than a single compute unit gets workgroups.
+    // More tiles than a single compute unit gets thread blocks.
     gemm_case inputs =
         dense_case({3, 8200, 5, units == few_units ? 5 : 2}, all_gemm_types[2], random);
     inputs.alpha = 0.25;
@@ -144,7 +147,8 @@ TEST_CASE("the self-test accepts f64 MFMA only if it is the contract's chain") {
   const auto objection_to = [](flaw present) {
     wavefront_model::now.present = present;
     return hip::f64_mfma_objection(
-        [](std::span<double> memory, const auto& work) { work(memory.data()); }, nullptr);
+        [](std::span<double> memory, const auto& work) { work(memory.data()); },
+        {{gfx90a, many_units}, nullptr});
   };
   CHECK(objection_to(flaw::none) == "");
   for (const flaw present :
@@ -156,14 +160,12 @@ TEST_CASE("MFMA is planned only where it exists, and for f64 only on request") {
   std::mt19937_64 random(6);
   gemm_case narrow = dense_case({8, 8, 8}, all_gemm_types[2], random),
             wide = dense_case({8, 8, 8}, f64_types, random);
-  for (const char* architecture : {"gfx90a", "gfx942", "gfx908", "gfx1100"}) {
-    const bool has_mfma = hip::has_mfma(architecture);
-    const std::string name = architecture;
-    CHECK(has_mfma == (name == "gfx90a" || name == "gfx942"));
-    CHECK(hip::plan_gemm(problem_of(narrow, true), {1, has_mfma, false}).uses_tensor_tier ==
-          has_mfma);
-    CHECK(hip::plan_gemm(problem_of(wide, true), {1, has_mfma, true}).uses_mfma == has_mfma);
-    CHECK_FALSE(hip::plan_gemm(problem_of(wide, true), {1, has_mfma, false}).uses_mfma);
-    CHECK_FALSE(hip::plan_gemm(problem_of(narrow, false), {1, has_mfma, true}).uses_mfma);
+  for (const int architecture : {gfx90a, 0x942, 0x908, 0x1100}) {
+    const hip::gpu_traits gpu{architecture, 1};
+    const bool has_mfma = architecture == gfx90a || architecture == 0x942;
+    CHECK(hip::plan_gemm(problem_of(narrow, true), gpu, false).uses_tensor_tier == has_mfma);
+    CHECK(hip::plan_gemm(problem_of(wide, true), gpu, true).uses_mfma == has_mfma);
+    CHECK_FALSE(hip::plan_gemm(problem_of(wide, true), gpu, false).uses_mfma);
+    CHECK_FALSE(hip::plan_gemm(problem_of(narrow, false), gpu, true).uses_mfma);
   }
 }

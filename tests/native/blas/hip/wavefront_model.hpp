@@ -7,7 +7,7 @@
 
 namespace wavefront_model {
 
-inline constexpr std::size_t lds_bytes = std::size_t{64} << 10;
+inline constexpr std::size_t shared_bytes = std::size_t{64} << 10;
 
 /// Ways for the model to differ from what the kernels assume, all of which tests must notice.
 enum class flaw {

@@ -5,26 +5,18 @@
 #include <cmath>
 #include <cstring>
 
-#include <spanwise/float16.hpp>
-
 #include "native/blas/hip/tuning.hpp"
-#include "tests/gpu_model/scheduler.hpp"
+#include "native/gpu/platform.cuh"
 #include "tests/native/blas/hip/wavefront_model.hpp"
-
-// NOLINTBEGIN(bugprone-reserved-identifier): HIP chose these names.
-#define __host__
-#define __device__
-#define __forceinline__ inline
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace spanwise::detail::hip {
 
-using gpu_model::barrier, gpu_model::thread_number;
+using gpu_model::thread_number;
 
-inline int group_number() { return static_cast<int>(gpu_model::team_number()); }
+inline int block_number() { return static_cast<int>(gpu_model::team_number()); }
 
 template <class T>
-T& group_memory() {
+T& shared_memory() {
   return *static_cast<T*>(gpu_model::team_memory(nullptr, 0));
 }
 
@@ -57,9 +49,9 @@ void mfma(const Input (&a)[PerLane], const Input (&b)[PerLane], Sums& d) {
 }
 
 template <class Kernel>
-const char* launch(Kernel kernel, int groups, void* /*stream*/) {
-  if (groups <= 0) return "an empty grid";
-  gpu_model::run_teams(groups, group_size, wavefront_model::lds_bytes,
+launch_error start(const Kernel& kernel, int blocks, const launch_site&) {
+  if (blocks <= 0) return "an empty grid";
+  gpu_model::run_teams(blocks, block_threads, wavefront_model::shared_bytes,
                        [&](std::int64_t, int) { kernel.run(); });
   return nullptr;
 }

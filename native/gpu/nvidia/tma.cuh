@@ -1,12 +1,13 @@
-// Hopper's copy engine (TMA), for matrices in boxes whose lines are 128 swizzled bytes.
+// Hopper's Tensor Memory Accelerator (TMA), which copies between global and shared memory while the
+// threads do other work. It moves a matrix in boxes: rectangles that a tensor map describes.
 #pragma once
 
 #include <cuda.h>
 
-#include "native/blas/cuda/stage_ring.cuh"
-#include "native/blas/cuda/tensor_map.hpp"
+#include "native/gpu/nvidia/shared_memory.cuh"
+#include "native/gpu/nvidia/tensor_map.hpp"
 
-namespace spanwise::detail::cuda {
+namespace spanwise::detail::native_gpu {
 
 struct box_corner {
   int position, line, batch;
@@ -20,6 +21,7 @@ __device__ inline bool is_elected_lane() {
   return elected != 0;
 }
 
+/// Arrives, and makes the phase also wait for that many bytes of TMA copies.
 __device__ inline void arrive_expecting(shared_address barrier, int bytes) {
   asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
                : "memory");
@@ -51,6 +53,16 @@ __device__ inline void prefetch_bytes(const void* first, int bytes) {
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address + skipped), "r"(whole));
 }
 
+/// Copies contiguous memory. `barrier` must expect the bytes, which are a multiple of 16.
+__device__ inline void start_bulk_copy(void* to, const void* from, int bytes,
+                                       shared_address barrier) {
+  asm volatile(
+      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::
+          "r"(address_of(to)),
+      "l"(from), "r"(bytes), "r"(barrier)
+      : "memory");
+}
+
 /// Loads a box into the first `Blocks` blocks of the cluster, or just this one.
 template <int Blocks>
 __device__ void load_box(shared_address to, const CUtensorMap& map, box_corner at,
@@ -71,8 +83,8 @@ __device__ void load_box(shared_address to, const CUtensorMap& map, box_corner a
   }
 }
 
-/// Every thread that wrote a box calls this before one of them stores it.
-__device__ inline void publish_to_copy_engine() {
+/// Lets TMA see what this thread has written to shared memory, such as a box or a new barrier.
+__device__ inline void fence_for_tma() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
@@ -99,4 +111,4 @@ __device__ void wait_for_stores() {
   asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(Pending) : "memory");
 }
 
-}  // namespace spanwise::detail::cuda
+}  // namespace spanwise::detail::native_gpu

@@ -1,8 +1,10 @@
-#include "native/blas/cuda/tensor_map.hpp"
+#include "native/gpu/nvidia/tensor_map.hpp"
+
+#include <cuda_runtime_api.h>
 
 #include <array>
 
-namespace spanwise::detail::cuda {
+namespace spanwise::detail::native_gpu {
 namespace {
 
 using encoder = decltype(&cuTensorMapEncodeTiled);
@@ -28,9 +30,9 @@ std::array<cuuint64_t, sizeof...(Values)> unsigned_array(Values... values) {
 
 }  // namespace
 
-cudaError_t make_tensor_map(CUtensorMap& map, const matrix_lines& matrix, int box_lines) {
+launch_error make_tensor_map(CUtensorMap& map, const matrix_lines& matrix, int box_lines) {
   static const encoder encode = find_encoder();
-  if (encode == nullptr) return cudaErrorSymbolNotFound;
+  if (encode == nullptr) return "the driver has no cuTensorMapEncodeTiled";
   const cuuint32_t size = matrix.is_f32 ? 4 : 2;
   const auto type =
       matrix.is_f32 ? CU_TENSOR_MAP_DATA_TYPE_FLOAT32 : CU_TENSOR_MAP_DATA_TYPE_UINT16;
@@ -44,7 +46,7 @@ cudaError_t make_tensor_map(CUtensorMap& map, const matrix_lines& matrix, int bo
       encode(&map, type, 3, const_cast<void*>(matrix.data), extents.data(), strides.data(),
              box.data(), steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
              CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
-  return result == CUDA_SUCCESS ? cudaSuccess : cudaErrorInvalidValue;
+  return result == CUDA_SUCCESS ? nullptr : "cuTensorMapEncodeTiled refused a matrix";
 }
 
-}  // namespace spanwise::detail::cuda
+}  // namespace spanwise::detail::native_gpu

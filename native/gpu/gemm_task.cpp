@@ -1,8 +1,8 @@
-#include "native/blas/cuda/task.hpp"
+#include "native/gpu/gemm_task.hpp"
 
 #include <utility>
 
-namespace spanwise::detail::cuda {
+namespace spanwise::detail::native_gpu {
 namespace {
 
 /// The tensor tier's segments depend on k alone. A second segment costs its fastest kernels a few
@@ -62,6 +62,30 @@ output make_output(const gemm_problem& problem, bool transposes) {
 
 }  // namespace
 
+operand packed_at(const void* data, operand x, std::int64_t pitch, const gemm_task& task) {
+  const std::int64_t elements = pitch * line_count(x, task);
+  x.data = data;
+  x.outer_stride = x.k_major ? pitch : 1;
+  x.k_stride = x.k_major ? 1 : pitch;
+  if (x.batch_stride != 0) x.batch_stride = elements;
+  x.whole_vectors_end = elements * matrix_count(x, task.batches);
+  x.aligned = true;
+  return x;
+}
+
+output segment_sums_at(void* data, std::int64_t pitch, const gemm_task& task) {
+  output sums{};
+  sums.data = data;
+  sums.type = arithmetic_type_of(task.input);
+  sums.column_stride = 1;
+  sums.row_stride = pitch;
+  sums.split_stride = task.a.extent * pitch;
+  sums.batch_stride = task.splits * sums.split_stride;
+  sums.aligned = pitch * size_of(sums.type) % vector_bytes == 0;
+  sums.alpha = 1;
+  return sums;
+}
+
 bool lines_start_at_multiples(const operand& x, element_type type, int bytes) {
   return lines_are_aligned(x.data, x.k_major ? x.outer_stride : x.k_stride, x.batch_stride, type,
                            bytes);
@@ -81,4 +105,4 @@ gemm_task make_task(const gemm_problem& problem, bool tensor_tier, bool transpos
   return task;
 }
 
-}  // namespace spanwise::detail::cuda
+}  // namespace spanwise::detail::native_gpu

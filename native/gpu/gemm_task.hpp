@@ -7,20 +7,19 @@
 #include <spanwise/detail/contract/rounding.hpp>
 #include <spanwise/detail/operations/element_table.hpp>
 
-namespace spanwise::detail::cuda {
+#include "native/gpu/launch_site.hpp"
 
-/// The width of the widest copy, and so the alignment that the fast paths need.
-inline constexpr int vector_bytes = 16;
-/// The unit in which L2 is read.
-inline constexpr int sector_bytes = 32;
+namespace spanwise::detail::native_gpu {
 
-/// A or B. Its outer index is A's row or B's column. Strides count elements.
+/// A or B. Its outer index is A's row or B's column. A line is a row or a column, whichever has its
+/// elements closer together in memory. Strides count elements.
 struct operand {
   const void* data;
   std::int64_t extent;  ///< Of the outer index.
   std::int64_t outer_stride, k_stride, batch_stride;
-  std::int64_t whole_vectors_end;  ///< Later elements lie in a vector that runs past the last one.
-  bool k_major;                    ///< Its lines, the runs of nearest neighbours, lie along k.
+  /// The elements from this offset on fill only part of a vector, so a vector load would overrun.
+  std::int64_t whole_vectors_end;
+  bool k_major;  ///< Whether its lines lie along k. If not, it is outer-major.
   bool aligned;  ///< Every line is contiguous and starts at a multiple of `vector_bytes`.
 };
 
@@ -49,10 +48,25 @@ constexpr std::int64_t matrix_count(const operand& x, std::int64_t batches) {
   return x.batch_stride == 0 ? 1 : batches;
 }
 
+constexpr std::int64_t line_length(const operand& x, const gemm_task& task) {
+  return x.k_major ? task.k : x.extent;
+}
+
+constexpr std::int64_t line_count(const operand& x, const gemm_task& task) {
+  return x.k_major ? x.extent : task.k;
+}
+
+/// Describes a copy of `x` at `data`, with aligned lines that are `pitch` elements apart.
+operand packed_at(const void* data, operand x, std::int64_t pitch, const gemm_task& task);
+
+/// Where a split task writes each segment's sums as they are: by batch and then segment, in
+/// matrices whose rows are `pitch` elements apart.
+output segment_sums_at(void* data, std::int64_t pitch, const gemm_task& task);
+
 /// Whether each of the operand's lines starts at a multiple of `bytes`.
 bool lines_start_at_multiples(const operand& x, element_type type, int bytes);
 
 /// With `transposes`, the task is the equivalent C' = B' A'. Products commute, so no bit changes.
 gemm_task make_task(const gemm_problem& problem, bool tensor_tier, bool transposes);
 
-}  // namespace spanwise::detail::cuda
+}  // namespace spanwise::detail::native_gpu

@@ -1,27 +1,37 @@
-// The element types on the device, and the conversions between them.
+// From the inputs' type to that of the sums, and from there to C's.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
+#include "native/blas/cuda/gemm.hpp"
+#include "native/gpu/elements.cuh"
 
-#include "native/blas/cuda/task.hpp"
+namespace spanwise::detail {
+namespace cuda {
+
+// How the kernels hold bf16 and f16. They were tuned with these: given the library's structs,
+// nvcc 13 compiles the epilogue to longer code, and assigns every kernel's registers anew.
+enum class bf16_bits : std::uint16_t {};
+enum class f16_bits : std::uint16_t {};
+
+template <class T>
+using held_t = std::conditional_t<std::is_same_v<T, bf16>, bf16_bits,
+                                  std::conditional_t<std::is_same_v<T, f16>, f16_bits, T>>;
+
+}  // namespace cuda
+
+template <>
+struct element_lookup<cuda::bf16_bits> : element_lookup<bf16> {};
+template <>
+struct element_lookup<cuda::f16_bits> : element_lookup<f16> {};
+
+}  // namespace spanwise::detail
 
 namespace spanwise::detail::cuda {
 
-/// Adjacent values that move in one instruction.
-template <class T, int Count>
-struct alignas(sizeof(T) * Count) vector {
-  T values[Count];
-};
-
-__device__ inline double widen(double x) { return x; }
-__device__ inline float widen(float x) { return x; }
-__device__ inline float widen(bf16 x) { return __uint_as_float(unsigned{x.bits} << 16); }
-__device__ inline float widen(f16 x) {
-  float result;
-  asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(x.bits));
-  return result;
+using native_gpu::widen;
+__device__ inline float widen(bf16_bits x) {
+  return __uint_as_float(static_cast<unsigned>(x) << 16);
 }
+__device__ inline float widen(f16_bits x) { return widen_half(static_cast<std::uint16_t>(x)); }
 
 /// Widens 16-bit values that lie two to a word.
 template <class T, int Words>
@@ -31,7 +41,7 @@ __device__ __forceinline__ vector<float, 2 * Words> widen_pairs(
 #pragma unroll
   for (int i = 0; i < Words; ++i) {
     const unsigned pair = words.values[i];
-    if constexpr (std::is_same_v<T, bf16>) {  // One instruction a value instead of two.
+    if constexpr (std::is_same_v<T, bf16_bits>) {  // One instruction a value instead of two.
       result.values[2 * i] = __uint_as_float(pair << 16);
       result.values[2 * i + 1] = __uint_as_float(pair & 0xffff0000);
     } else {
@@ -67,7 +77,7 @@ __device__ T narrow(arithmetic_t<T> x) {
     return x;
   } else {
     std::uint16_t bits;
-    if constexpr (std::is_same_v<T, f16>) {
+    if constexpr (std::is_same_v<T, f16_bits>) {
       asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
     } else {
 #if __CUDA_ARCH__ >= 800
@@ -77,7 +87,7 @@ __device__ T narrow(arithmetic_t<T> x) {
       bits = isnan(x) ? 0x7fff : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
 #endif
     }
-    return T::from_bits(bits);
+    return T{bits};
   }
 }
 
@@ -85,8 +95,8 @@ __device__ T narrow(arithmetic_t<T> x) {
 template <class Sum, class Body>
 __device__ __forceinline__ void with_output_type(element_type type, Body body) {
   if constexpr (std::is_same_v<Sum, float>) {
-    if (type == element_type::bf16) return body(bf16{});
-    if (type == element_type::f16) return body(f16{});
+    if (type == element_type::bf16) return body(bf16_bits{});
+    if (type == element_type::f16) return body(f16_bits{});
   }
   body(Sum{});
 }

@@ -4,12 +4,13 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "native/blas/cuda/task.hpp"
+#include "native/gpu/gemm_task.hpp"
+#include "native/gpu/platform.cuh"
 
-namespace spanwise::detail::cuda {
+namespace spanwise::detail::native_gpu {
 
 /// A tile of one matrix of C, and the values of k to sum for it.
-struct work_item {
+struct tile_job {
   std::int64_t row, column, batch, split, k_begin, k_end;
 };
 
@@ -23,8 +24,8 @@ class tile_schedule {
 
   __host__ __device__ std::int64_t size() const { return size_; }
 
-  __device__ work_item item(const gemm_task& task, std::uint64_t index) const {
-    work_item result{0, 0, 0, 0, 0, task.k};
+  __device__ tile_job job(const gemm_task& task, std::uint64_t index) const {
+    tile_job result{0, 0, 0, 0, 0, task.k};
     const std::uint64_t tiles = tiles_m_ * tiles_n_;
     if (tiles == 1 && task.splits == 1) {  // Divisions would slow a batch of small matrices.
       result.batch = static_cast<std::int64_t>(index);
@@ -51,20 +52,21 @@ class tile_schedule {
   }
 
  private:
-  /// Tiles go down the columns of a band of rows, so that those in flight share their inputs in L2.
+  /// Tiles are numbered column by column within a band of this many rows of tiles, so that those
+  /// that run at the same time share their inputs in L2.
   static constexpr std::uint64_t band_height = std::min(16, 2048 / TileM);
 
   std::uint64_t tiles_m_, tiles_n_, size_;
 };
 
-/// Leaves the item's total in `sums`. `add_products(length)` continues the chains in `sums` over
+/// Leaves the job's total in `sums`. `add_products(length)` continues the chains in `sums` over
 /// the next `length` values of k.
 template <class Sum, int Count, class AddProducts>
-__device__ __forceinline__ void sum_segments(const gemm_task& task, const work_item& item,
+__device__ __forceinline__ void sum_segments(const gemm_task& task, const tile_job& job,
                                              Sum (&sums)[Count], AddProducts add_products) {
   // Touched once a segment, so volatile keeps it in local memory, and the registers for `sums`.
   volatile Sum totals[Count];
-  std::int64_t remaining = item.k_end - item.k_begin;
+  std::int64_t remaining = job.k_end - job.k_begin;
   for (bool first = true;; first = false) {
 #pragma unroll
     for (int i = 0; i < Count; ++i) sums[i] = 0;
@@ -100,4 +102,4 @@ __device__ __forceinline__ void with_layouts(const gemm_task& task, Body body) {
   }
 }
 
-}  // namespace spanwise::detail::cuda
+}  // namespace spanwise::detail::native_gpu

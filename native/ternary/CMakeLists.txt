@@ -1,0 +1,21 @@
+# Each kernel file enables its own instructions, so none needs a flag.
+add_library(spanwise_ternary_cpu OBJECT cpu/generic.cpp)
+spanwise_library_settings(spanwise_ternary_cpu)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(spanwise_ternary_cpu PRIVATE cpu/avx2.cpp cpu/avx512.cpp)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_sources(spanwise_ternary_cpu PRIVATE cpu/neon.cpp)
+endif()
+
+if(NOT TARGET spanwise_native_gpu)
+  return()
+endif()
+add_library(spanwise_ternary_gpu OBJECT gpu/linear.cu gpu/plan.cpp)
+spanwise_library_settings(spanwise_ternary_gpu)
+target_link_libraries(spanwise_ternary_gpu PUBLIC spanwise_native_gpu)
+if(SPANWISE_TARGET_NVIDIA)
+  spanwise_cuda_kernel_settings(spanwise_ternary_gpu)
+else()
+  set_source_files_properties(gpu/linear.cu PROPERTIES
+    LANGUAGE CXX COMPILE_OPTIONS "${SPANWISE_HIP_FLAGS}")
+endif()
