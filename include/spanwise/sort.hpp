@@ -4,6 +4,7 @@
 // says, so the two zeros tie. NaNs come last and tie too, as their bits differ between back ends.
 #pragma once
 
+#include <spanwise/detail/contract/key_kind.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
 #include <spanwise/lists.hpp>
 
@@ -16,8 +17,6 @@ struct binning {
 };
 
 namespace detail {
-
-enum class key_kind { unsigned_integer, signed_integer, floating };
 
 /// What a sort reads, and where it writes the same in order: the same elements, or disjoint ones.
 struct sorted_line {

@@ -2,6 +2,8 @@
 // and to add up segments.
 #pragma once
 
+#include <spanwise/launch.hpp>
+
 #include "offload/blas/operands.hpp"
 #include "offload/hardware_fma.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include <spanwise/detail/contract/gemm_problem.hpp>
-#include <spanwise/launch.hpp>
+#include <spanwise/view.hpp>
 
 namespace spanwise::detail::portable_kernels {
 

@@ -5,7 +5,6 @@
 
 namespace spanwise::detail::portable_kernels {
 
-/// Copies `from`, indexed by batch, k, and m or n, into the larger `to`, and zeroes the rest.
 template <class Input, class Real>
 void pack_panels(const queue& q, matrices<const Input> from, view<Real, 3> to) {
   constexpr int size = 256, side = 64, down = size / side;

@@ -7,7 +7,6 @@
 
 namespace spanwise::detail::portable_kernels {
 
-/// `a` and `b` are indexed by batch, k, and m or n.
 template <tuning Tuning, class Input, class Real>
 void multiply_skinny(const queue& q, matrices<const Input> a, matrices<const Input> b,
                      const destination<Real>& to) {

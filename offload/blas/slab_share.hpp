@@ -52,7 +52,7 @@ struct slab_share {
         from += i + 1 < steps ? jump : 0;
       }
     };
-    // Few threads stop halfway. For the rest a constant removes the tests, most of the work.
+    // Only at an edge does a thread stop partway. Elsewhere a constant count removes the tests.
     inside == count || inside <= 1 ? walk(count) : walk(inside);
   }
 

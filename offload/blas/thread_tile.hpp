@@ -34,21 +34,21 @@ struct thread_tile {
   /// tile has too little arithmetic to hide a load, and ptxas moves each load next to its use
   /// unless a turn of the loop lies between them.
   SPANWISE_DETAIL_INLINE void accumulate(auto left, auto right, int length, index_t thread) {
-    constexpr int group = 64 / sizeof(Real);
+    constexpr int ahead = 64 / sizeof(Real);
     with_hardware_fma([&]() SPANWISE_DETAIL_INLINE {
       thread_tile own = *this;
-      factors held[group];
+      factors held[ahead];
       SPANWISE_DETAIL_UNROLL_ON_GPU
-      for (int i = 0; i < group; ++i) held[i] = {left, right, i, thread};
-      for (int next = group; next < length; next += group) {
+      for (int i = 0; i < ahead; ++i) held[i] = {left, right, i, thread};
+      for (int next = ahead; next < length; next += ahead) {
         SPANWISE_DETAIL_UNROLL_ON_GPU
-        for (int i = 0; i < group; ++i) {
+        for (int i = 0; i < ahead; ++i) {
           own.add(held[i]);
           held[i] = {left, right, next + i, thread};
         }
       }
       SPANWISE_DETAIL_UNROLL_ON_GPU
-      for (int i = 0; i < group; ++i) own.add(held[i]);
+      for (int i = 0; i < ahead; ++i) own.add(held[i]);
       *this = own;
     });
   }

@@ -7,7 +7,7 @@ struct tuning {
   int team_m, team_n;      ///< Threads. `team_m` is even.
   int thread_m, thread_n;  ///< Elements of C for each thread.
   int run;                 ///< They come in squares of this side.
-  int depth;               ///< Values of k in a slab.
+  int depth;  ///< Values of k in a slab: the part of A or B that is in scratch at once.
 
   constexpr int threads() const { return team_m * team_n; }
   constexpr int tile_m() const { return team_m * thread_m; }
@@ -18,11 +18,17 @@ struct tuning {
 // multiprocessor, where two or three of 128 do.
 template <class Real>
 constexpr tuning tiled_tuning() {
-  return sizeof(Real) == 4 ? tuning{16, 8, 8, 8, 4, 8} : tuning{16, 8, 8, 8, 2, 8};
+  return {.team_m = 16,
+          .team_n = 8,
+          .thread_m = 8,
+          .thread_n = 8,
+          .run = 16 / sizeof(Real),
+          .depth = 8};
 }
 
 /// Small tiles, so that a small C still reaches every multiprocessor, and deep slabs, so that each
 /// has enough loads in flight.
-inline constexpr tuning skinny_tuning{8, 16, 2, 2, 2, 128};
+inline constexpr tuning skinny_tuning{
+    .team_m = 8, .team_n = 16, .thread_m = 2, .thread_n = 2, .run = 2, .depth = 128};
 
 }  // namespace spanwise::detail::portable_kernels

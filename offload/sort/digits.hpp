@@ -4,11 +4,10 @@
 #include <bit>
 #include <limits>
 
-#include <spanwise/sort.hpp>
+#include "offload/sort/kernels.hpp"
 
 namespace spanwise::detail::radix {
 
-inline constexpr int digit_bits = 8;
 inline constexpr int digits = 1 << digit_bits;
 
 /// Reads one digit from a key's bits. Keys are never rewritten, since tied ones may differ in bits.

@@ -108,7 +108,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   using base = tiled_keys<Bits, Shape>;
   using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
   static constexpr bool has_values = !std::is_empty_v<Value>;
-  static constexpr int groups = threads / gpu::warp_size;
+  static constexpr int warps = threads / gpu::warp_size;
 
   const Value* values;  ///< Null stands for the keys' positions.
   Bits* moved_keys;
@@ -119,8 +119,8 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     Bits keys[Shape.size()];
     Value values[has_values ? Shape.size() : 1];
     index_t shift[digits];  ///< From a place in the sorted tile to one in the output.
-    std::uint16_t by_group[groups][digits];
-    int group_totals[groups];
+    std::uint16_t by_warp[warps][digits];
+    int warp_totals[warps];
   };
 
 #if SPANWISE_DETAIL_GPU_PASS
@@ -142,21 +142,21 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     });
   }
 
-  /// Each group of threads ranks consecutive rows of 32 keys, on its own.
+  /// Each warp ranks consecutive rows of 32 keys, on its own.
   SPANWISE_DETAIL_INLINE void sort_into_scratch(scratch& shared, index_t tile, int thread) const {
     constexpr int step = gpu::warp_size;
-    const int group = thread / step, lane = thread % step, first = group * rows * step + lane;
+    const int warp = thread / step, lane = thread % step, first = warp * rows * step + lane;
     Bits key[rows];
     this->template load<step>(tile, first, key);
     const index_t run_start = thread < digits ? count_of(thread, tile) : 0;
 
-    std::uint16_t* const seen = shared.by_group[group];
+    std::uint16_t* const seen = shared.by_warp[warp];
 #pragma unroll
     for (int digit = 0; digit < digits; digit += step) seen[digit + lane] = 0;
     unsigned ranked[rows];  // A digit, and then its rank above it: registers limit the occupancy.
     this->read_digits(key, ranked);
 #pragma unroll
-    for (unsigned& digit : ranked) digit += rank_in_group(digit, lane, seen) * digits;
+    for (unsigned& digit : ranked) digit += rank_in_warp(digit, lane, seen) * digits;
 
     [[maybe_unused]] Value value[rows] = {};
     if constexpr (has_values) {
@@ -165,7 +165,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
           tile, first, [&](int row, int) { value[row] = value_at(own + index_t{row} * step); });
     }
     gpu::barrier();
-    place_groups(shared, run_start, thread);
+    place_warps(shared, run_start, thread);
     gpu::barrier();
 
 #pragma unroll
@@ -176,10 +176,10 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     }
   }
 
-  /// How often the group has met this digit, in earlier rows and lower lanes. Adds the row to
+  /// How often the warp has met this digit, in earlier rows and lower lanes. Adds the row to
   /// `seen`.
-  SPANWISE_DETAIL_INLINE static unsigned rank_in_group(unsigned digit, int lane,
-                                                       std::uint16_t* seen) {
+  SPANWISE_DETAIL_INLINE static unsigned rank_in_warp(unsigned digit, int lane,
+                                                      std::uint16_t* seen) {
     const unsigned same = gpu::holding_same_byte(digit);
     gpu::warp_barrier();
     const unsigned rank = seen[digit] + std::popcount(same & ~(~0U << lane));
@@ -188,17 +188,17 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     return rank;
   }
 
-  /// Turns each group's count of each digit into where those keys start in the sorted tile.
-  SPANWISE_DETAIL_INLINE static void place_groups(scratch& shared, index_t run_start, int digit) {
+  /// Turns each warp's count of each digit into where those keys start in the sorted tile.
+  SPANWISE_DETAIL_INLINE static void place_warps(scratch& shared, index_t run_start, int digit) {
     int total = 0;
     if (digit < digits)
-      for (int group = 0; group < groups; ++group) total += shared.by_group[group][digit];
+      for (int warp = 0; warp < warps; ++warp) total += shared.by_warp[warp][digit];
     const auto add = [](int left, int right) { return left + right; };
-    int place = scan_team_on_gpu<threads>(total, 0, add, digit, shared.group_totals).before;
+    int place = scan_team_on_gpu<threads>(total, 0, add, digit, shared.warp_totals).before;
     if (digit >= digits) return;
     shared.shift[digit] = run_start - place;
-    for (int group = 0; group < groups; ++group)
-      place += std::exchange(shared.by_group[group][digit], static_cast<std::uint16_t>(place));
+    for (int warp = 0; warp < warps; ++warp)
+      place += std::exchange(shared.by_warp[warp][digit], static_cast<std::uint16_t>(place));
   }
 #endif
 
@@ -224,38 +224,5 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     return on_this_device{}(values)[i];
   }
 };
-
-/// Dense elements in device memory, before and after sorting.
-template <class T>
-struct route {
-  const T* given;
-  T* sorted;
-};
-
-/// Enqueues a sort by the lowest `places` digits. To sort in place, that must be an even number.
-template <class Bits, class Value, tile_shape Shape = gpu_tile_for(sizeof(Bits) + sizeof(Value))>
-void start_passes(queue_call& call, key_kind kind, int places, index_t size, route<Bits> keys,
-                  route<Value> values) {
-  using mover = move_kernel<Bits, Value, Shape>;
-  if (size == 0) return;
-  const bool on_gpu = runs_on_gpu(call);
-  const index_t tiles = divide_rounding_up(size, on_gpu ? Shape.size() : host_tile);
-  auto* const counts = temporary_for<index_t>(call, digits * tiles + 1);
-  auto* const spare_keys = temporary_for<Bits>(call, places > 1 ? size : 0);
-  auto* const spare_values = temporary_for<Value>(call, places > 1 && mover::has_values ? size : 0);
-
-  for (int place = 0; place < places; ++place) {
-    const bool to_spare = (places - place) % 2 == 0;
-    const mover move{{keys.given, size, {kind, place}, tiles, counts},
-                     values.given,
-                     to_spare ? spare_keys : keys.sorted,
-                     to_spare ? spare_values : values.sorted};
-    start_kernel(call, count_kernel<Bits, Shape>{move}, {tiles, tiles});
-    start_counts_to_offsets(call, counts, digits * tiles);
-    start_kernel(call, move, {tiles, tiles, on_gpu ? sizeof(typename mover::scratch) : 0});
-    keys.given = move.moved_keys;
-    values.given = move.moved_values;
-  }
-}
 
 }  // namespace spanwise::detail::radix

@@ -12,7 +12,7 @@
 namespace spanwise::ternary::detail::portable {
 namespace {
 
-/// Queries go in passes whose records stay in a GPU's L2. A pass has one token at least.
+/// A pass's records fit in this, unless those of one token do not.
 constexpr index_t pass_bytes = index_t{24} << 20;
 constexpr int maxima = 8;  // Threads that share the search for a block's largest scores.
 
@@ -25,6 +25,7 @@ struct attention_shape {
   index_t tokens = 0, later_tokens = 0;  ///< In this pass, and after it.
 
   index_t octets() const { return divide_up(features, octet_size); }
+  index_t record_width() const { return smaller(features, block_keys) + 2; }
   index_t tiles(index_t of_tokens) const {
     return divide_up(of_tokens * group, team_rows) * feature_tiles;
   }
@@ -258,40 +259,49 @@ attention_problem pass_of(const attention_problem& all, range sequences, range t
           all.causal};
 }
 
+attention_shape shape_of(const attention_problem& problem) {
+  const index_t features = problem.queries.extents[3];
+  return {row_format::of(problem.queries),
+          row_format::of(problem.keys),
+          row_format::of(problem.values),
+          problem.queries.extents[2] / problem.keys.extents[2],
+          features,
+          divide_up(features, block_keys),
+          problem.scale,
+          problem.causal};
+}
+
 }  // namespace
 
-void attention(const queue& q, spanwise::detail::queue_call& call,
-               const attention_problem& problem) {
-  const auto [batch, tokens, heads, features] = problem.queries.extents.values;
+attention_pass plan_attention(const attention_problem& problem) {
+  const index_t batch = problem.queries.extents[0], all_tokens = problem.queries.extents[1];
   const index_t keys = problem.keys.extents[1], shared_heads = problem.keys.extents[2];
-  attention_shape shape{row_format::of(problem.queries),
-                        row_format::of(problem.keys),
-                        row_format::of(problem.values),
-                        heads / shared_heads,
-                        features,
-                        divide_up(features, block_keys),
-                        problem.scale,
-                        problem.causal};
-  const index_t width = smaller(features, block_keys) + 2;
+  const attention_shape shape = shape_of(problem);
   const index_t tile_floats =
-      larger(divide_up(keys, block_keys), 1) * shared_heads * team_rows * width;
+      larger(divide_up(keys, block_keys), 1) * shared_heads * team_rows * shape.record_width();
   const index_t most_tiles = pass_bytes / index_t{sizeof(float)} / tile_floats;
-  const index_t pass_tokens =
-      smaller(larger(most_tiles / shape.feature_tiles * team_rows / shape.group, 1), tokens);
-  const index_t pass_sequences = smaller(larger(most_tiles / shape.tiles(tokens), 1), batch);
-  float* const memory = spanwise::detail::temporary_for<float>(
-      call, checked_product(call.name(), pass_sequences * shape.tiles(pass_tokens), tile_floats));
+  const index_t tokens =
+      smaller(larger(most_tiles / shape.feature_tiles * team_rows / shape.group, 1), all_tokens);
+  const index_t sequences = smaller(larger(most_tiles / shape.tiles(all_tokens), 1), batch);
+  return {sequences, tokens, sequences * shape.tiles(tokens), tile_floats};
+}
 
-  for (index_t sequence = 0; sequence < batch; sequence += pass_sequences) {
-    for (index_t token = 0; token < tokens; token += pass_tokens) {
-      const index_t sequences = smaller(pass_sequences, batch - sequence);
-      shape.tokens = smaller(pass_tokens, tokens - token);
+void attention(const queue& q, const attention_problem& problem, const attention_pass& each,
+               float* workspace) {
+  const index_t batch = problem.queries.extents[0], tokens = problem.queries.extents[1];
+  const index_t keys = problem.keys.extents[1], shared_heads = problem.keys.extents[2];
+  attention_shape shape = shape_of(problem);
+  for (index_t sequence = 0; sequence < batch; sequence += each.sequences) {
+    for (index_t token = 0; token < tokens; token += each.tokens) {
+      const index_t sequences = smaller(each.sequences, batch - sequence);
+      shape.tokens = smaller(each.tokens, tokens - token);
       shape.later_tokens = tokens - token - shape.tokens;
       const attention_problem pass =
           pass_of(problem, {sequence, sequence + sequences}, {token, token + shape.tokens});
       const index_t seen = larger(problem.causal ? keys - shape.later_tokens : keys, 1);
-      const view<float, 6> records(memory, sequences, shape.tiles(shape.tokens),
-                                   divide_up(seen, block_keys), shared_heads, team_rows, width);
+      const view<float, 6> records(workspace, sequences, shape.tiles(shape.tokens),
+                                   divide_up(seen, block_keys), shared_heads, team_rows,
+                                   shape.record_width());
       record_blocks(q, pass, shape, records);
       join_blocks(q, pass.result, shape, records);
     }

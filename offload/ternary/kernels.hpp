@@ -2,13 +2,15 @@
 #pragma once
 
 #include <spanwise/detail/contract/ternary_problem.hpp>
-#include <spanwise/detail/memory/queue_call.hpp>
+#include <spanwise/queue.hpp>
 
 #include "offload/ternary/operand.hpp"
 
 namespace spanwise::ternary::detail::portable {
 
-void linear(const queue& q, spanwise::detail::queue_call& call, const linear_problem& problem);
+/// Needs `problem.has_padded_levels()`, or a problem from `with_levels`.
+void multiply_levels(const queue& q, const linear_problem& problem);
+void copy_levels(const queue& q, const operand<2>& from, const operand<2>& to);
 
 /// Applies RMSNorm if `epsilon` is positive, and then quantises if `result` is i8. `scales` gets a
 /// value for each row: its activation scale, or else 1.
@@ -29,8 +31,15 @@ struct attention_problem {
   bool causal;
 };
 
-void attention(const queue& q, spanwise::detail::queue_call& call,
-               const attention_problem& problem);
+/// How much of a problem one pass takes, so that its partial sums stay in a GPU's L2.
+struct attention_pass {
+  index_t sequences, tokens;
+  index_t tiles, tile_floats;  ///< Their product is the size of the workspace.
+};
+
+attention_pass plan_attention(const attention_problem& problem);
+void attention(const queue& q, const attention_problem& problem, const attention_pass& each,
+               float* workspace);
 
 /// What the codes of a BitNet-rs format mean, and how many share a scale.
 struct code_book {

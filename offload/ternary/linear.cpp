@@ -39,6 +39,8 @@ SPANWISE_DETAIL_INLINE inline void add_group(std::int32_t (&sums)[team_tokens],
   }
 }
 
+}  // namespace
+
 void multiply_levels(const queue& q, const linear_problem& problem) {
   const index_t m = problem.m, n = problem.n, columns = padded_columns(problem.k);
   const index_t panels = divide_up(n, panel_rows);
@@ -97,27 +99,11 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
       });
 }
 
-}  // namespace
-
-void linear(const queue& q, spanwise::detail::queue_call& call, const linear_problem& problem) {
-  if (problem.has_padded_levels()) return multiply_levels(q, problem);
-  const index_t columns = padded_columns(problem.k);
-  const point<2> extents{problem.m, problem.k};
-  const operand<2> x{const_cast<void*>(problem.x), problem.x_type, extents, {problem.x_stride, 1}};
-  const operand<2> levels{spanwise::detail::temporary_for<std::int8_t>(call, problem.m * columns),
-                          element_type::i8,
-                          extents,
-                          {columns, 1}};
-  if (x.type == element_type::i8) {
-    launch(q, "pad_levels",
-           args(overwrite(elements(levels.as<std::int8_t>())),
-                read(elements(x.as<const std::int8_t>()))),
-           [](point<2>, std::int8_t& to, std::int8_t from) { to = from; });
-    return multiply_levels(q, problem.with_levels(levels.data, problem.x_scales));
-  }
-  auto* const scales = spanwise::detail::temporary_for<float>(call, problem.m);
-  transform_rows(q, x, {}, 0, levels, scales);
-  multiply_levels(q, problem.with_levels(levels.data, scales));
+void copy_levels(const queue& q, const operand<2>& from, const operand<2>& to) {
+  launch(
+      q, "pad_levels",
+      args(overwrite(elements(to.as<std::int8_t>())), read(elements(from.as<const std::int8_t>()))),
+      [](point<2>, std::int8_t& out, std::int8_t in) { out = in; });
 }
 
 }  // namespace spanwise::ternary::detail::portable

@@ -1,12 +1,11 @@
-# The C interface is part of libspanwise. The others are libraries over it.
-add_library(spanwise_c OBJECT c/gemm.cpp c/queue.cpp c/support.cpp)
-add_library(spanwise_c_kernels OBJECT c/convert.cpp c/reductions.cpp)
-target_link_libraries(spanwise_c_kernels PRIVATE spanwise_kernel_flags)
-foreach(target IN ITEMS spanwise_c spanwise_c_kernels)
-  spanwise_library_settings(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
-  target_link_libraries(spanwise_core PRIVATE ${target})
-endforeach()
+# The C interfaces are part of libspanwise and libspanwise_ternary. The others are libraries on top.
+add_library(spanwise_c OBJECT c/gemm.cpp c/queue.cpp c/support.cpp c/vectors.cpp)
+spanwise_library_settings(spanwise_c)
+set_target_properties(spanwise_c PROPERTIES UNITY_BUILD ON)
+target_link_libraries(spanwise_core PRIVATE spanwise_c)
+if(SPANWISE_TERNARY)
+  target_sources(spanwise_ternary PRIVATE c/ternary.cpp)
+endif()
 
 add_library(spanwise_blas SHARED blas/blas.cpp blas/blas_device.cpp)
 add_library(spanwise_sgemm_bi SHARED sgemm_bi/sgemm_bi.cpp)

@@ -2,7 +2,7 @@
 spanwise_add_tests(gpu-model KERNELS HOST_ONLY SOURCES
   scheduler.cpp ../launch/fuse_test.cpp ../launch/team_test.cpp ../collectives/bins_test.cpp
   ../collectives/reduce_test.cpp ../collectives/scan_test.cpp ../collectives/sort_test.cpp
-  ../../offload/sort/sort.cpp)
+  ../../offload/sort/kernels.cpp ../../src/operations/sort/sort.cpp)
 target_include_directories(spanwise-gpu-model-tests BEFORE PRIVATE include)
 target_compile_definitions(spanwise-gpu-model-tests PRIVATE SPANWISE_DETAIL_GPU_MODEL)
 target_compile_options(spanwise-gpu-model-tests PRIVATE

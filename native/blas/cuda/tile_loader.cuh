@@ -142,18 +142,18 @@ class tile_loader {
     }
   }
 
-  /// No asynchronous copy is as narrow as 16 bits. Loads go in groups, to overlap their latency.
+  /// No asynchronous copy is as narrow as 16 bits. Several loads overlap their latency.
   __device__ static void copy_by_registers(T* to, const T* from, std::int64_t line_stride,
                                            int valid_lines) {
-    constexpr int group = std::gcd(32, std::max(1, lines / line_step));
+    constexpr int in_flight = std::gcd(32, std::max(1, lines / line_step));
 #pragma unroll 1
-    for (int first = 0; first < lines; first += group * line_step) {
-      T values[group];
+    for (int first = 0; first < lines; first += in_flight * line_step) {
+      T values[in_flight];
 #pragma unroll
-      for (int i = 0; i < group; ++i, from += line_step * line_stride)
+      for (int i = 0; i < in_flight; ++i, from += line_step * line_stride)
         values[i] = first + i * line_step < valid_lines ? *from : T{};
 #pragma unroll
-      for (int i = 0, line = first; i < group; ++i, line += line_step)
+      for (int i = 0, line = first; i < in_flight; ++i, line += line_step)
         to[Layout::offset(KMajor ? line : 0, KMajor ? 0 : line)] = values[i];
     }
   }

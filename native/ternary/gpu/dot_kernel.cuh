@@ -8,18 +8,18 @@ namespace spanwise::ternary::detail::gpu {
 
 inline constexpr int max_dot_warps = 8;
 
-/// Grid: a block for each panel and group of `Tokens` tokens.
+/// Grid: a block for each panel and tile of `Tokens` tokens.
 /// Memory: each code is loaded once, in 16-byte vectors; levels come through the cache.
 /// Precision: exact int32 sums, then one division and one product in f32.
 template <int Tokens, int HeldSteps>
 __global__ void __launch_bounds__(max_dot_warps* warp_size)
-    dot_product(linear_problem problem, unsigned token_groups) {
+    dot_product(linear_problem problem, unsigned token_tiles) {
   admit_next_kernel();
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const int warp = static_cast<int>(threadIdx.x / warp_size),
             warps = static_cast<int>(blockDim.x / warp_size);
-  const std::int64_t first_token = std::int64_t{blockIdx.x % token_groups} * Tokens;
-  const std::int64_t panel = blockIdx.x / token_groups;
+  const std::int64_t first_token = std::int64_t{blockIdx.x % token_tiles} * Tokens;
+  const std::int64_t panel = blockIdx.x / token_tiles;
   const int steps = static_cast<int>(divide_up(problem.k, step_columns));
   // Sound: the codes are an aligned array, and each panel is whole vectors.
   const auto* const codes =
@@ -84,10 +84,10 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
 template <int Tokens, int HeldSteps>
 launch_error start_dot(const linear_plan& plan, const linear_problem& problem,
                        const launch_site& site) {
-  const std::int64_t token_groups = divide_up(problem.m, Tokens);
+  const std::int64_t token_tiles = divide_up(problem.m, Tokens);
   return launch(dot_product<Tokens, HeldSteps>,
-                {divide_up(problem.n, panel_rows) * token_groups, plan.threads}, site, problem,
-                static_cast<unsigned>(token_groups));
+                {divide_up(problem.n, panel_rows) * token_tiles, plan.threads}, site, problem,
+                static_cast<unsigned>(token_tiles));
 }
 
 }  // namespace spanwise::ternary::detail::gpu

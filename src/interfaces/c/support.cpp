@@ -16,8 +16,8 @@ spanwise_status report(errc code, const char* message) {
   return static_cast<spanwise_status>(code);
 }
 
-footprint region_without_axes(const c_arguments& arguments, const void* data, spanwise_type type,
-                              spanwise_memory memory, use purpose, const char* name) {
+footprint footprint_without_axes(const c_arguments& arguments, const void* data, spanwise_type type,
+                                 spanwise_memory memory, use purpose, const char* name) {
   footprint result{};
   result.kind = arguments.enumerator(memory, SPANWISE_DEVICE, name, "->memory") == SPANWISE_DEVICE
                     ? memory_kind::device
@@ -58,7 +58,7 @@ footprint c_arguments::footprint_of(const spanwise_vector* vector, use purpose,
                                     const char* name) const {
   const spanwise_vector& given = required(vector, name);
   footprint result =
-      region_without_axes(*this, given.data, given.type, given.memory, purpose, name);
+      footprint_without_axes(*this, given.data, given.type, given.memory, purpose, name);
   add_axis(result, given.size, given.stride);
   return result;
 }
@@ -67,7 +67,7 @@ footprint c_arguments::footprint_of(const spanwise_matrix* matrix, use purpose,
                                     const char* name) const {
   const spanwise_matrix& given = required(matrix, name);
   footprint result =
-      region_without_axes(*this, given.data, given.type, given.memory, purpose, name);
+      footprint_without_axes(*this, given.data, given.type, given.memory, purpose, name);
   if (given.batches != 1) add_axis(result, given.batches, given.batch_stride);
   add_axis(result, given.rows, given.row_stride);
   add_axis(result, given.columns, given.column_stride);

@@ -60,12 +60,4 @@ struct c_arguments {
   void require_type(spanwise_type type, const char* name, element_type needed) const;
 };
 
-/// The typed form of a footprint that came from a `spanwise_vector`.
-template <class T>
-part_of<T, 1, layout_stride> vector_part(const footprint& memory) {
-  return internals::make<part_of<T, 1, layout_stride>>(
-      location{memory.kind, nullptr, memory.foreign, 0},
-      mapping<1, layout_stride>{{memory.extents[0]}, {memory.strides[0]}});
-}
-
 }  // namespace spanwise::detail

@@ -2,7 +2,6 @@
 #include <spanwise/detail/contract/ieee_mode.hpp>
 #include <spanwise/gemm.hpp>
 
-#include "offload/blas/gemm.hpp"
 #include "src/operations/blas/implementation.hpp"
 #include "src/operations/blas/validate.hpp"
 #include "src/runtime/call/footprint_checks.hpp"
@@ -11,15 +10,6 @@
 namespace spanwise {
 namespace detail {
 namespace {
-
-constexpr gemm_implementation portable_implementation{
-    [](const queue&, const gemm_problem&) {
-      return gemm_choice{"gemm_portable", gemm_tier::exact, false};
-    },
-    [](const queue& where, queue_call&, const gemm_problem& problem) {
-      settle_for_exact_tier(problem, "gemm_portable");
-      portable_gemm(where, problem);
-    }};
 
 const gemm_implementation* native_implementation([[maybe_unused]] const queue& where) {
   if constexpr (SPANWISE_NATIVE) {
@@ -31,12 +21,12 @@ const gemm_implementation* native_implementation([[maybe_unused]] const queue& w
 }
 
 const gemm_implementation& implementation_for(const queue& where, const gemm_request& request) {
-  if (request.path == gemm_path::portable) return portable_implementation;
+  if (request.path == gemm_path::portable) return portable_gemm;
   if (const gemm_implementation* found = native_implementation(where)) return *found;
   if (request.path == gemm_path::native)
     refuse(errc::invalid_argument, request.name, ": this build has no native kernel for the ",
            to_string(where.device().kind), " back end; ask for the portable one, or for neither");
-  return portable_implementation;
+  return portable_gemm;
 }
 
 /// A valid request's memory as the kernel will use it. What is not read has no elements.

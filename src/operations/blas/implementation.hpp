@@ -20,6 +20,7 @@ inline void settle_for_exact_tier(const gemm_problem& problem, const char* kerne
                  {"the tensor tier was asked for, but ", kernel_name, " uses no matrix units"});
 }
 
+extern const gemm_implementation portable_gemm;
 // Each is defined only in builds that have those kernels.
 extern const gemm_implementation native_cpu_gemm, native_cuda_gemm, native_hip_gemm;
 

@@ -1,6 +1,6 @@
-# libspanwise_ternary, with its kernels from offload/ternary and native/ternary.
+# libspanwise_ternary. Its kernels are in offload/ and native/, and its C interface in src/interfaces.
 add_library(spanwise_ternary SHARED
-  attention.cpp bitnet_rs.cpp c_interface.cpp call.cpp importers.cpp linear.cpp rows.cpp weights.cpp)
+  attention.cpp bitnet_rs.cpp call.cpp importers.cpp linear.cpp rows.cpp weights.cpp)
 add_library(spanwise::ternary ALIAS spanwise_ternary)
 spanwise_library_settings(spanwise_ternary)
 target_link_libraries(spanwise_ternary PUBLIC spanwise_core)

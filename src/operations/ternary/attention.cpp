@@ -53,11 +53,19 @@ void attention(const queue& where, attention_layout layout, const input& queries
       std::swap(placed.strides[1], placed.strides[token_axis]);
       return placed;
     };
-    portable::attention(
-        where, running,
-        {by_token(q), by_token(k), by_token(v), by_token(out), mask ? mask->placed() : operand<3>{},
-         counts ? counts->placed() : operand<1>{},
-         options.scale.value_or(1 / std::sqrt(static_cast<float>(features))), options.causal});
+    const portable::attention_problem problem{
+        by_token(q),
+        by_token(k),
+        by_token(v),
+        by_token(out),
+        mask ? mask->placed() : operand<3>{},
+        counts ? counts->placed() : operand<1>{},
+        options.scale.value_or(1 / std::sqrt(static_cast<float>(features))),
+        options.causal};
+    const portable::attention_pass pass = portable::plan_attention(problem);
+    const index_t floats = checked_product(running.name(), pass.tiles, pass.tile_floats);
+    portable::attention(where, problem, pass,
+                        spanwise::detail::temporary_for<float>(running, floats));
   });
 }
 

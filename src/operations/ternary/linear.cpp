@@ -10,8 +10,27 @@ namespace spanwise::ternary {
 namespace detail {
 namespace {
 
+void run_portably(const queue& q, queue_call& running, const linear_problem& problem) {
+  using spanwise::detail::temporary_for;
+  if (problem.has_padded_levels()) return portable::multiply_levels(q, problem);
+  const index_t columns = padded_columns(problem.k);
+  const point<2> extents{problem.m, problem.k};
+  const operand<2> x{const_cast<void*>(problem.x), problem.x_type, extents, {problem.x_stride, 1}};
+  const operand<2> levels{temporary_for<std::int8_t>(running, problem.m * columns),
+                          element_type::i8,
+                          extents,
+                          {columns, 1}};
+  if (x.type == element_type::i8) {
+    portable::copy_levels(q, x, levels);
+    return portable::multiply_levels(q, problem.with_levels(levels.data, problem.x_scales));
+  }
+  auto* const scales = temporary_for<float>(running, problem.m);
+  portable::transform_rows(q, x, {}, 0, levels, scales);
+  portable::multiply_levels(q, problem.with_levels(levels.data, scales));
+}
+
 constexpr linear_implementation portable_implementation{
-    [](const queue&, const linear_problem&) { return "ternary_portable"; }, portable::linear};
+    [](const queue&, const linear_problem&) { return "ternary_portable"; }, run_portably};
 
 const linear_implementation* native_implementation([[maybe_unused]] const queue& where) {
   if constexpr (SPANWISE_NATIVE) {

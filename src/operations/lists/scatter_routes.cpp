@@ -5,16 +5,15 @@
 
 #include <spanwise/scatter_plan.hpp>
 
+#include "offload/lists/kernels.hpp"
+
 namespace spanwise::detail {
 namespace {
 
 std::vector<index_t> copied_to_host(const queue& q,
                                     const part_of<const index_t, 2, layout_stride>& given) {
   std::vector<index_t> copy(static_cast<std::size_t>(given.size()));
-  launch(q, "scatter_plan",
-         args(overwrite(elements(view<index_t, 2>(copy.data(), given.extents()))),
-              read(elements(given))),
-         [](auto, index_t& to, index_t from) { to = from; });
+  list_kernels::copy_table(q, given, view<index_t, 2>(copy.data(), given.extents()));
   return copy;
 }
 

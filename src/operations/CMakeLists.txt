@@ -1,0 +1,22 @@
+add_library(spanwise_operations OBJECT
+  blas/gemm.cpp blas/portable.cpp blas/validate.cpp blas/vectors.cpp
+  lists/list_checks.cpp lists/scatter_routes.cpp sort/sort.cpp)
+spanwise_library_settings(spanwise_operations)
+target_link_libraries(spanwise_operations PRIVATE spanwise_openmp)
+set_target_properties(spanwise_operations PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+if(SPANWISE_NATIVE)
+  target_sources(spanwise_operations PRIVATE blas/native_cpu.cpp)
+  if(SPANWISE_TARGET_NVIDIA)
+    target_sources(spanwise_operations PRIVATE blas/native_cuda.cpp)
+    target_include_directories(spanwise_operations SYSTEM PRIVATE "${SPANWISE_OFFLOAD_CUDA}/include")
+  elseif(SPANWISE_TARGET_AMD)
+    target_sources(spanwise_operations PRIVATE blas/native_hip.cpp)
+  endif()
+endif()
+
+target_link_libraries(spanwise_core PRIVATE spanwise_operations)
+
+if(SPANWISE_TERNARY)
+  add_subdirectory(ternary)
+endif()
