@@ -3,30 +3,15 @@
 #pragma once
 
 #include <spanwise/detail/operations/gemm_request.hpp>
+#include <spanwise/gemm/options.hpp>
 
 namespace spanwise {
 
-/// Asks for the kernel that is written once for every back end.
-inline constexpr detail::path_tag<detail::gemm_path::portable> portable{};
-
-/// Asks for the hand-tuned kernel. Does not compile in a build without `SPANWISE_NATIVE`, and
-/// throws on a device for which `has_native_gemm` is false.
-inline constexpr detail::path_tag<detail::gemm_path::native> native{};
-
-/// Whether this build has a hand-tuned kernel for the queue's device. A call without a tag uses it.
+/// Returns whether this build has a hand-tuned GEMM for the queue's device. If so, a product uses
+/// it unless it is given `portable`.
 SPANWISE_API bool has_native_gemm(const queue& where);
 
-/// `Real` is the arithmetic type: double for double matrices, and float for all others.
-template <class Real>
-struct gemm_options {
-  double alpha = 1;  ///< Rounded to `Real`. With 0, A and B are not read.
-  double beta = 0;   ///< Rounded to `Real`. With 0, C is not read.
-  /// An array, part or host container of n values of `Real`, added to every row.
-  detail::optional_bias<Real> bias{};
-  gemm_tier tier = gemm_tier::exact;
-};
-
-/// C = alpha A B + beta C + bias, for A of m x k, B of k x n and C of m x n.
+/// Computes C = alpha A B + beta C + bias, for A of m x k, B of k x n and C of m x n.
 ///
 /// Each matrix is an array, a part or a host view, in any layout; pass `a.transposed()` for a
 /// transpose. A and B are both double, float, bf16 or f16. C has their type, or float for the
@@ -41,7 +26,8 @@ void gemm(const queue& where, const A& a, const B& b, C&& c,
                                                as_part(c), options, path));
 }
 
-/// What `gemm` would run for the same arguments. Moves no data and runs nothing.
+/// Returns the kernel that `gemm` would run for the same arguments. It moves no data and runs
+/// nothing.
 template <class A, class B, class C, class Path = detail::default_path>
 gemm_choice query_gemm(const queue& where, const A& a, const B& b, C&& c,
                        const gemm_options<detail::real_of<A>>& options = {}, Path path = {}) {
@@ -49,22 +35,15 @@ gemm_choice query_gemm(const queue& where, const A& a, const B& b, C&& c,
                                                          as_part(b), as_part(c), options, path));
 }
 
-/// A batch of rank 3 with each of its matrices transposed.
+/// Returns a part that shows a batch of rank 3 with each of its matrices transposed. Nothing is
+/// copied.
 template <class Batch>
 auto each_transposed(Batch&& batch) {
   return detail::swap_matrix_axes(as_part(batch));
 }
 
-// The three products that train a linear layer, with X of m x k and W of k x n.
-
-/// For `linear_forward`.
-template <class Real>
-struct linear_options {
-  detail::optional_bias<Real> bias{};  ///< As in `gemm_options`.
-  gemm_tier tier = gemm_tier::exact;
-};
-
-/// Y = X W + bias.
+/// Computes a linear layer, Y = X W + bias, for X of m x k and W of k x n. The matrices are as for
+/// `gemm`.
 template <class X, class W, class Y, class Path = detail::default_path>
 void linear_forward(const queue& where, const X& x, const W& w, Y&& y,
                     const linear_options<detail::real_of<X>>& options = {}, Path path = {}) {
@@ -73,7 +52,8 @@ void linear_forward(const queue& where, const X& x, const W& w, Y&& y,
                                                as_part(w), as_part(y), full, path));
 }
 
-/// dW += X' dY. dW has the arithmetic type, so that small updates are not rounded away.
+/// Adds the gradient of a linear layer's weights, X transposed times dY, to dW. So that small
+/// updates are not rounded away, dW is float, or double for double inputs.
 template <class X, class DY, class DW, class Path = detail::default_path>
 void linear_backward_dw(const queue& where, const X& x, const DY& dy, DW&& dw,
                         gemm_tier tier = gemm_tier::exact, Path path = {}) {
@@ -85,7 +65,7 @@ void linear_backward_dw(const queue& where, const X& x, const DY& dy, DW&& dw,
                                         each_transposed(x), as_part(dy), as_part(dw), full, path));
 }
 
-/// dX = dY W'.
+/// Computes the gradient of a linear layer's input, dX, as dY times W transposed.
 template <class DY, class W, class DX, class Path = detail::default_path>
 void linear_backward_dx(const queue& where, const DY& dy, const W& w, DX&& dx,
                         gemm_tier tier = gemm_tier::exact, Path path = {}) {

@@ -1,63 +1,24 @@
 // Messages from and to parts of arrays, as for a halo.
 #pragma once
 
-#include <climits>
-#include <functional>
-#include <optional>
-
-#include <spanwise/borrow.hpp>
-#include <spanwise/launch.hpp>
+#include <spanwise/detail/operations/mpi_exchange.hpp>
 #include <spanwise/mpi/queue.hpp>
-#include <spanwise/warnings.hpp>
 
-namespace spanwise {
-namespace detail {
+namespace spanwise::mpi {
 
-/// The messages of one direction, side by side in one buffer, so that one copy stages them all.
-template <class T>
-struct message_list {
-  struct message {
-    int rank, tag;
-    range place;
-    std::function<void(const queue&, const part_of<T>&)> copy;  ///< Between that place and home.
-
-    int bytes() const { return static_cast<int>((place.end - place.begin) * sizeof(T)); }
-  };
-
-  index_t size() const { return messages.empty() ? 0 : messages.back().place.end; }
-  void fit_buffer(const queue& home) {
-    if (buffer.size() != size()) buffer = array<T>(home, size());
-  }
-  void copy_all(const queue& where) {
-    for (const message& each : messages) each.copy(where, buffer.part(each.place));
-  }
-
-  std::vector<message> messages;
-  array<T> buffer;
-  std::vector<MPI_Request> requests;
-};
-
-template <class Memory>
-auto split_into_elements(Memory&& memory) {
-  if constexpr (is_split<std::remove_cvref_t<Memory>>) {
-    return memory;
-  } else {
-    return elements(memory);
-  }
-}
-
-}  // namespace detail
-
-namespace mpi {
-
-/// How an `exchange` hands its messages to MPI.
+/// This says how an `exchange` hands its messages to MPI.
 enum class route {
-  automatic,     ///< `direct` if `is_gpu_aware`. Otherwise `through_host`: on a GPU, a fallback.
-  through_host,  ///< MPI sees only host memory.
-  direct,        ///< MPI gets device pointers.
+  /// The exchange uses `direct` if `is_gpu_aware`, and otherwise `through_host`. On a GPU the
+  /// latter counts as a fallback, and so warns.
+  automatic,
+  /// Messages are copied to and from the host, so that MPI sees only host memory.
+  through_host,
+  /// MPI gets pointers to the device's memory.
+  direct,
 };
 
-/// A list of messages, made once and run many times. It packs and unpacks them on the device.
+/// An exchange is a list of messages that is made once and run many times. It packs and unpacks
+/// them on the device.
 ///
 /// A message is an array, a part, host memory, or `picked` elements of those, in memory order. The
 /// exchange keeps arrays alive and follows their memory: if you swap two, swap their exchanges.
@@ -66,170 +27,44 @@ enum class route {
 template <class T>
 class exchange {
  public:
+  /// Makes an empty list. Throws unless MPI is running.
   exchange(const queue& where, MPI_Comm communicator, route way = route::automatic)
-      : queue_(where),
-        communicator_(communicator),
-        is_direct_(way == route::automatic ? is_gpu_aware(where) : way == route::direct) {
-    detail::require_communicator("mpi::exchange", communicator);
-    const backend kind = where.device().kind;
-    if (way == route::automatic && !is_direct_ && (kind == backend::cuda || kind == backend::hip))
-      detail::fall_back_to("messages through the host",
-                           {"mpi::exchange: this MPI does not take the GPU's pointers"});
-  }
+      : messages_(where, communicator,
+                  way == route::automatic ? is_gpu_aware(where) : way == route::direct,
+                  way == route::automatic) {}
 
-  /// Adds a message to the list. Throws on an unknown rank, a negative tag or a size of 2 GiB, and
-  /// between `start` and `finish`.
+  /// Adds a message that sends `source` to `rank`. Throws on an unknown rank, a negative tag or a
+  /// size of 2 GiB or more, and between `start` and `finish`.
   template <class Source>
   void send(const Source& source, int rank, int tag = 0) {
-    const auto from = read(detail::split_into_elements(source));
-    add(state_->outgoing, from, rank, tag, [from](const queue& where, const part_of<T>& packed) {
-      launch(where, "mpi::exchange", args(from, overwrite(elements(packed))),
-             [](auto, const T& in, T& out) { out = in; });
-    });
+    messages_.send(source, rank, tag);
   }
 
-  /// The same for a message that overwrites `target`.
+  /// Adds a message from `rank` that overwrites `target`. Throws as `send` does.
   template <class Target>
   void receive(Target&& target, int rank, int tag = 0) {
-    const auto to = overwrite(detail::split_into_elements(target));
-    add(state_->incoming, to, rank, tag, [to](const queue& where, const part_of<T>& packed) {
-      launch(where, "mpi::exchange", args(to, read(elements(packed))),
-             [](auto, T& out, const T& in) { out = in; });
-    });
+    messages_.receive(std::forward<Target>(target), rank, tag);
   }
 
   /// Packs what is sent, waits for the queue, and posts every message. Until `finish`, all arrays
   /// may be used as usual, and what is received into has its old values.
-  void start() {
-    require_started(false, "start");
-    auto &outgoing = state_->outgoing, &incoming = state_->incoming;
-    outgoing.fit_buffer(queue_);
-    incoming.fit_buffer(queue_);
-    outgoing.copy_all(queue_);
-    const T* const from = address_to_send();
-    T* const to = address_to_receive();
+  void start() { messages_.start(); }
 
-    const auto current = make_device_current();
-    state_->is_started = true;
-    for (const auto& message : incoming.messages)
-      detail::check_mpi(
-          MPI_Irecv(to + message.place.begin, message.bytes(), MPI_BYTE, message.rank, message.tag,
-                    communicator_, &incoming.requests.emplace_back(MPI_REQUEST_NULL)),
-          "MPI_Irecv");
-    for (const auto& message : outgoing.messages)
-      detail::check_mpi(
-          MPI_Isend(from + message.place.begin, message.bytes(), MPI_BYTE, message.rank,
-                    message.tag, communicator_, &outgoing.requests.emplace_back(MPI_REQUEST_NULL)),
-          "MPI_Isend");
-  }
+  /// Waits for the messages, and enqueues their unpacking in the order of the `receive` calls. If
+  /// one is too short, this throws and unpacks none. MPI itself reports one that is too long.
+  void finish() { messages_.finish(); }
 
-  /// Waits for the messages, and enqueues their unpacking in the order of the `receive` calls.
-  /// If one is too short, this throws and unpacks none. One too long is an error of MPI's.
-  void finish() {
-    require_started(true, "finish");
-    auto& incoming = state_->incoming;
-    const std::vector<MPI_Status> arrivals = wait_for(incoming.requests);
-    wait_for(state_->outgoing.requests);
-    state_->is_started = false;
-    for (std::size_t i = 0; i < arrivals.size(); ++i) {
-      const auto& message = incoming.messages[i];
-      int bytes = 0;
-      detail::check_mpi(MPI_Get_count(&arrivals[i], MPI_BYTE, &bytes), "MPI_Get_count");
-      if (bytes != message.bytes())
-        detail::refuse(errc::invalid_argument, "mpi::exchange: rank ", message.rank, " sent ",
-                       bytes, " bytes with tag ", message.tag, ", but the receiver takes ",
-                       message.bytes());
-    }
-    incoming.copy_all(queue_);
-  }
-
-  /// `start`, and then `finish`.
+  /// Calls `start` and then `finish`.
   void run() {
     start();
     finish();
   }
 
-  /// Whether MPI gets the device's pointers.
-  bool is_direct() const { return is_direct_; }
+  /// Returns whether MPI gets pointers to the device's memory.
+  bool is_direct() const { return messages_.is_direct(); }
 
  private:
-  struct state {
-    detail::message_list<T> outgoing, incoming;
-    bool is_started = false;
-  };
-
-  /// To wait for messages under way could hang a rank that is throwing, and MPI may yet use their
-  /// buffers. So those are never freed.
-  struct delete_if_idle {
-    void operator()(state* ended) const {
-      if (ended->incoming.requests.empty() && ended->outgoing.requests.empty()) delete ended;
-    }
-  };
-
-  template <class Access, class Copy>
-  void add(detail::message_list<T>& list, const Access& access, int rank, int tag, Copy copy) {
-    static_assert(std::is_same_v<std::remove_const_t<typename Access::element_type>, T>,
-                  "spanwise: an exchange does not convert; its messages have its element type");
-    require_started(false, "a new message");
-    if (rank == MPI_PROC_NULL) return;
-    int ranks = 0;
-    detail::check_mpi(MPI_Comm_size(communicator_, &ranks), "MPI_Comm_size");
-    if (rank < 0 || rank >= ranks)
-      detail::refuse(errc::invalid_argument, "mpi::exchange: there is no rank ", rank,
-                     "; the communicator has ", ranks);
-    if (tag < 0)
-      detail::refuse(errc::invalid_argument, "mpi::exchange: the tag ", tag, " is negative");
-    const auto shape = access.items();
-    detail::check_grid("mpi::exchange", {1, shape.extents.values});
-    const index_t count = shape.size();
-    if (count > index_t{INT_MAX / sizeof(T)})
-      detail::refuse(errc::overflow, "mpi::exchange: a message of ", count,
-                     " elements reaches 2 GiB; send it in parts");
-    list.messages.push_back({rank, tag, {list.size(), list.size() + count}, std::move(copy)});
-  }
-
-  void require_started(bool started, const char* action) const {
-    if (state_->is_started != started)
-      detail::refuse(errc::invalid_argument, "mpi::exchange: ", action,
-                     started ? " needs a start before it" : " must wait for finish");
-  }
-
-  // An array's device memory stays where it is, and so outlives the loan that tells its address.
-
-  const T* address_to_send() {
-    const array<T>& buffer = state_->outgoing.buffer;
-    if (!is_direct_ || buffer.empty()) return buffer.read_on_host().data();
-    return borrow(queue_, args(read(buffer))).template get<0>().data();
-  }
-
-  T* address_to_receive() {
-    array<T>& buffer = state_->incoming.buffer;
-    if (!is_direct_ || buffer.empty()) return buffer.overwrite_on_host().data();
-    return borrow(queue_, args(overwrite(elements(buffer)))).template get<0>().whole().data();
-  }
-
-  /// A GPU-aware MPI uses the calling thread's current device.
-  std::optional<detail::operation> make_device_current() const {
-    if (!is_direct_) return std::nullopt;
-    return std::optional<detail::operation>(std::in_place, queue_, "mpi::exchange",
-                                            std::span<detail::footprint>());
-  }
-
-  std::vector<MPI_Status> wait_for(std::vector<MPI_Request>& requests) const {
-    const auto current = make_device_current();
-    std::vector<MPI_Status> statuses(requests.size());
-    detail::check_mpi(
-        MPI_Waitall(static_cast<int>(requests.size()), requests.data(), statuses.data()),
-        "MPI_Waitall");
-    requests.clear();
-    return statuses;
-  }
-
-  queue queue_;
-  MPI_Comm communicator_;
-  bool is_direct_;
-  std::unique_ptr<state, delete_if_idle> state_{new state};
+  detail::message_exchange<T> messages_;
 };
 
-}  // namespace mpi
-}  // namespace spanwise
+}  // namespace spanwise::mpi

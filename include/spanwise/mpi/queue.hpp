@@ -1,64 +1,23 @@
 // Which device a rank uses, and whether MPI can reach its memory.
 #pragma once
 
-#include <cstdlib>
-
-#include <spanwise/detail/operations/mpi.hpp>
+#include <spanwise/detail/operations/mpi_devices.hpp>
 #include <spanwise/queue.hpp>
-
-#if defined(OPEN_MPI) && __has_include(<mpi-ext.h>)
-#include <mpi-ext.h>
-#endif
 
 namespace spanwise::mpi {
 
-/// This rank's place among those of `communicator` on its node. Collective.
-inline int node_rank(MPI_Comm communicator) {
-  detail::require_communicator("mpi::node_rank", communicator);
-  MPI_Comm node = MPI_COMM_NULL;
-  detail::check_mpi(
-      MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
-      "MPI_Comm_split_type");
-  int rank = 0;
-  const int status = MPI_Comm_rank(node, &rank);
-  detail::check_mpi(MPI_Comm_free(&node), "MPI_Comm_free");
-  detail::check_mpi(status, "MPI_Comm_rank");
-  return rank;
-}
+/// Returns this rank's number among the ranks of `communicator` that share its node. The call is
+/// collective.
+inline int node_rank(MPI_Comm communicator) { return detail::rank_on_node(communicator); }
 
-/// Deals the usable devices that a rank sees to the node's ranks in turn, so it also suits a
-/// launcher that shows each rank one. Collective. `kind` is as for a queue's constructor.
+/// Returns a queue on this rank's device. The ranks of a node take the usable devices that they see
+/// in turn, so it also suits a launcher that shows each rank only one. The call is collective, and
+/// `kind` is as for a queue's constructor.
 inline queue queue_for_rank(MPI_Comm communicator, backend kind = backend::automatic) {
-  const auto turn = static_cast<std::size_t>(node_rank(communicator));
-  std::vector<int> usable;
-  if (kind != backend::cpu)
-    for (const device_info& device : devices())
-      if (device.kind != backend::cpu && device.unusable_because.empty())
-        usable.push_back(device.number);
-  return queue(kind, usable.empty() ? 0 : usable[turn % usable.size()]);
+  return detail::queue_in_turn(communicator, kind);
 }
 
-/// Whether this MPI says that it takes pointers to the memory of the queue's GPU.
-inline bool is_gpu_aware(const queue& where) {
-  const backend kind = where.device().kind;
-  if (kind != backend::cuda && kind != backend::hip) return false;
-#if defined(CRAY_MPICH_VERSION)
-  const char* const enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
-  return enabled != nullptr && std::string_view(enabled) == "1";
-#elif defined(MPIX_GPU_SUPPORT_CUDA) && defined(MPIX_GPU_SUPPORT_HIP)
-  int supported = 0;
-  MPIX_GPU_query_support(kind == backend::cuda ? MPIX_GPU_SUPPORT_CUDA : MPIX_GPU_SUPPORT_HIP,
-                         &supported);
-  return supported != 0;
-#else
-#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
-  if (kind == backend::cuda) return MPIX_Query_cuda_support() != 0;
-#endif
-#if defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
-  if (kind == backend::hip) return MPIX_Query_rocm_support() != 0;
-#endif
-  return false;
-#endif
-}
+/// Returns whether this MPI says that it takes pointers to the memory of the queue's GPU.
+inline bool is_gpu_aware(const queue& where) { return detail::mpi_reaches_gpu(where); }
 
 }  // namespace spanwise::mpi

@@ -1,35 +1,34 @@
 // Ternary weight matrices, and the checkpoint layouts that they are made from.
-//
-// A matrix has n rows, one for each output, and k columns. Every importer reads host memory,
-// repacks it once and returns when the result is on the queue's device. It throws, naming the
-// cause, on a wrong byte count, an invalid code, a scale that is not finite or a size that
-// overflows.
 #pragma once
 
 #include <spanwise/ternary/tensor.hpp>
 
 namespace spanwise::ternary {
 
-namespace detail {
-struct packed_weights;
-}
-
-/// Levels of -1, 0 or +1 at two bits each, with their scales. They never change, and copies share
-/// them. Threads may share them too, and take turns as with an array.
+/// This is a matrix of n rows, one for each output, and k columns. It holds levels of -1, 0 or +1
+/// at two bits each, with their scales. They never change, and copies share them. Threads may share
+/// them too, and take turns as with an array.
+///
+/// The `import_` functions make one. Each repacks its input once, and returns when the result is on
+/// the queue's device. It throws, naming the cause, on a wrong byte count, an invalid code, a scale
+/// that is not finite or a size that overflows.
 class SPANWISE_API weights {
  public:
-  // No moves, so that no weights are ever empty.
+  /// Shares the other's matrix. There is no move, so that weights are never empty.
   weights(const weights&) = default;
+  /// Shares the other's matrix in place of this one.
   weights& operator=(const weights&) = default;
 
-  /// n and k.
+  /// Returns n, the number of outputs.
   index_t rows() const;
+  /// Returns k, the number of inputs.
   index_t columns() const;
 
-  /// Whether the scale varies along a row. Only the portable kernel multiplies by such weights.
+  /// Returns whether the scale varies along a row. Only the portable kernel multiplies by such
+  /// weights.
   bool has_block_scales() const;
 
-  /// Every level times its scale, row by row.
+  /// Returns every level times its scale, row by row.
   std::vector<float> dequantised() const;
 
  private:
@@ -40,47 +39,61 @@ class SPANWISE_API weights {
   std::shared_ptr<const detail::packed_weights> contents_;
 };
 
-/// bitnet.cpp writes one of these under one GGUF type, depending on how it was built.
+/// This is the order of the codes in an I2_S tensor. A GGUF file does not record it: it depends on
+/// how the bitnet.cpp that wrote the file was built.
 enum class i2s_packing {
-  blocks_of_128,  ///< The default on x86, and that of the published BitNet b1.58 2B4T file.
-  blocks_of_64,   ///< ARM builds since November 2025.
-  rows_of_4,      ///< x86 builds without ACT_PARALLEL.
+  /// This is the default on x86, and the order of the published BitNet b1.58 2B4T file.
+  blocks_of_128,
+  /// ARM builds have written this since November 2025.
+  blocks_of_64,
+  /// Builds for x86 without ACT_PARALLEL write this.
+  rows_of_4,
 };
 
-/// A tensor of a GGUF file, by its type number:
-///   36, bitnet.cpp's I2_S: n k / 4 bytes in the order of `packing`, then 32 with the scale;
-///   35, llama.cpp's TQ2_0: 66 bytes for every 256 columns of a row. `packing` is ignored.
+/// Imports a tensor of a GGUF file from host memory. `type` is its GGUF type number:
+///
+/// - 36 is bitnet.cpp's I2_S, with n k / 4 bytes in the order of `packing`, then 32 with the scale.
+/// - 35 is llama.cpp's TQ2_0, with 66 bytes for every 256 columns of a row. `packing` is ignored.
+///
 /// Other types are refused, bitnet.cpp's TL1 and TL2 too: their files do not record their layout.
 SPANWISE_API weights import_gguf(const queue& home, int type, std::span<const std::byte> bytes,
                                  index_t n, index_t k, i2s_packing packing);
 
-/// A transformers model's `quantization_config.linear_class`, which says what its scale means.
+/// This is a transformers model's `quantization_config.linear_class`, which says what its scale
+/// means.
 enum class linear_class {
-  bitlinear,      ///< `weight_scale` divides.
-  autobitlinear,  ///< `weight_scale` multiplies.
+  /// The levels are divided by `weight_scale`.
+  bitlinear,
+  /// The levels are multiplied by `weight_scale`.
+  autobitlinear,
 };
 
-/// A transformers `weight` of ceil(n / 4) x k bytes, with its `weight_scale`.
+/// Imports a transformers model's `weight`, of ceil(n / 4) x k bytes in host memory, with its
+/// `weight_scale`.
 SPANWISE_API weights import_transformers(const queue& home, std::span<const std::byte> bytes,
                                          index_t n, index_t k, float weight_scale,
                                          linear_class meaning);
 
-/// The W2A8 layout of Microsoft's GPU kernel: n k / 4 bytes in tiles of 16 x 32.
+/// Imports the W2A8 layout of Microsoft's GPU kernel, which is n k / 4 bytes of host memory in
+/// tiles of 16 x 32.
 SPANWISE_API weights import_w2a8(const queue& home, std::span<const std::byte> bytes, index_t n,
                                  index_t k, float scale);
 
-/// n x k levels of -1, 0 or +1, and the scale of them all.
+/// Imports n x k levels of -1, 0 or +1 from host memory, with one scale for them all.
 SPANWISE_API weights import_levels(const queue& home, view<const std::int8_t, 2> levels,
                                    float scale);
 
-/// Real master weights of n x k, wherever they are, through `quantise_weights`.
+/// Imports n x k weights of float, bf16 or f16 by quantising them as `quantise_weights` does. They
+/// may be on the host or on the device.
 SPANWISE_API weights import_master(const queue& home, const input& master);
 
-/// The parts' rows one after the other, each with its own scale: q, k and v as one matrix.
+/// Returns one matrix with the parts' rows one after the other, each keeping its scale. Use it to
+/// compute the q, k and v projections in one call.
 SPANWISE_API weights stack(const queue& home, const std::vector<weights>& parts);
 
-/// The absmean quantiser. Returns g = max(mean |w|, 1e-5), and so waits, and writes the int8 levels
-/// clamp(rint(w * (1 / g)), -1, 1). Throws if a weight is not finite.
+/// Quantises weights by their mean magnitude (absmean). It waits for the device, returns the scale
+/// g = max(mean |w|, 1e-5), and writes the int8 levels clamp(rint(w * (1 / g)), -1, 1). Throws if a
+/// weight is not finite.
 SPANWISE_API float quantise_weights(const queue& where, const input& master, const output& levels);
 
 }  // namespace spanwise::ternary

@@ -8,7 +8,7 @@ using namespace spanwise::detail;
 
 static_assert(SPANWISE_F16 == static_cast<int>(element_type::f16) &&
               SPANWISE_TIER_TENSOR == static_cast<int>(gemm_tier::tensor) &&
-              SPANWISE_PATH_NATIVE == static_cast<int>(gemm_path::native));
+              SPANWISE_PATH_NATIVE == static_cast<int>(kernel_path::native));
 
 namespace {
 
@@ -16,17 +16,18 @@ gemm_request request_from(const c_arguments& arguments, double alpha, const span
                           const spanwise_matrix* b, double beta, const spanwise_matrix* c,
                           const spanwise_gemm_options* given_options) {
   const auto options = given_options != nullptr ? *given_options : spanwise_gemm_options{};
-  gemm_request request{arguments.function,
-                       arguments.type_of(arguments.required(a, "a").type, "a"),
-                       arguments.type_of(arguments.required(c, "c").type, "c"),
-                       arguments.footprint_of(a, use::read, "a"),
-                       arguments.footprint_of(b, use::read, "b"),
-                       arguments.footprint_of(c, use::update, "c"),
-                       {},
-                       alpha,
-                       beta,
-                       arguments.enumerator(options.tier, gemm_tier::tensor, "options", "->tier"),
-                       arguments.enumerator(options.path, gemm_path::native, "options", "->path")};
+  gemm_request request{
+      arguments.function,
+      arguments.type_of(arguments.required(a, "a").type, "a"),
+      arguments.type_of(arguments.required(c, "c").type, "c"),
+      arguments.footprint_of(a, use::read, "a"),
+      arguments.footprint_of(b, use::read, "b"),
+      arguments.footprint_of(c, use::update, "c"),
+      {},
+      alpha,
+      beta,
+      arguments.enumerator(options.tier, gemm_tier::tensor, "options", "->tier"),
+      arguments.enumerator(options.path, kernel_path::native, "options", "->path")};
   arguments.require_type(b->type, "b", request.input);
   if (options.bias != nullptr) {
     request.bias = arguments.footprint_of(options.bias, use::read, "bias");

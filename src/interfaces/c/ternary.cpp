@@ -180,7 +180,7 @@ spanwise_status spanwise_ternary_linear(const spanwise_queue* queue, const spanw
   return enter(__func__, queue, [&](const auto& args, const auto& q) {
     ternary::path kernel;
     spanwise::detail::internals::contents(kernel) =
-        args.enumerator(path, spanwise::detail::gemm_path::native, "path", "");
+        args.enumerator(path, spanwise::detail::kernel_path::native, "path", "");
     const ternary::weights& w = args.required(weights, "weights").weights;
     if (scales == nullptr) return ternary::linear(q, args.in(x, "x"), w, args.out(y, "y"), kernel);
     ternary::linear(q, args.in(x, "x"), args.in(scales, "scales"), w, args.out(y, "y"), kernel);

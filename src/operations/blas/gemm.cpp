@@ -21,9 +21,9 @@ const gemm_implementation* native_implementation([[maybe_unused]] const queue& w
 }
 
 const gemm_implementation& implementation_for(const queue& where, const gemm_request& request) {
-  if (request.path == gemm_path::portable) return portable_gemm;
+  if (request.path == kernel_path::portable) return portable_gemm;
   if (const gemm_implementation* found = native_implementation(where)) return *found;
-  if (request.path == gemm_path::native)
+  if (request.path == kernel_path::native)
     refuse(errc::invalid_argument, request.name, ": this build has no native kernel for the ",
            to_string(where.device().kind), " back end; ask for the portable one, or for neither");
   return portable_gemm;

@@ -143,7 +143,8 @@ index_list order_of_keys(const queue& where, key_kind kind, const footprint& key
   return internals::make<index_list>(order.whole(), size);
 }
 
-binning bins_of_keys(const queue& where, key_kind kind, const footprint& keys, index_t bins) {
+std::pair<index_list, offset_list> bins_of_keys(const queue& where, key_kind kind,
+                                                const footprint& keys, index_t bins) {
   const index_t size = keys.extents[0], fewest = size == 0 ? 0 : 1;
   if (bins < fewest || bins > index_t{1} << 32)
     refuse(errc::invalid_argument, "sort_into_bins: there are ", bins, " bins for ", size,

@@ -42,17 +42,17 @@ const linear_implementation* native_implementation([[maybe_unused]] const queue&
 
 const linear_implementation& implementation_for(const call& check, const queue& where,
                                                 const weights& w, path kernel) {
-  using spanwise::detail::gemm_path;
-  const gemm_path asked = internals::contents(kernel);
+  using spanwise::detail::kernel_path;
+  const kernel_path asked = internals::contents(kernel);
   const linear_implementation* const found = native_implementation(where);
-  if (asked == gemm_path::native) {
+  if (asked == kernel_path::native) {
     check.require(found != nullptr, "this build has no native kernel for the ",
                   to_string(where.device().kind),
                   " back end; ask for the portable one, or for neither");
     check.require(!w.has_block_scales(),
                   "the weights have block scales, which only the portable kernel takes");
   }
-  return asked == gemm_path::portable || found == nullptr || w.has_block_scales()
+  return asked == kernel_path::portable || found == nullptr || w.has_block_scales()
              ? portable_implementation
              : *found;
 }
@@ -80,7 +80,7 @@ void run_linear(const queue& where, const input& x, const input* scales, const w
   const footprint& block_scales = take_own(packed.block_scales);
   const linear_implementation& implementation = implementation_for(layer, where, w, kernel);
   if (w.has_block_scales() && native_implementation(where) != nullptr &&
-      internals::contents(kernel) == spanwise::detail::gemm_path::best)
+      internals::contents(kernel) == spanwise::detail::kernel_path::best)
     spanwise::detail::fall_back_to("the portable ternary kernel",
                                    {"linear: no native kernel takes weights with block scales"});
 

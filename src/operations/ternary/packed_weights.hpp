@@ -14,7 +14,7 @@ namespace spanwise::ternary::detail {
 
 struct packed_weights {
   index_t n, k;
-  array<std::uint32_t> codes;  ///< As layout.hpp says.
+  array<std::uint32_t> codes;  ///< As ternary_layout.hpp says.
   array<float> row_scales;     ///< Padded to whole panels.
   array<float> block_scales;   ///< Further factors, by row and then block. Usually empty.
 
