@@ -97,7 +97,7 @@ struct element_set {
 
   /// `size_of` for a kernel, which has no copy of the table. `type` must name a member.
   template <int Bytes = std::max({int{sizeof(Member)}...})>
-  static constexpr int bytes_of(element_type type) {
+  static constexpr std::int64_t bytes_of(element_type type) {
     if constexpr (((sizeof(Member) >= Bytes) && ...)) {
       return Bytes;
     } else {
