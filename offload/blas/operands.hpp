@@ -3,9 +3,8 @@
 
 #include <cmath>
 
-#include <spanwise/launch.hpp>
-
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/view.hpp>
 
 namespace spanwise::detail::portable_kernels {
 

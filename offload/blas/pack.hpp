@@ -5,7 +5,6 @@
 
 namespace spanwise::detail::portable_kernels {
 
-/// Copies `from`, indexed by batch, k, and m or n, into the larger `to`, and zeroes the rest.
 template <class Input, class Real>
 void pack_panels(const queue& q, matrices<const Input> from, view<Real, 3> to) {
   constexpr int size = 256, side = 64, down = size / side;
@@ -13,7 +12,7 @@ void pack_panels(const queue& q, matrices<const Input> from, view<Real, 3> to) {
   launch_teams(
       q, "gemm", threads<size>,
       args(overwrite(tiles(on_device(to), {1, side, side})), read(on_device(from)),
-           scratch<Real, side, side + 1>(),  // The spare column avoids bank conflicts.
+           uncleared(scratch<Real, side, side + 1>()),  // The spare column avoids bank conflicts.
            per_thread<share>()),
       [along_k = lies_along_k(from)](auto& team, point<3> tile, auto out, auto source, auto padded,
                                      auto shares) SPANWISE_DETAIL_INLINE {

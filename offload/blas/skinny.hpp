@@ -7,7 +7,6 @@
 
 namespace spanwise::detail::portable_kernels {
 
-/// `a` and `b` are indexed by batch, k, and m or n.
 template <tuning Tuning, class Input, class Real>
 void multiply_skinny(const queue& q, matrices<const Input> a, matrices<const Input> b,
                      const destination<Real>& to) {
@@ -22,9 +21,9 @@ void multiply_skinny(const queue& q, matrices<const Input> a, matrices<const Inp
       // The spare columns spread a store along k over the banks.
       args(update(tiles(on_device(to.out), {1, tile_m, tile_n})), read(on_device(a)),
            read(on_device(b)), read(on_device(to.bias)),
-           scratch<Real, depth, tile_m + Tuning.run>(), scratch<Real, depth, tile_n + Tuning.run>(),
-           tile_type::band(), per_thread<tile_type>(), per_thread<share_a>(),
-           per_thread<share_b>()),
+           uncleared(scratch<Real, depth, tile_m + Tuning.run>()),
+           uncleared(scratch<Real, depth, tile_n + Tuning.run>()), tile_type::band(),
+           per_thread<tile_type>(), per_thread<share_a>(), per_thread<share_b>()),
       [segments = to.segments, finish = to.finish, a_along_k = lies_along_k(a),
        b_along_k = lies_along_k(b)](auto& team, point<3> tile, auto out, auto all_a, auto all_b,
                                     auto bias, auto slab_a, auto slab_b, auto band, auto sums,

@@ -35,8 +35,8 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
                 "every thread must load the same number of a slab's packets");
   using flight_a = packets_in_flight<Real, depth * across_a / size>;
   using flight_b = packets_in_flight<Real, depth * across_b / size>;
-  constexpr auto slab_a = scratch<packet<Real>, depth, across_a>();
-  constexpr auto slab_b = scratch<packet<Real>, depth, across_b>();
+  constexpr auto slab_a = uncleared(scratch<packet<Real>, depth, across_a>());
+  constexpr auto slab_b = uncleared(scratch<packet<Real>, depth, across_b>());
 
   launch_teams(
       q, "gemm", threads<size>,

@@ -39,11 +39,14 @@ SPANWISE_DETAIL_INLINE inline void add_group(std::int32_t (&sums)[team_tokens],
   }
 }
 
+}  // namespace
+
 void multiply_levels(const queue& q, const linear_problem& problem) {
   const index_t m = problem.m, n = problem.n, columns = padded_columns(problem.k);
-  const index_t panels = pieces_of(n, panel_rows);
-  const index_t blocks = problem.block_scales != nullptr ? pieces_of(problem.k, block_columns) : 0;
-  const operand<2> x{const_cast<void*>(problem.x), scalar::i8, {m, columns}, {problem.x_stride, 1}};
+  const index_t panels = divide_up(n, panel_rows);
+  const index_t blocks = problem.block_scales != nullptr ? divide_up(problem.k, block_columns) : 0;
+  const operand<2> x{
+      const_cast<void*>(problem.x), element_type::i8, {m, columns}, {problem.x_stride, 1}};
   const operand<2> y{problem.y, problem.y_type, {m, n}, {problem.y_stride, 1}};
   launch_teams(
       q, "ternary_linear", threads<team_slices, panel_rows>,
@@ -52,7 +55,7 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
            read(on_device(view(problem.codes, panels, columns))),
            read(on_device(view(problem.row_scales, n))),
            read(on_device(view(problem.block_scales, n, blocks))),
-           scratch<token_sums, team_slices, panel_rows>()),
+           spanwise::detail::uncleared(scratch<token_sums, team_slices, panel_rows>())),
       [type = y.type](auto& team, point<2> tile, auto out, auto levels, auto token_scales,
                       auto codes, auto row_scales, auto block_scales, auto parts) {
         const range tokens{tile[0] * team_tokens, tile[0] * team_tokens + out.extent(0)};
@@ -79,7 +82,7 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
               }
               result = sums;
             });
-        team.phase(args(overwrite(tiles(out, {1, size_of(type)})), read(parts),
+        team.phase(args(overwrite(tiles(out, {1, ternary_elements::bytes_of(type)})), read(parts),
                         read(token_scales.part(tokens)), read(row_scales.part(rows))),
                    [type, has_block_scales = !block_scales.empty()](point<2> at, auto to, auto sums,
                                                                     auto of_token, auto of_row) {
@@ -96,27 +99,11 @@ void multiply_levels(const queue& q, const linear_problem& problem) {
       });
 }
 
-}  // namespace
-
-void linear(const queue& q, spanwise::detail::queue_call& call, const linear_problem& problem) {
-  if (problem.has_padded_levels()) return multiply_levels(q, problem);
-  const index_t columns = padded_columns(problem.k);
-  const point<2> extents{problem.m, problem.k};
-  const operand<2> x{const_cast<void*>(problem.x), problem.x_type, extents, {problem.x_stride, 1}};
-  const operand<2> levels{spanwise::detail::temporary_for<std::int8_t>(call, problem.m * columns),
-                          scalar::i8,
-                          extents,
-                          {columns, 1}};
-  if (x.type == scalar::i8) {
-    launch(q, "pad_levels",
-           args(overwrite(elements(levels.as<std::int8_t>())),
-                read(elements(x.as<const std::int8_t>()))),
-           [](point<2>, std::int8_t& to, std::int8_t from) { to = from; });
-    return multiply_levels(q, problem.with_levels(levels.data, problem.x_scales));
-  }
-  auto* const scales = spanwise::detail::temporary_for<float>(call, problem.m);
-  transform_rows(q, x, {}, 0, levels, scales);
-  multiply_levels(q, problem.with_levels(levels.data, scales));
+void copy_levels(const queue& q, const operand<2>& from, const operand<2>& to) {
+  launch(
+      q, "pad_levels",
+      args(overwrite(elements(to.as<std::int8_t>())), read(elements(from.as<const std::int8_t>()))),
+      [](point<2>, std::int8_t& out, std::int8_t in) { out = in; });
 }
 
 }  // namespace spanwise::ternary::detail::portable

@@ -1,25 +1,26 @@
 // The product for a few tokens. A block owns a panel, and its warps take the steps in turn.
 #pragma once
 
+#include "native/ternary/gpu/output.cuh"
 #include "native/ternary/gpu/row_sums.cuh"
 
 namespace spanwise::ternary::detail::gpu {
 
 inline constexpr int max_dot_warps = 8;
 
-/// Grid: a block for each panel and group of `Tokens` tokens.
+/// Grid: a block for each panel and tile of `Tokens` tokens.
 /// Memory: each code is loaded once, in 16-byte vectors; levels come through the cache.
 /// Precision: exact int32 sums, then one division and one product in f32.
 template <int Tokens, int HeldSteps>
 __global__ void __launch_bounds__(max_dot_warps* warp_size)
-    dot_product(linear_problem problem, unsigned token_groups) {
+    dot_product(linear_problem problem, unsigned token_tiles) {
   admit_next_kernel();
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const int warp = static_cast<int>(threadIdx.x / warp_size),
             warps = static_cast<int>(blockDim.x / warp_size);
-  const std::int64_t first_token = std::int64_t{blockIdx.x % token_groups} * Tokens;
-  const std::int64_t panel = blockIdx.x / token_groups;
-  const int steps = static_cast<int>(pieces_of(problem.k, step_columns));
+  const std::int64_t first_token = std::int64_t{blockIdx.x % token_tiles} * Tokens;
+  const std::int64_t panel = blockIdx.x / token_tiles;
+  const int steps = static_cast<int>(divide_up(problem.k, step_columns));
   // Sound: the codes are an aligned array, and each panel is whole vectors.
   const auto* const codes =
       reinterpret_cast<const four_rows*>(problem.codes + panel * padded_columns(problem.k)) + lane;
@@ -73,7 +74,7 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
     const int total = sums[j].warp_total(lane);
     if ((lane & 4) == 0) warp_sums[warp][j * panel_rows + lane % 4 * 4 + lane / 8] = total;
   }
-  __syncthreads();
+  block_barrier();
   if (!writes) return;
   int total = 0;
   for (int other = 0; other < warps; ++other) total += warp_sums[other][threadIdx.x];
@@ -81,12 +82,12 @@ __global__ void __launch_bounds__(max_dot_warps* warp_size)
 }
 
 template <int Tokens, int HeldSteps>
-const char* start_dot(const linear_plan& plan, const linear_problem& problem,
-                      const launch_site& site) {
-  const std::int64_t token_groups = pieces_of(problem.m, Tokens);
+launch_error start_dot(const linear_plan& plan, const linear_problem& problem,
+                       const launch_site& site) {
+  const std::int64_t token_tiles = divide_up(problem.m, Tokens);
   return launch(dot_product<Tokens, HeldSteps>,
-                {pieces_of(problem.n, panel_rows) * token_groups, plan.threads}, site, problem,
-                static_cast<unsigned>(token_groups));
+                {divide_up(problem.n, panel_rows) * token_tiles, plan.threads}, site, problem,
+                static_cast<unsigned>(token_tiles));
 }
 
 }  // namespace spanwise::ternary::detail::gpu

@@ -1,7 +1,7 @@
 // Rescales and stores a tile of sums, as NVIDIA's matrix instructions leave them.
 #pragma once
 
-#include "native/ternary/gpu/platform.cuh"
+#include "native/ternary/gpu/output.cuh"
 
 namespace spanwise::ternary::detail::gpu {
 
@@ -57,7 +57,8 @@ __device__ __forceinline__ void store_tile(const linear_problem& problem,
   // Sound: only the address's low bits are used.
   const bool is_aligned =
       problem.y_stride % 4 == 0 &&
-      (reinterpret_cast<std::uintptr_t>(problem.y) & (4 * size_of(problem.y_type) - 1)) == 0;
+      (reinterpret_cast<std::uintptr_t>(problem.y) &
+       (4 * spanwise::detail::ternary_elements::bytes_of(problem.y_type) - 1)) == 0;
   if (!scales_are_usual || !is_aligned || row + 4 > problem.n)
     return for_own_tokens(
         [&](int token, int4 own) { store_slowly(problem, first_token + token, row, own); });
@@ -75,11 +76,12 @@ __device__ __forceinline__ void store_tile(const linear_problem& problem,
       if (token < present) corner[token * (problem.y_stride >> 2)] = values;
     });
   };
-  if (problem.y_type == scalar::f32) {
+  if (problem.y_type == element_type::f32) {
     store_as(static_cast<float4*>(problem.y), [](float4 values) { return values; });
   } else {
     store_as(static_cast<uint2*>(problem.y), [type = problem.y_type](float4 values) {
-      return uint2{narrowed(type, values.x, values.y), narrowed(type, values.z, values.w)};
+      return uint2{narrow_pair_to(type, values.x, values.y),
+                   narrow_pair_to(type, values.z, values.w)};
     });
   }
 }

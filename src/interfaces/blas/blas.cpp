@@ -3,7 +3,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
+#include <spanwise/detail/contract/ieee_mode.hpp>
 #include "src/interfaces/blas/messages.hpp"
 #include "src/interfaces/blas/product.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
 #include "src/operations/blas/problem_tools.hpp"
 
 namespace spanwise::detail::blas {

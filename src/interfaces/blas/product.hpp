@@ -1,7 +1,7 @@
 // The BLAS library's matrix product. Where it is computed changes no bit.
 #pragma once
 
-#include "include/spanwise/detail/contract/gemm_problem.hpp"
+#include <spanwise/detail/contract/gemm_problem.hpp>
 
 namespace spanwise::detail::blas {
 

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
+#include <spanwise/detail/contract/ieee_mode.hpp>
 #include "native/blas/cpu/work_sharing.hpp"
 #include "src/interfaces/blas/cpus.hpp"
 #include "src/interfaces/blas/lazy.hpp"

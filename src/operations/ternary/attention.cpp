@@ -37,12 +37,12 @@ void attention(const queue& where, attention_layout layout, const input& queries
   std::optional<argument<1>> counts;
   if (is_given(options.mask)) {
     const bool is_shared = internals::contents(options.mask).memory.rank < 3;
-    mask = attend.take<3>(options.mask, "mask", scalar::f32,
+    mask = attend.take<3>(options.mask, "mask", element_type::f32,
                           {is_shared ? 1 : batch, q.extent(token_axis), k.extent(token_axis)},
                           "by batch, query and key");
   }
   if (is_given(options.key_counts))
-    counts = attend.take<1>(options.key_counts, "key_counts", scalar::i32, {batch},
+    counts = attend.take<1>(options.key_counts, "key_counts", element_type::i32, {batch},
                             "one for each sequence");
 
   attend.run(where, [&](queue_call& running) {
@@ -53,11 +53,19 @@ void attention(const queue& where, attention_layout layout, const input& queries
       std::swap(placed.strides[1], placed.strides[token_axis]);
       return placed;
     };
-    portable::attention(
-        where, running,
-        {by_token(q), by_token(k), by_token(v), by_token(out), mask ? mask->placed() : operand<3>{},
-         counts ? counts->placed() : operand<1>{},
-         options.scale.value_or(1 / std::sqrt(static_cast<float>(features))), options.causal});
+    const portable::attention_problem problem{
+        by_token(q),
+        by_token(k),
+        by_token(v),
+        by_token(out),
+        mask ? mask->placed() : operand<3>{},
+        counts ? counts->placed() : operand<1>{},
+        options.scale.value_or(1 / std::sqrt(static_cast<float>(features))),
+        options.causal};
+    const portable::attention_pass pass = portable::plan_attention(problem);
+    const index_t floats = checked_product(running.name(), pass.tiles, pass.tile_floats);
+    portable::attention(where, problem, pass,
+                        spanwise::detail::temporary_for<float>(running, floats));
   });
 }
 

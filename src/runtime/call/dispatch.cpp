@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "include/spanwise/detail/contract/ieee_mode.hpp"
+#include <spanwise/detail/contract/ieee_mode.hpp>
 #include "src/runtime/memory/host_memory.hpp"
 #include "src/runtime/queue/recorded_work.hpp"
 

@@ -89,12 +89,6 @@ consteval void require_lines() {
                 "spanwise: const or read-only memory cannot be written");
 }
 
-inline bool same_elements(const footprint& first, const footprint& second) {
-  return first.kind == second.kind && first.owner == second.owner &&
-         first.element_bytes == second.element_bytes && first.strides[0] == second.strides[0] &&
-         first.foreign == second.foreign && first.offset == second.offset;
-}
-
 template <bool Inclusive, class In, class Out, class Operator>
 void scan(const queue& where, const char* name, const In& in, const Out& out, const Operator& op,
           const part_of<typename Out::value_type>& total) {

@@ -36,4 +36,11 @@ struct footprint {
   int fused_kernel;
 };
 
+/// For footprints of one axis and one size.
+inline bool same_elements(const footprint& first, const footprint& second) {
+  return first.kind == second.kind && first.owner == second.owner &&
+         first.element_bytes == second.element_bytes && first.strides[0] == second.strides[0] &&
+         first.foreign == second.foreign && first.offset == second.offset;
+}
+
 }  // namespace spanwise::detail

@@ -1,0 +1,15 @@
+add_subdirectory(blas/cpu)  # The BLAS library has no other kernels.
+if(NOT SPANWISE_NATIVE)
+  return()
+endif()
+
+if(SPANWISE_TARGET_NVIDIA)
+  add_subdirectory(gpu)
+  add_subdirectory(blas/cuda)
+elseif(SPANWISE_TARGET_AMD)
+  add_subdirectory(gpu)
+  add_subdirectory(blas/hip)
+endif()
+if(SPANWISE_TERNARY)
+  add_subdirectory(ternary)
+endif()
