@@ -18,8 +18,9 @@ class input {
 
   /// Refers to `memory`, whose elements are float, bf16, f16, int8_t, uint8_t or int32_t.
   template <detail::has_elements Memory>
-  input(const Memory& memory)
-      : contents_(detail::tensor_of(as_part(memory), spanwise::detail::use::read)) {}
+  input(Memory&& memory)
+      : contents_(detail::tensor_of(as_part(std::forward<Memory>(memory)),
+                                    spanwise::detail::use::read)) {}
 
  private:
   friend struct spanwise::detail::internals;

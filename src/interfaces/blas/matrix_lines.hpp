@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <spanwise/detail/contract/gemm_problem.hpp>
-#include "src/operations/blas/problem_tools.hpp"
+#include <spanwise/detail/operations/element_table.hpp>
 
 namespace spanwise::detail::blas {
 

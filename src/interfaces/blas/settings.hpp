@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "native/blas/cpu/instruction_set.hpp"
+#include <spanwise/detail/contract/instruction_set.hpp>
 
 namespace spanwise::detail::blas {
 

@@ -16,7 +16,7 @@ struct packed_weights;
 struct tensor {
   spanwise::detail::footprint memory{};  ///< Of rank 0 if there is none.
   element_type type = element_type::f32;
-  std::shared_ptr<spanwise::detail::storage> owner;
+  spanwise::detail::location kept_alive;
 };
 
 template <class T, int Rank, class Layout>
@@ -27,7 +27,7 @@ tensor tensor_of(const part_of<T, Rank, Layout>& part, spanwise::detail::use pur
                 "spanwise: a ternary operation takes float, bf16, f16, int8_t, uint8_t or int32_t");
   if constexpr (is_taken)
     return {footprint_of(part, purpose), spanwise::detail::element_type_of<value>,
-            spanwise::detail::internals::contents(part).owner};
+            spanwise::detail::internals::contents(part)};
 }
 
 }  // namespace spanwise::ternary::detail
