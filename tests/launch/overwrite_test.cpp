@@ -113,5 +113,5 @@ TEST_CASE("a workspace starts as zeros, and its values are adjacent") {
                  for (int k = 0; k < 5; ++k) own(k) += static_cast<double>(i);
                  x = total_of(own.data(), 5) + total_of(&own(1), 2);
                });
-  for (std::size_t i = 0; i < out.size(); ++i) REQUIRE(out[i] == 7.0 * static_cast<double>(i));
+  for (std::size_t i = 0; i < out.size(); ++i) CHECK(out[i] == 7.0 * static_cast<double>(i));
 }
