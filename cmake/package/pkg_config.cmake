@@ -15,29 +15,35 @@ endfunction()
 set(search "-L\${libdir}" "-Wl,-rpath,\${libdir}")
 set(support "\${libdir}/spanwise")
 set(offload_cflags -std=c++20 ${spanwise_openmp_compile} ${spanwise_offload_compile})
-set(kernel_cflags ${spanwise_kernel_compile})
-# These suit every compiler driver: the stand-in for the linker does the rest.
+list(TRANSFORM spanwise_kernel_compile REPLACE "^SHELL:" "" OUTPUT_VARIABLE kernel_cflags)
+# These suit every compiler driver: the stand-ins in hooks/link do the rest.
 set(offload_libs ${spanwise_openmp_runtime})
-if(NOT SPANWISE_TARGET_CPU)
-  list(APPEND offload_libs "-B${support}/hooks/link" "${support}/anchor.o")
-endif()
 if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
-  # LLVM 19 crashes on some calls in unoptimised device code.
-  list(APPEND offload_cflags "-I${support}/compat" -Xarch_device -O3)
-  list(APPEND kernel_cflags "-B${support}/hooks/compile")
+  list(APPEND offload_cflags "-Xarch_device -O3")  # LLVM 19 crashes on some unoptimised calls.
 endif()
 if(SPANWISE_TARGET_NVIDIA)
-  list(APPEND offload_cflags -Xarch_device -g0)  # ptxas refuses debug information when it optimises.
+  list(APPEND offload_cflags "-Xarch_device -g0")  # ptxas refuses debug information when it optimises.
 endif()
-list(TRANSFORM kernel_cflags REPLACE "^SHELL:" "")
+list(PREPEND kernel_cflags ${offload_cflags})
+
 if(NOT SPANWISE_TARGET_CPU)
-  # A Makefile often gives these to the link too, where Clang would warn that it has no use for them.
-  # pkg-config drops a word that two files share, so one file has both levels of flags.
-  set(kernel_cflags --start-no-unused-arguments ${offload_cflags} ${kernel_cflags}
-                    --end-no-unused-arguments)
-  set(offload_cflags --start-no-unused-arguments ${offload_cflags} --end-no-unused-arguments)
-else()
-  list(PREPEND kernel_cflags ${offload_cflags})
+  list(APPEND offload_libs "-B${support}/hooks/link" "${support}/anchor.o")
+  # pkg-config drops a word that comes twice, so those go in a response file. A Makefile often gives
+  # all these to the link too, where Clang would warn that it has no use for some.
+  foreach(level IN ITEMS offload kernel)
+    set(device_flags ${${level}_cflags})
+    list(FILTER device_flags INCLUDE REGEX "^-Xarch_device")
+    list(FILTER ${level}_cflags EXCLUDE REGEX "^-Xarch_device")
+    list(JOIN device_flags " " device_flags)
+    file(WRITE "${generated}/${level}.flags"
+         "--start-no-unused-arguments ${device_flags} --end-no-unused-arguments\n")
+    install(FILES "${generated}/${level}.flags" DESTINATION "${support_dir}")
+    list(APPEND ${level}_cflags "@${support}/${level}.flags")
+  endforeach()
+endif()
+if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
+  list(APPEND offload_cflags "-I${support}/compat")
+  list(APPEND kernel_cflags "-I${support}/compat" "-B${support}/hooks/compile")
 endif()
 
 spanwise_pkg_config(spanwise-core "Queues, arrays, GEMM and the C interface, for any compiler"
