@@ -10,7 +10,7 @@ template <class Source>
 constexpr auto read(Source&& source) {
   using type = std::remove_cvref_t<Source>;
   if constexpr (detail::is_split<type> || detail::per_thread_object<Source>) {
-    return detail::split_access_to<detail::use::read>(source);
+    return detail::split_access_to<detail::use::read>(std::forward<Source>(source));
   } else if constexpr (detail::is_object<Source>) {
     return detail::object_reader<type>::read(std::forward<Source>(source));
   } else {
@@ -24,14 +24,14 @@ constexpr auto read(Source&& source) {
 /// The old values are not sent to the device if the optimiser can see that the body always sets its
 /// whole element without reading it. Otherwise they are, as for `update`.
 template <class Split>
-constexpr auto overwrite(const Split& split) {
-  return detail::split_access_to<detail::use::overwrite>(split);
+constexpr auto overwrite(Split&& split) {
+  return detail::split_access_to<detail::use::overwrite>(std::forward<Split>(split));
 }
 
 /// The body gets its chunk with the current values.
 template <class Split>
-constexpr auto update(const Split& split) {
-  return detail::split_access_to<detail::use::update>(split);
+constexpr auto update(Split&& split) {
+  return detail::split_access_to<detail::use::update>(std::forward<Split>(split));
 }
 
 /// The body gets a copy. For what cannot be captured: `std::complex`, `std::optional`, and types

@@ -12,7 +12,11 @@ inline auto failure(std::string_view text) {
   return detail::failure_argument{{}, std::string(text)};
 }
 
-/// The body gets a dense `view` of `size` values of its own, which start as zero bytes.
+/// The body gets a strided `view` of `size` values of its own, which start as zero bytes.
+///
+/// If the optimiser can see that the body only indexes them, a GPU interleaves them with other
+/// items', which is faster. Otherwise they are adjacent, so `data()` can go to a routine that takes
+/// a pointer.
 template <class T>
 auto workspace(index_t size) {
   static_assert(detail::can_go_to_device<T>,

@@ -113,7 +113,11 @@ class SPANWISE_DETAIL_CHECKED_ABI view
   }
 
   /// The address of the first element.
-  constexpr T* data() const { return data_; }
+  constexpr T* data() const {
+    if constexpr (Rank == 1 && std::is_same_v<Layout, layout_stride>)
+      return detail::untraceable_if_probed(data_, this->stride(0));
+    return data_;
+  }
 
   /// The element at these indices.
   template <std::integral... Index>

@@ -19,6 +19,15 @@ void dirty_the_pool(const sw::queue& q, sw::index_t size) {
   sw::fill(q, earlier, 42.0);
 }
 
+template <class Use>
+struct with_stride {
+  Use use;
+
+  void operator()(sw::index_t, double& out, auto own) const {
+    out = use(own) + static_cast<double>(own.stride(0));
+  }
+};
+
 inline double total_of(const double* values, int count) {
   double total = 0;
   for (int i = 0; i < count; ++i) total += values[i];
@@ -104,7 +113,7 @@ TEST_CASE("a body that plainly sets its whole element costs no upload") {
   CHECK(q.counters().bytes_to_device == if_offloaded(8000));
 }
 
-TEST_CASE("a workspace starts as zeros, and its values are adjacent") {
+TEST_CASE("a workspace starts as zeros, and its values are adjacent for a pointer") {
   const sw::queue& q = test_queue();
   std::vector<double> out(1000);
   for (int round = 0; round < 2; ++round)
@@ -114,4 +123,24 @@ TEST_CASE("a workspace starts as zeros, and its values are adjacent") {
                  x = total_of(own.data(), 5) + total_of(&own(1), 2);
                });
   for (std::size_t i = 0; i < out.size(); ++i) CHECK(out[i] == 7.0 * static_cast<double>(i));
+}
+
+TEST_CASE("a device interleaves a workspace only for a body that just indexes it") {
+  const sw::queue& q = test_queue();
+  const auto stride_for = [&](auto use) {
+    std::vector<double> strides(100);
+    sw::launch(q, sw::args(sw::overwrite(sw::elements(strides)), sw::workspace<double>(40)),
+               with_stride<decltype(use)>{use});
+    return strides[99];
+  };
+  CHECK(stride_for([](auto own) {
+          for (sw::index_t k = 1; k < own.size(); ++k) own(k) += own(k - 1);
+          return own(39);
+        }) == (q.device().kind == sw::backend::cpu ? 1 : 100));
+  CHECK(stride_for([](auto own) { return own.data()[2]; }) == 1);
+  CHECK(stride_for([](auto own) { return own.data()[30]; }) == 1);
+  CHECK(stride_for([](auto own) { return own.data()[30] = 0; }) == 1);
+  CHECK(stride_for([](auto own) { return (&own(20))[-3] = 0; }) == 1);
+  CHECK(stride_for([](auto own) { return own.reshaped(5, 8)(1, 1); }) == 1);
+  CHECK(stride_for([](auto own) { return total_of(&own(0), static_cast<int>(own.size())); }) == 1);
 }

@@ -94,7 +94,7 @@ void check_view(std::span<const index_t> extents, std::span<const index_t> strid
 void check_footprints(queue_state& where, const label& name,
                       std::span<const footprint> footprints) {
   for (const footprint& memory : footprints) {
-    check_sizes(name, memory);
+    if (memory.owner == nullptr) check_sizes(name, memory);  // An array's parts lie within it.
     if (memory.kind == memory_kind::host && where.recording != nullptr)
       refuse_footprint(errc::invalid_argument, name, memory,
                        "is host memory, which cannot be recorded; use an array or a mirror");

@@ -16,6 +16,10 @@ bool is_array_in_use(const footprint& memory) {
   return memory.kind == memory_kind::array && memory.data != nullptr;
 }
 
+bool is_suspected(const footprint& memory) {
+  return memory.owner != nullptr && !memory.owner->suspected.empty();
+}
+
 /// Whether none of the part's old values is needed. Another part of the same array needs them all.
 bool replaces(const footprint& memory, std::span<const footprint> all) {
   return memory.purpose == use::overwrite && std::ranges::none_of(all, [&](const footprint& other) {
@@ -104,14 +108,16 @@ void queue_call::finish() {
     is_finished_ = true;
     return;
   }
-  suspicions own;
-  if (sink_.record != nullptr) own.add(state_.faults.suspicion_of(sink_));
-  pass_suspicions_on(footprints_, std::move(own));
+  if (sink_.record != nullptr || std::ranges::any_of(footprints_, is_suspected)) {
+    suspicions own;
+    if (sink_.record != nullptr) own.add(state_.faults.suspicion_of(sink_));
+    pass_suspicions_on(footprints_, std::move(own));
+  }
   for (const footprint& memory : footprints_) {
     if (!is_array_in_use(memory)) continue;
     if (memory.purpose != use::read) {
       memory.owner->mark_written_by(state_);
-    } else if (is_written_through_alias(memory, footprints_)) {
+    } else if (memory.foreign != nullptr && is_written_through_alias(memory, footprints_)) {
       memory.owner->prefer_host();
     }
   }

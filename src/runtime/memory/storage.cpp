@@ -53,6 +53,9 @@ std::byte* storage::memory_for(queue_state& user, const label& cause) {
 }
 
 std::byte* storage::prepare_for(queue_state& user, const footprint* replaced, const label& cause) {
+  if (last_queue_.get() == &user && !lent_ &&
+      (user.on_host() ? host_is_current_ : device_is_current_))
+    return user.on_host() ? host_ : device_;
   const bool replaces_all =
       replaced != nullptr &&
       std::cmp_equal(element_count(*replaced) * replaced->element_bytes, bytes_);

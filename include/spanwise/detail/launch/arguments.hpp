@@ -131,8 +131,9 @@ struct refused_access : argument_defaults {};
 template <class T>
 concept per_thread_object = requires { std::remove_cvref_t<T>::is_per_thread; };
 
-template <use Purpose, class Target>
-constexpr auto split_access_to(const Target& target) {
+template <use Purpose, class Given>
+constexpr auto split_access_to(Given&& target) {
+  using Target = std::remove_cvref_t<Given>;
   if constexpr (per_thread_object<Target>) {
     return typename Target::template access_type<Purpose>{{}, internals::contents(target)};
   } else if constexpr (!is_split<Target>) {
@@ -147,7 +148,7 @@ constexpr auto split_access_to(const Target& target) {
     return refused_access{};
   } else {
     return split_access<Purpose, typename Target::source_type, decltype(target.splitter)>{
-        {}, target.source, target.splitter};
+        {}, std::forward<Given>(target).source, target.splitter};
   }
 }
 

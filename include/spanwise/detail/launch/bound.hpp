@@ -4,6 +4,7 @@
 // `get(pointer, item)`, which makes the body's parameter. The defaults below are the other hooks.
 #pragma once
 
+#include <spanwise/detail/launch/old_values.hpp>
 #include <spanwise/detail/launch/splitters.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
 
@@ -16,6 +17,8 @@ struct bound_defaults {
   static constexpr bool writes_element = false;
   /// Whether the body means to replace what it is given.
   static constexpr bool overwrites = false;
+  /// Whether it has a `stand_in<Key>`, by which a probe finds out how the body uses it.
+  static constexpr bool is_probed = false;
   /// Whether `pointer()` is to a variable of the kernel, rather than to the device's memory.
   static constexpr bool points_to_local = false;
   /// Whether neighbouring items' chunks are wherever a list says.
@@ -81,6 +84,9 @@ struct bound_split : bound_defaults {
 
   static constexpr bool writes_element = Purpose != use::read && std::is_reference_v<chunk_type>;
   static constexpr bool overwrites = Purpose == use::overwrite;
+  static constexpr bool is_probed = overwrites && writes_element && can_be_probed<element_type>;
+  template <std::int32_t Key>
+  using stand_in = element_stand_in<element_type, Key>;
   static constexpr bool is_number =
       std::is_reference_v<chunk_type> && std::is_arithmetic_v<element_type>;
   static constexpr bool is_scattered = requires(const Splitter& given) { given.indices; };
@@ -134,6 +140,7 @@ struct binding {
   const footprint* footprints;  ///< The argument's own.
   int argument;                 ///< Counted from 1.
   index_t items;
+  bool passed_probe = false;
 
   /// Of the argument's first footprint.
   template <class View>

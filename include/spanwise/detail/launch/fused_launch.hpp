@@ -77,7 +77,7 @@ void launch_fused(const queue& where, const label& name,
                      Kernel::leader>(name, items.count, member<Number>(kernels).list.arguments),
      ...);
     prepared_call<Argument...> prepared(
-        where, name, arguments, items.count, work::template complete_overwrites<item_type>(),
+        where, name, arguments, items.count, work::template passed_probes<item_type>(),
         [&](std::span<footprint> footprints) {
           link_fused_arguments(counts, described, footprints, stages.writers);
         });

@@ -74,12 +74,12 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
   }
 
   template <class Item>
-  static std::array<bool, sizeof...(Bound)> complete_overwrites() {
+  static std::array<bool, sizeof...(Bound)> passed_probes() {
     std::array<bool, sizeof...(Bound)> all{};
     const auto place = [&](std::size_t first, const auto& own) {
-      for (const bool is_complete : own) all[first++] = is_complete;
+      for (const bool passed : own) all[first++] = passed;
     };
-    (place(Stage::first, work_for<Stage>::template complete_overwrites<Item>()), ...);
+    (place(Stage::first, work_for<Stage>::template passed_probes<Item>()), ...);
     return all;
   }
 

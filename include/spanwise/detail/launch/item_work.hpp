@@ -4,7 +4,6 @@
 #include <spanwise/detail/contract/text_hash.hpp>
 #include <spanwise/detail/launch/body_rules.hpp>
 #include <spanwise/detail/launch/bound.hpp>
-#include <spanwise/detail/launch/old_values.hpp>
 #include <spanwise/detail/memory/pack.hpp>
 
 namespace spanwise::detail {
@@ -51,15 +50,15 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
                         parameter_for<Bound, Item>...>::positions_held();
   }
 
-  /// For each argument, whether it is an `overwrite` whose old values the body cannot need.
+  /// For each argument, whether the body cannot need the old value of its stand-in.
   template <class Item>
-  static std::array<bool, sizeof...(Bound)> complete_overwrites() {
+  static std::array<bool, sizeof...(Bound)> passed_probes() {
     if constexpr (requires { Body::writes_whole_elements; }) {
       return {Bound::overwrites...};
-    } else if constexpr ((is_probed<Bound> || ...)) {
-      static const std::array<bool, sizeof...(Bound)> complete{
-          (is_probed<Bound> && !is_needed(&probe<Item>, key_of(Index)))...};
-      return complete;
+    } else if constexpr (!device_pass && (Bound::is_probed || ...)) {
+      static const std::array<bool, sizeof...(Bound)> passed{
+          (Bound::is_probed && !is_needed(&probe<Item>, key_of(Index)))...};
+      return passed;
     } else {
       return {};
     }
@@ -119,42 +118,31 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
 
   // The rest is the probe that old_values.hpp describes. A GPU's pass has no use for it.
 
-  template <class One>
-  static constexpr bool is_probed = requires {
-    requires !device_pass && One::overwrites && One::writes_element;
-    requires can_be_probed<typename One::element_type>;
-  };
-
   static consteval std::int32_t key_of(std::size_t argument) {
     return static_cast<std::int32_t>((type_hash<item_work>() + argument) % INT32_MAX) + 1;
   }
 
   template <class Item>
   [[gnu::flatten]] static void probe(const item_work& work, const Item& who) {
-    work.probe_with(who, probed_parameter<key_of(Index)>(member<Index>(work.bound), who)...);
+    work.probe_with(who, stand_in_for<key_of(Index)>(member<Index>(work.bound), who)...);
   }
 
-  template <std::int32_t Key, class One>
-  SPANWISE_DETAIL_INLINE static decltype(auto) probed_parameter(const One& one, const auto& who) {
-    if constexpr (is_probed<One>) {
-      return old_value<typename One::element_type, Key>();
+  template <std::int32_t Key, class One, class Item>
+  SPANWISE_DETAIL_INLINE static auto stand_in_for(const One& one, const Item& who) {
+    if constexpr (One::is_probed) {
+      return typename One::template stand_in<Key>(one, who);
     } else {
-      return one.get(one.pointer(), who);
+      return real_parameter<One, Item>(one, who);
     }
   }
 
-  SPANWISE_DETAIL_INLINE void probe_with(const auto& who, auto&&... given) const {
-    const Body own = body;
-    auto at = position_of(bound, who);
-    SPANWISE_DETAIL_INLINE_CALL own(at, given...);
-    const auto keep = [&]<class One>(const One& one, const auto& left) SPANWISE_DETAIL_INLINE {
-      if constexpr (is_probed<One>) {
-        __builtin_memcpy(static_cast<void*>(&one.get(one.pointer(), who)), &left, sizeof left);
-      } else {
-        one.after_body(one.pointer(), who, left);
-      }
-    };
-    (keep(member<Index>(bound), given), ...);
+  SPANWISE_DETAIL_INLINE void probe_with(const auto& who, auto&&... stand_ins) const {
+    [&](auto&&... given) SPANWISE_DETAIL_INLINE {
+      const Body own = body;
+      auto at = position_of(bound, who);
+      SPANWISE_DETAIL_INLINE_CALL own(at, given...);
+    }(stand_ins.parameter()...);
+    (stand_ins.finish(member<Index>(bound), who), ...);
   }
 };
 

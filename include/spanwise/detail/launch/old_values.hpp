@@ -40,6 +40,31 @@ SPANWISE_DETAIL_INLINE inline T old_value() {
   return __builtin_bit_cast(T, bytes);
 }
 
+/// What the probe gives a body for an argument that it asks nothing about.
+template <class Bound, class Item>
+struct real_parameter {
+  SPANWISE_DETAIL_INLINE real_parameter(const Bound& bound, const Item& who)
+      : given(bound.get(bound.pointer(), who)) {}
+  SPANWISE_DETAIL_INLINE auto& parameter() { return given; }
+  SPANWISE_DETAIL_INLINE void finish(const Bound& bound, const Item& who) const {
+    bound.after_body(bound.pointer(), who, given);
+  }
+
+  decltype(std::declval<Bound>().get(std::declval<Bound>().pointer(), std::declval<Item>())) given;
+};
+
+/// For an element that is overwritten.
+template <class T, std::int32_t Key>
+struct element_stand_in {
+  SPANWISE_DETAIL_INLINE element_stand_in(const auto& /*bound*/, const auto& /*who*/) {}
+  SPANWISE_DETAIL_INLINE auto& parameter() { return given; }
+  SPANWISE_DETAIL_INLINE void finish(const auto& bound, const auto& who) const {
+    __builtin_memcpy(static_cast<void*>(&bound.get(bound.pointer(), who)), &given, sizeof given);
+  }
+
+  T given = old_value<T, Key>();
+};
+
 /// `probe` is the function that never runs. This reads the section of the program or library that
 /// it is compiled into, and so must not be replaced by another's copy.
 template <class Probe>

@@ -106,16 +106,17 @@ class indexed_call<std::index_sequence<Index...>, Argument...> {
  public:
   using bound_pack = pack<decltype(std::declval<Argument>().bind(std::declval<binding>()))...>;
 
-  /// Says which arguments' elements the body certainly replaces.
+  /// Says which arguments passed their probes. An `overwrite` that did needs no old values.
   using argument_flags = std::array<bool, sizeof...(Argument)>;
 
   /// `link(footprints)` may change the footprints before they are checked.
   template <class Link = nothing>
   indexed_call(const queue& where, label name, const pack<Argument...>& arguments, index_t items,
-               const argument_flags& complete = {}, const Link& link = {})
+               const argument_flags& passed = {}, const Link& link = {})
       : arguments_(arguments),
         items_(items),
-        footprints_(described(complete)),
+        passed_(passed),
+        footprints_(described()),
         call_(where, name, linked(link)),
         bound_{{member<Index>(arguments).bind(binding_of(Index))}...} {}
 
@@ -134,13 +135,13 @@ class indexed_call<std::index_sequence<Index...>, Argument...> {
     return (0 + ... + (Index < argument ? Argument::footprints : 0));
   }
 
-  footprint_array described([[maybe_unused]] const argument_flags& complete) const {
+  footprint_array described() const {
     footprint_array all;
     [[maybe_unused]] const auto describe = [&](const auto& argument, std::size_t index) {
       footprint* const own = all.data() + first_footprint(index);
       argument.describe(own);
       if constexpr (requires { argument.covers(); })
-        if (complete[index] && argument.covers()) own->purpose = use::overwrite;
+        if (passed_[index] && argument.covers()) own->purpose = use::overwrite;
       for (int i = 0; i < argument.footprints; ++i) own[i].argument = static_cast<int>(index) + 1;
     };
     (describe(member<Index>(arguments_), Index), ...);
@@ -154,12 +155,13 @@ class indexed_call<std::index_sequence<Index...>, Argument...> {
   }
 
   binding binding_of(std::size_t index) {
-    return {call_, footprints_.data() + first_footprint(index), static_cast<int>(index) + 1,
-            items_};
+    return {call_, footprints_.data() + first_footprint(index), static_cast<int>(index) + 1, items_,
+            passed_[index]};
   }
 
   const pack<Argument...>& arguments_;
   index_t items_;
+  argument_flags passed_;
   footprint_array footprints_;
   queue_call call_;
   bound_pack bound_;

@@ -28,13 +28,53 @@ struct failure_argument : argument_defaults {
   }
 };
 
-/// An item's values are adjacent on every back end, as a routine that takes a pointer expects.
+/// Gives a probe a workspace whose values are all one, between others. A body that goes by index
+/// needs none of those; one that steps a pointer through the workspace reads or writes them, and
+/// one that uses `data()` may need any.
+template <class T, std::int32_t Key>
+class workspace_stand_in {
+  static constexpr std::size_t reach = 16;
+  using bytes = std::array<unsigned char, sizeof(T)>;
+
+  index_t size_;
+  const bytes old_ = old_value<bytes, Key>();
+  alignas(T) bytes values_[2 * reach + 1];
+
+  SPANWISE_DETAIL_INLINE static void for_each_other(const auto& visit) {
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) SPANWISE_DETAIL_INLINE {
+      ((visit(Index), visit(reach + 1 + Index)), ...);
+    }(std::make_index_sequence<reach>{});
+  }
+
+ public:
+  SPANWISE_DETAIL_INLINE workspace_stand_in(const auto& bound, const auto& /*who*/)
+      : size_(bound.all.extent(1)) {
+    __builtin_memcpy(&values_[reach], bound.pointer(), sizeof(T));
+    for_each_other([&](std::size_t i) SPANWISE_DETAIL_INLINE { values_[i] = old_; });
+  }
+
+  SPANWISE_DETAIL_INLINE view<T, 1, layout_stride> parameter() {
+    return {static_cast<T*>(static_cast<void*>(&values_[reach])), size_, 0};
+  }
+
+  SPANWISE_DETAIL_INLINE void finish(const auto& bound, const auto& /*who*/) const {
+    bytes left = values_[reach];
+    for_each_other([&](std::size_t i)
+                       SPANWISE_DETAIL_INLINE { left[0] |= values_[i][0] ^ old_[0]; });
+    __builtin_memcpy(static_cast<void*>(bound.pointer()), &left, sizeof left);
+  }
+};
+
 template <class T>
 struct bound_workspace : bound_defaults {
-  view<T, 2> all;  ///< By item, then element.
+  static constexpr bool is_probed = !SPANWISE_TARGET_CPU && !checked_build && sizeof(T) <= 16;
+  template <std::int32_t Key>
+  using stand_in = workspace_stand_in<T, Key>;
+
+  view<T, 2, layout_stride> all;  ///< By item, then element.
 
   T* pointer() const { return all.data(); }
-  SPANWISE_DETAIL_INLINE view<T> get(T* data, const auto& who) const {
+  SPANWISE_DETAIL_INLINE view<T, 1, layout_stride> get(T* data, const auto& who) const {
     return rebased(all, data, who).template slice<0>(who.number);
   }
 };
@@ -49,7 +89,13 @@ struct workspace_argument : argument_defaults {
     const label& name = to.call.name();
     void* const data = to.call.zeroed_temporary(
         checked_product(name, checked_product(name, to.items, size), sizeof(T)));
-    return {{}, to.watched(view<T, 2>(static_cast<T*>(data), to.items, size))};
+    // A GPU's neighbouring threads should touch neighbouring memory. But a routine that takes a
+    // pointer expects an item's values to be adjacent.
+    const point<2> strides =
+        !to.call.on_host() && to.passed_probe ? point{1, to.items} : point{size, 1};
+    return {
+        {},
+        to.watched(view<T, 2, layout_stride>(static_cast<T*>(data), {to.items, size}, strides))};
   }
 };
 

@@ -54,7 +54,7 @@ void launch_items(const queue& where, const label& name,
       check_positions<work::template positions_held<item_type>(),
                       leading_split<Items, Argument...>>(name, items.count, list.arguments);
       prepared_call<Argument...> prepared(where, name, list.arguments, items.count,
-                                          work::template complete_overwrites<item_type>());
+                                          work::template passed_probes<item_type>());
       start_items(prepared.call(), items, work{body, prepared.bound()});
       prepared.finish();
     }
