@@ -50,7 +50,7 @@ double reproducible(const std::vector<double>& values) {
 }  // namespace
 
 TEST_CASE("a sum has the documented order, for any thread count") {
-  for (const index_t n : {1, 255, 257, 2048, 2049, 600'001, full_tests() ? 9'000'001 : 3}) {
+  for (const index_t n : {1, 255, 257, 2048, 2049, 600'001, large_tests() ? 9'000'001 : 3}) {
     const std::vector<double> values = varied_values(n, 3);
     const double expected = documented_sum(values);
     on_every_thread_count(
@@ -70,7 +70,7 @@ TEST_CASE("an f32 sum repeats") {
 }
 
 TEST_CASE("a sum over more than 2^32 items") {
-  if (!full_tests()) return skip_because("it is slow on a CPU; run scripts/test --full");
+  if (!large_tests()) return skip_because("it is slow on a CPU; run scripts/test --full");
   std::int64_t total = 0;
   sw::launch(test_queue(), sw::args(sw::items((index_t{1} << 32) + 3), sw::reduce(sw::sum, total)),
              [](auto, auto count) { count += 1; });

@@ -56,7 +56,7 @@ TEST_CASE("no item is dropped at a grid limit") {
 }
 
 TEST_CASE("indices pass 2^31") {
-  if (!full_tests()) return skip_because("it needs 2 GiB; run scripts/test --full");
+  if (!large_tests()) return skip_because("it needs 2 GiB; run scripts/test --full");
   sw::array<unsigned char> bytes(test_queue(), (index_t{1} << 31) + 5);
   sw::launch(test_queue(), sw::args(sw::overwrite(sw::elements(bytes))),
              [](index_t i, unsigned char& out) { out = static_cast<unsigned char>(i % 251); });

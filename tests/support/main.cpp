@@ -30,6 +30,8 @@ const sw::queue& test_queue() {
 
 bool full_tests() { return is_set("SPANWISE_FULL_TESTS"); }
 
+bool large_tests() { return SPANWISE_TARGET_CPU || full_tests(); }
+
 void skip_because(const std::string& reason) {
   std::printf("skipped \"%s\": %s\n", doctest::getContextOptions()->currentTest->m_name,
               reason.c_str());

@@ -18,6 +18,9 @@ const sw::queue& test_queue();
 /// Whether the long forms of slow tests should run.
 bool full_tests();
 
+/// Whether to try sizes past 2^31, which take seconds: in a cpu build, or with the full tests.
+bool large_tests();
+
 /// Prints why the current test does nothing here. The caller then returns.
 void skip_because(const std::string& reason);
 

@@ -28,8 +28,11 @@ foreach(device IN LISTS devices)
   set_tests_properties(whole-program.${device} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-add_test(NAME missing-tools COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_missing_tools.sh")
-set_tests_properties(missing-tools PROPERTIES LABELS needs-compiler)
+if(SPANWISE_TARGET_CPU)  # These are the same for every target.
+  add_test(NAME missing-tools COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_missing_tools.sh")
+  set_tests_properties(missing-tools PROPERTIES LABELS needs-compiler)
+  add_test(NAME layers-check COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_layers_test.sh")
+endif()
 
 if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
   add_test(NAME device-images COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_images.sh"
