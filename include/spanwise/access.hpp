@@ -1,11 +1,13 @@
-// What a kernel does with each argument, which decides what its body gets and what is copied.
+// An access says what a kernel does with an argument. That decides what the body gets, and what is
+// copied to and from the device.
 #pragma once
 
 #include <spanwise/detail/launch/arguments.hpp>
 #include <spanwise/splits.hpp>
 
 namespace spanwise {
-/// The body gets a read-only view of everything, or of its own chunk if `source` is split.
+/// Declares an input. The body gets a read-only view of all of `source`, or of its own chunk if
+/// `source` is a split. For a type with `members`, it gets a struct of such views.
 template <class Source>
 constexpr auto read(Source&& source) {
   using type = std::remove_cvref_t<Source>;
@@ -19,23 +21,24 @@ constexpr auto read(Source&& source) {
   }
 }
 
-/// The body gets its chunk, to replace it. Whatever it leaves unwritten keeps its value.
+/// Declares an output whose chunks the body replaces. An element that the body leaves unwritten
+/// keeps its value.
 ///
 /// The old values are not sent to the device if the optimiser can see that the body always sets its
-/// whole element without reading it. Otherwise they are, as for `update`.
+/// whole element without reading it. Otherwise they are sent, as for `update`.
 template <class Split>
 constexpr auto overwrite(const Split& split) {
   return detail::split_access_to<detail::use::overwrite>(split);
 }
 
-/// The body gets its chunk with the current values.
+/// Declares an output whose chunks the body gets with their current values, to read and to write.
 template <class Split>
 constexpr auto update(const Split& split) {
   return detail::split_access_to<detail::use::update>(split);
 }
 
-/// The body gets a copy. For what cannot be captured: `std::complex`, `std::optional`, and types
-/// marked `is_pointer_free`.
+/// Gives the body a copy of `given`. Use it for what a body cannot capture, such as a
+/// `std::complex`, a `std::optional` or a type that is marked `is_pointer_free`.
 template <class T>
 constexpr auto value(const T& given) {
   static_assert(detail::plain_value<T>,
@@ -48,27 +51,30 @@ constexpr auto value(const T& given) {
   }
 }
 
-/// The body gets the pointer as it is, and nothing is checked or copied.
+/// Gives the body the pointer as it is. Nothing is checked or copied.
+///
 /// Sound: only if it is valid on the queue's device, and no item writes what another uses.
 template <class T>
 constexpr auto unsafe_pointer(T* pointer) {
   return detail::value_access<T*>{{}, pointer};
 }
 
-/// As the first of `args`, the shape of the work where no split gives it.
+/// Sets the number of work items along each axis, in place of the first split. It must come first
+/// in `args`.
 template <std::integral... Extent>
 constexpr auto items(Extent... extents) {
   return detail::grid<sizeof...(Extent), layout_right>{{extents...}};
 }
 
-/// A kernel's arguments, in the order of its body's parameters.
+/// Lists a kernel's arguments, in the order of its body's parameters. The first split among them
+/// determines the work items.
 template <class... Argument>
 constexpr auto args(Argument... arguments) {
   return detail::argument_list<detail::nothing, decltype(detail::as_argument(arguments))...>{
       {}, {{detail::as_argument(static_cast<Argument&&>(arguments))}...}};
 }
 
-/// The same, after `items`.
+/// Lists a kernel's arguments, after the shape of its work items.
 template <int Rank, class... Argument>
 constexpr auto args(detail::grid<Rank, layout_right> items, Argument... arguments) {
   return detail::argument_list<decltype(items), decltype(detail::as_argument(arguments))...>{

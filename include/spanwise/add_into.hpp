@@ -1,4 +1,5 @@
-// Scatter-add to targets that the body computes. For targets known in advance see scatter_plan.hpp.
+// A scatter-add lets many items add to the same element. This header is for targets that the body
+// computes, and scatter_plan.hpp is for those that are known in advance.
 #pragma once
 
 #include <spanwise/detail/collectives/adder_arguments.hpp>
@@ -6,16 +7,20 @@
 
 namespace spanwise {
 
-/// Asks for floating-point atomics: free of races, but the last bits vary from run to run.
-enum unordered_tag { unordered };
-
-/// Asks that each addend be rounded to a multiple of 2^-`fraction_bits` and added as an integer,
-/// so that the order does not matter. Addends and sums must stay below 2^(63 - `fraction_bits`).
-struct fixed_point {
-  int fraction_bits;  ///< From -900 to 900.
+/// This is the type of `unordered`.
+enum unordered_tag {
+  unordered  ///< This asks `add_into` for floating-point atomics.
 };
 
-/// For integers, whose sum has no order. The body gets an `adder`.
+/// This asks `add_into` to round each addend to a multiple of 2^-`fraction_bits` and to add it as
+/// an integer, so that the order does not matter. Addends and sums must stay below 2^(63 -
+/// `fraction_bits`) in magnitude.
+struct fixed_point {
+  int fraction_bits;  ///< This must be from -900 to 900.
+};
+
+/// Declares a target of 32-bit or 64-bit integers, whose sums are the same in any order. The body
+/// gets an `adder`.
 template <class Memory>
 auto add_into(Memory&& memory) {
   using part = decltype(as_part(memory));
@@ -25,16 +30,20 @@ auto add_into(Memory&& memory) {
   return detail::atomic_argument<part>{{{}, as_part(std::forward<Memory>(memory))}};
 }
 
-/// For floating point, when speed matters more than repeatable bits.
+/// Declares a floating-point target that is summed with atomics. There is no race, but the last
+/// bits vary from run to run.
 template <class Memory>
 auto add_into(Memory&& memory, unordered_tag) {
   return detail::atomic_argument<decltype(as_part(memory))>{
       {{}, as_part(std::forward<Memory>(memory))}};
 }
 
-/// For floating point, with the same bits in any order. Each element gets its sum in one addition,
-/// after the kernel. The next wait throws if an addend or a sum does not fit, or if the
-/// addends are all so small that rounding spoils them.
+/// Declares a floating-point target that gets the same bits in any order. Each element receives its
+/// sum in one addition, after the kernel.
+///
+/// The next wait throws if an addend or a sum does not fit. It also throws if some addend was
+/// rounded and none reached 2^(r - `fraction_bits`), where r is a quarter of `fraction_bits`,
+/// rounded down and kept between 0 and 10.
 template <class Memory>
 auto add_into(Memory&& memory, fixed_point format) {
   using part = decltype(as_part(memory));

@@ -1,4 +1,4 @@
-// An output whose length the items decide: new particles, neighbours, tally events.
+// An append is an output whose length the items decide, such as a list of neighbours.
 #pragma once
 
 #include <spanwise/detail/collectives/append_argument.hpp>
@@ -7,13 +7,14 @@
 
 namespace spanwise {
 
-/// The body gets an `appender`, and may `push` up to `most` values. They fill the front of `out` in
-/// the order of a serial loop over the items, and the rest of it keeps its values. The `index_t`
-/// `count` receives their number: a host variable, for which `launch` waits, or an array of one.
+/// Gives the body an `appender`, to which each item may push up to `most` values. They fill the
+/// front of `out` in the order of a serial loop over the items, and the rest of `out` keeps its
+/// values. `count` receives their number. It is either an `index_t` on the host, for which `launch`
+/// waits, or an array of one `index_t`.
 ///
-/// If they do not fit, `out` stays as it was, and the next wait throws with the room that is
-/// needed. An item that pushes more than `most` makes it throw too. The launch borrows `most`
-/// values of device memory for each item.
+/// If the values do not fit, `out` stays as it was, and the next wait throws an error that gives
+/// the room needed. It also throws if an item pushes more than `most`. The launch takes temporary
+/// device memory for `most` values for each item.
 template <class Memory, class Count>
 auto append(Memory&& out, index_t most, Count&& count) {
   using part = decltype(as_part(out));
@@ -31,8 +32,9 @@ auto append(Memory&& out, index_t most, Count&& count) {
   return argument;
 }
 
-/// The same, and item i's values lie from `offsets[i]` to `offsets[i + 1]`, as in a CSR matrix.
-/// `launch` throws unless there is one more `index_t` offset than there are items.
+/// Appends as above, and also writes where each item's values lie: from `offsets[i]` to
+/// `offsets[i + 1]`, as in a CSR matrix. `launch` throws unless there is one more `index_t` offset
+/// than there are items.
 template <class Memory, class Count, class Offsets>
 auto append(Memory&& out, index_t most, Count&& count, Offsets&& offsets) {
   auto argument = spanwise::append(out, most, std::forward<Count>(count));

@@ -1,4 +1,4 @@
-// Memory that spanwise owns and moves.
+// An array is memory that spanwise owns, and moves between the host and a device.
 #pragma once
 
 #include <spanwise/host_view.hpp>
@@ -6,11 +6,12 @@
 
 namespace spanwise {
 
-/// Owns its elements, which start as zero bytes, and knows whether the host or the device holds
-/// their current values. Each side's memory is allocated when that side first uses it.
+/// An array owns its elements, which start as zero bytes, and knows whether the host or the device
+/// holds their current values. Each side's memory is allocated when that side first uses it. `T`
+/// must be trivially copyable and hold no pointer, and `Layout` is `layout_right` or `layout_left`.
 ///
 /// An array can be moved and swapped, but not copied; `copy` copies its values. Threads may share
-/// one: their calls take turns.
+/// one, and their calls then take turns.
 template <class T, int Rank = 1, class Layout = layout_right>
 class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index_sequence<Rank>> {
   static_assert(!std::is_const_v<T> && !std::is_same_v<Layout, layout_stride>,
@@ -18,15 +19,15 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   static_assert(alignof(T) <= 256, "spanwise: arrays are aligned to 256 bytes at most");
 
  public:
-  static constexpr int rank = Rank;
-  using value_type = T;
-  using layout_type = Layout;
+  static constexpr int rank = Rank;  ///< This is the number of axes.
+  using value_type = T;              ///< This is the type of the elements.
+  using layout_type = Layout;        ///< This says how indices map to memory.
 
-  /// Has no elements.
+  /// Makes an array with no elements.
   array() = default;
 
-  /// Belongs to the device of `home`, and may be used on any queue for that device.
-  /// Throws if an extent is negative or the size overflows.
+  /// Makes an array of zeros. It belongs to the device of `home`, and may be used on any queue for
+  /// that device. Throws if an extent is negative or the size overflows.
   array(const queue& home, const point<Rank>& extents)
       : whole_(detail::internals::make<part_of<T, Rank, Layout>>(
             detail::location{detail::memory_kind::array,
@@ -34,50 +35,51 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
             detail::mapping<Rank, Layout>::dense(extents))),
         variable_(detail::variable_of(owner().get())) {}
 
-  /// The same, with an extent for each axis.
+  /// Makes an array of zeros, given one extent for each axis.
   template <std::integral... Extent>
     requires(sizeof...(Extent) == Rank)
   array(const queue& home, Extent... extents) : array(home, point<Rank>{extents...}) {}
 
-  /// Leaves `other` with no elements.
+  /// Takes the elements of `other`, and leaves it with none.
   array(array&& other) noexcept
       : whole_(std::exchange(other.whole_, {})), variable_(other.variable_) {}
 
-  /// Leaves `other` with no elements. Host views and recordings of what this array held before
-  /// throw from now on; its parts keep the old memory.
+  /// Takes the elements of `other`, and leaves it with none. Host views and recordings of what this
+  /// array held before throw from now on, and parts that were cut from it keep the old memory.
   array& operator=(array&& other) noexcept {
     detail::note_assignment(variable_, owner().get(), other.owner().get());
     whole_ = std::exchange(other.whole_, {});
     return *this;
   }
 
-  /// The number of elements along each axis.
+  /// Returns the number of elements along each axis.
   point<Rank> extents() const { return whole_.extents(); }
-  /// The number of elements along one axis.
+  /// Returns the number of elements along one axis.
   index_t extent(int axis) const { return whole_.extent(axis); }
-  /// The number of elements.
+  /// Returns the number of elements.
   index_t size() const { return whole_.size(); }
-  /// Whether there are none.
+  /// Returns whether there are no elements.
   bool empty() const { return whole_.empty(); }
 
-  /// All of the array as a part, which has every cut: `a.whole().transposed()`.
+  /// Returns all of the array as a part, which has every cut: `a.whole().transposed()`.
   part_of<T, Rank, Layout> whole() { return whole_; }
-  /// The same, read-only.
+  /// Returns all of the array as a read-only part.
   part_of<const T, Rank, Layout> whole() const { return whole_; }
 
-  /// Brings the values to the device now, rather than when a kernel first needs them.
+  /// Sends the values to the device now, rather than when a kernel first needs them.
   void prefetch() const { detail::prefetch(owner().get()); }
 
-  /// Waits for the queue that last used the array, and copies the values from the device if they
-  /// are newer there. Throws if that queue's work failed, or if the values come from a kernel that
-  /// failed.
+  /// Returns a read-only view for the host. It first waits for the queue that last used the array,
+  /// and copies the values from the device if they are newer there. Throws if that queue's work
+  /// failed, or if the values come from a kernel that failed.
   host_view<const T, Rank, Layout> read_on_host() const {
     return on_host<const T>(detail::use::read);
   }
-  /// The same, for writing too: the next kernel sends the values to the device again.
+  /// Returns a writable view for the host, after the same steps as `read_on_host`. The next kernel
+  /// that uses the array sends its values to the device again.
   host_view<T, Rank, Layout> update_on_host() { return on_host<T>(detail::use::update); }
-  /// The same, for replacing the values, so it also accepts what a failed kernel has left. Elements
-  /// that are not written keep their values.
+  /// Returns a writable view as `update_on_host` does, but also accepts values from a kernel whose
+  /// failure has already been thrown. Elements that you do not write keep their values.
   host_view<T, Rank, Layout> overwrite_on_host() {
     return on_host<T>(detail::use::partial_overwrite);
   }
@@ -101,7 +103,7 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   detail::variable_id variable_ = 0;
 };
 
-/// A new array with a copy of a contiguous host container's elements.
+/// Returns a new array with a copy of the elements of a contiguous host container.
 template <detail::contiguous_container Container>
 auto to_array(const queue& home, const Container& container) {
   const std::span values(container);

@@ -1,5 +1,5 @@
-// Views, splits, checks and data movement for loops that keep their own `#pragma omp target`,
-// and for other libraries. This header needs only spanwise::core.
+// A loan gives spanwise's checks and data movement to a loop that keeps its own
+// `#pragma omp target`, or to another library. This header needs only `spanwise::core`.
 #pragma once
 
 #include <spanwise/detail/launch/prepared_call.hpp>
@@ -7,17 +7,17 @@
 
 namespace spanwise {
 
-/// A split, for use inside a target region. Trivially copyable.
+/// This is a split for use inside your own target region. It is trivially copyable.
 template <class Bound>
 class borrowed_split {
  public:
-  /// The number of items.
+  /// Returns the number of items.
   index_t size() const { return bound_.items().size(); }
 
-  /// All that was split, for a library that divides the work itself.
+  /// Returns a view of all that was split, for a library that divides the work itself.
   auto whole() const { return bound_.whole; }
 
-  /// The chunk of one item. The loop must give each item to one iteration only.
+  /// Returns the chunk of one item. Your loop must give each item to one iteration only.
   decltype(auto) operator[](index_t number) const {
     const bool exists =
         detail::internals::require(bound_.whole, number >= 0 && number < size(),
@@ -25,8 +25,8 @@ class borrowed_split {
     return bound_.get(bound_.pointer(), detail::item<1>{exists ? number : 0, exists ? number : 0});
   }
 
-  /// What `launch` would pass to a body as its position. Give the result a name: inside a target
-  /// region, Clang 19 refuses a member of a temporary.
+  /// Returns what `launch` would pass to a body as this item's position. Store the result in a
+  /// variable, because Clang 19 refuses a member of a temporary inside a target region.
   auto position(index_t number) const { return bound_.position(detail::item<1>{number, number}); }
 
  private:
@@ -37,11 +37,12 @@ class borrowed_split {
   Bound bound_;
 };
 
-/// While it lives, its arguments are on the device, and this thread holds them and the queue. End
-/// it soon, and on the same thread.
+/// While a loan lives, its arguments are on the device, and this thread has them and the queue
+/// locked. End it soon, and on the same thread. `borrow` and `borrow_on_stream` make one, and it
+/// cannot be copied.
 ///
-/// The thread may use the arguments in other calls meanwhile, and they see what the borrower has
-/// written. Index a borrowed container yourself only after the loan has ended.
+/// The thread may use the arguments in other calls meanwhile, and those calls see what the borrower
+/// has written. Index a borrowed container yourself only after the loan has ended.
 template <class... Argument>
 class loan {
   static_assert((Argument::can_be_borrowed && ...),
@@ -51,12 +52,14 @@ class loan {
   loan(const loan&) = delete;
   loan& operator=(const loan&) = delete;
 
-  /// Copies host memory back, also while an exception is on its way, and throws if that fails.
+  /// Copies outputs back to host memory, and throws if that fails. If another exception is on its
+  /// way, it still copies them but throws nothing.
   ~loan() noexcept(false) {
     closing_([this] { open_.end(); });
   }
 
-  /// A `view` for a whole `read`, and a `borrowed_split` for a split. Counts from 0.
+  /// Returns the argument with this number, counting from 0. That is a `borrowed_split` for a
+  /// split, and a `view` for a `read` without one.
   template <std::size_t Index>
   auto get() const {
     open_.resume();
@@ -68,13 +71,14 @@ class loan {
     }
   }
 
-  /// For the `device` clause of each target region.
+  /// Returns the number for the `device` clause of each target region.
   int openmp_device() const {
     open_.resume();
     return device_;
   }
 
-  /// As `queue::native_stream`; while the queue records a graph, the stream that captures it.
+  /// Returns the queue's stream, as `queue::native_stream` does. While the queue records a CUDA
+  /// graph, it returns the stream that captures the graph.
   void* native_stream() const {
     open_.resume();
     return stream_;
@@ -102,9 +106,9 @@ class loan {
   detail::closing_step closing_;
 };
 
-/// For the caller's own target regions. Makes the checks and copies that `launch` would, and waits
-/// for the queue, since such regions run on libomptarget's streams. They must have finished when
-/// the loan ends.
+/// Lends the arguments to your own target regions, which must have finished when the loan ends. It
+/// makes the checks and copies that `launch` would. It also waits for the queue, because such
+/// regions run on the OpenMP runtime's streams.
 template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,
@@ -114,8 +118,9 @@ template <class... Argument>
   return detail::internals::make<loan<Argument...>>(where, caller, list.arguments, true);
 }
 
-/// For work that the caller puts on the loan's `native_stream()`, such as a call of cuBLAS. It does
-/// not wait, and the splits need not agree. A recording that is a graph captures such work.
+/// Lends the arguments to work that you put on the loan's `native_stream()`, such as a call of
+/// cuBLAS. It does not wait, and the splits need not agree. A recording that is a CUDA graph
+/// captures such work.
 template <class... Argument>
 [[nodiscard]] loan<Argument...> borrow_on_stream(
     const queue& where, const detail::argument_list<detail::nothing, Argument...>& list,

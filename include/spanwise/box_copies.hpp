@@ -1,4 +1,4 @@
-// Many copies within one array, as one launch.
+// Many copies within one array can run as one launch.
 #pragma once
 
 #include <vector>
@@ -8,18 +8,19 @@
 
 namespace spanwise {
 
-/// The box of `extents` whose first corner is `from` goes to the one whose first corner is `to`.
+/// This describes the copy of one box of elements to another place in the same array.
 template <int Rank>
 struct box_copy {
-  point<Rank> from, to, extents;
+  point<Rank> from, to, extents;  ///< These are the first corners of the two boxes, and their size.
 };
 
-/// Copies within one array that run as one launch, such as a periodic ghost fill.
+/// This is a list of copies within one array, such as a periodic ghost fill. It is checked once,
+/// and then runs as one launch.
 template <int Rank>
 class box_copies {
  public:
-  /// Throws, naming the boxes, if one is outside `extents`, or writes where any reads or another
-  /// writes. The check compares every pair.
+  /// Checks the copies for an array of these extents, by comparing every pair. Throws, naming the
+  /// boxes, if one lies outside the array, or writes where any copy reads or another writes.
   box_copies(const queue& where, const point<Rank>& extents,
              const std::vector<box_copy<Rank>>& copies)
       : extents_(extents) {
@@ -27,7 +28,7 @@ class box_copies {
     boxes_ = to_array(where, numbered);
   }
 
-  /// Throws unless `memory` has the extents that the copies were checked for.
+  /// Makes the copies within `memory`. Throws unless it has the extents that they were checked for.
   template <class Memory>
   void apply(const queue& where, Memory&& memory) const {
     const auto part = as_part(memory);

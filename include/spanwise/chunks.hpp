@@ -1,4 +1,4 @@
-// What a body gets from the splits whose chunks are neither elements nor views.
+// These types are what a body gets from the splits whose chunks are neither elements nor views.
 #pragma once
 
 #include <array>
@@ -7,21 +7,22 @@
 
 namespace spanwise {
 
-/// Every `count`-th run of adjacent elements along each axis: what `strided` with runs hands out.
+/// This is the chunk that `strided` hands out when it is given runs. It holds every `count`-th run
+/// of adjacent elements along each axis.
 template <class T, int Rank, class Layout>
 class run_view {
  public:
-  static constexpr int rank = Rank;
-  using element_type = T;
+  static constexpr int rank = Rank;  ///< This is the number of axes.
+  using element_type = T;            ///< This is the type of the elements, const for an input.
 
-  /// The number of this chunk's elements along each axis.
+  /// Returns the number of this chunk's elements along each axis.
   constexpr point<Rank> extents() const { return extents_; }
-  /// The same along one axis.
+  /// Returns the number of this chunk's elements along one axis.
   constexpr index_t extent(int axis) const { return extents_[axis]; }
-  /// The number of its elements.
+  /// Returns the number of this chunk's elements.
   constexpr index_t size() const { return detail::product(extents_); }
 
-  /// Where one of this chunk's elements is in what was split.
+  /// Returns where one of this chunk's elements lies in the memory that was split.
   constexpr point<Rank> position(const point<Rank>& at) const {
     point<Rank> result;
     for (int axis = 0; axis < Rank; ++axis)
@@ -29,7 +30,7 @@ class run_view {
     return result;
   }
 
-  /// The element at this position in the chunk.
+  /// Returns the element at this position in the chunk.
   constexpr T& operator[](const point<Rank>& at) const {
     for (int axis = 0; axis < Rank; ++axis)
       detail::internals::require(
@@ -38,7 +39,7 @@ class run_view {
     return whole_[position(at)];
   }
 
-  /// The same, with an index for each axis.
+  /// Returns the element at these indices in the chunk, one for each axis.
   template <std::integral... Index>
     requires(sizeof...(Index) == Rank)
   constexpr T& operator()(Index... indices) const {
@@ -64,13 +65,13 @@ class run_view {
   point<Rank> run_, first_, period_, extents_;
 };
 
-/// What a body gets from `coloured`.
+/// This is the chunk that `coloured` hands out: one writable cell, and its read-only neighbours.
 template <class T, int Rank, class Layout, std::size_t Neighbours>
 class stencil_cell {
  public:
-  /// The item's own cell.
+  /// Returns the item's own cell.
   constexpr T& centre() const { return whole_[at_]; }
-  /// The cell at the stencil's offset of this number.
+  /// Returns the cell that the stencil's offset of this number leads to.
   constexpr const T& neighbour(int number) const {
     const bool exists = detail::internals::require(
         whole_, number >= 0 && number < int{Neighbours},
@@ -91,10 +92,10 @@ class stencil_cell {
   stencil_type stencil_;
 };
 
-/// The position that a body gets from `picked`.
+/// This is the position that a body gets from `picked`.
 struct pick {
-  index_t item;   ///< Its place in the list.
-  index_t index;  ///< The list's entry there.
+  index_t item;   ///< This is the item's place in the list.
+  index_t index;  ///< This is the list's entry at that place.
 };
 
 }  // namespace spanwise

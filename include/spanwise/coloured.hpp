@@ -1,4 +1,5 @@
-// In-place stencils: the cells of one colour are written while their neighbours are only read.
+// A coloured split updates a stencil in place. The cells of one colour are written, while their
+// neighbours, which have other colours, are only read.
 #pragma once
 
 #include <spanwise/detail/launch/colour_splitter.hpp>
@@ -6,23 +7,24 @@
 
 namespace spanwise {
 
-/// Gives the cell at `at` the colour (`weights` . `at`) modulo `colours`.
-/// The last weight must be 1 modulo `colours`.
+/// A colouring gives the cell at `at` the dot product of `weights` and `at`, modulo `colours`, as
+/// its colour.
 template <int Rank>
 struct colouring {
-  index_t colours;      ///< From 2 to 1024.
-  point<Rank> weights;  ///< One for each axis.
+  index_t colours;      ///< This must be from 2 to 1024.
+  point<Rank> weights;  ///< Each axis has one. The last must be 1 modulo `colours`.
 };
 
-/// Two colours, as on a chessboard: enough for a stencil along the axes.
+/// Returns the two colours of a chessboard, which are enough for a stencil along the axes.
 template <int Rank>
 constexpr colouring<Rank> red_black() {
   return {2, point<Rank>{} + 1};
 }
 
-/// For `update`: an item for each cell of one colour whose whole stencil lies inside `memory`, so
-/// pass the halo too. The body gets the cell's position in `memory`, and a `stencil_cell`.
-/// Throws if an offset of the stencil leads to the same colour.
+/// Makes an item for each cell of one colour whose whole stencil lies inside `memory`, so pass the
+/// halo too. The body gets the cell's position in `memory`, and a `stencil_cell`. Use it with
+/// `update`, as the launch's only split. Throws if an offset of the stencil leads to the same
+/// colour.
 template <class Memory, int Rank, std::size_t Neighbours>
 auto coloured(Memory&& memory, colouring<Rank> scheme, index_t colour,
               const point<Rank> (&stencil)[Neighbours]) {

@@ -1,4 +1,4 @@
-// Conversions of whole arrays between f32, bf16 and f16.
+// Whole arrays can be converted between float, bf16 and f16.
 #pragma once
 
 #include <spanwise/detail/launch/element_bodies.hpp>

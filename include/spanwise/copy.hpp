@@ -1,4 +1,4 @@
-// Copy, fill and resize, on the queue's device.
+// Copying, filling and resizing run on the queue's device.
 #pragma once
 
 #include <spanwise/detail/launch/element_bodies.hpp>
@@ -6,9 +6,11 @@
 
 namespace spanwise {
 
-/// Sets each element of `to` from that of `from`. Throws if the shapes differ or the two overlap.
+/// Sets each element of `to` to the same element of `from`. Throws if the shapes differ or the two
+/// overlap.
 ///
-/// Shapes with different numbers of axes need only have one size, if neither is `layout_left`.
+/// Shapes with different numbers of axes need only have the same size, and then neither may be
+/// transposed or `layout_left`.
 template <class From, class To>
 void copy(const queue& where, const From& from, To&& to) {
   using value_type = typename decltype(as_part(to))::value_type;
@@ -19,7 +21,7 @@ void copy(const queue& where, const From& from, To&& to) {
          detail::assign_element<value_type>{});
 }
 
-/// Sets every element to `given`. Throws if `to` overlaps itself.
+/// Sets every element of `to` to `given`. Throws if `to` overlaps itself.
 template <class To>
 void fill(const queue& where, To&& to,
           const typename decltype(as_part(std::declval<To&>()))::value_type& given) {
@@ -28,8 +30,9 @@ void fill(const queue& where, To&& to,
          detail::assign_element<value_type>{});
 }
 
-/// Gives an array other extents. Elements keep their positions, and new ones are zero. Parts cut
-/// earlier keep the old memory. If this throws, as it does in a recording, the array is as it was.
+/// Gives an array other extents. Elements keep their positions, and new ones are zero. Parts that
+/// were cut earlier keep the old memory. If this throws, the array is as it was. A recording cannot
+/// resize an array that was made before it.
 template <class T, int Rank, class Layout>
 void resize(const queue& where, array<T, Rank, Layout>& values,
             const std::type_identity_t<point<Rank>>& extents) {

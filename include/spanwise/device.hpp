@@ -1,4 +1,4 @@
-// Which back ends this build has, and which devices they can see.
+// These functions say which back ends this build has, and which devices they can see.
 #pragma once
 
 #include <cstddef>
@@ -9,38 +9,46 @@
 
 namespace spanwise {
 
-/// What a queue runs on.
+/// A back end is a kind of device that a queue can run on.
 enum class backend {
-  automatic,  ///< This build's accelerator if it can be used, otherwise the CPU.
-  cpu,        ///< Host threads.
-  gpu,        ///< This build's accelerator, whichever kind it is.
-  cuda,
-  hip,
-  emulated,  ///< CPU devices with memory of their own.
+  automatic,  ///< This takes the build's accelerator if it can be used, and otherwise the CPU.
+  cpu,        ///< Kernels run on host threads.
+  gpu,        ///< This takes the build's accelerator, whichever kind it is.
+  cuda,       ///< Kernels run on an NVIDIA GPU.
+  hip,        ///< Kernels run on an AMD GPU.
+  emulated,   ///< Kernels run on a CPU device that has memory of its own.
 };
 
-/// The enumerator's name.
+/// Returns the enumerator's name.
 SPANWISE_API const char* to_string(backend kind);
 
-/// One device, as `devices` and `queue::device` describe it.
+/// This describes one device. `devices` and `queue::device` return it.
 struct device_info {
-  backend kind = backend::cpu;  ///< Never `automatic` or `gpu`.
-  int number = 0;               ///< Among the devices of this kind.
+  /// This is the device's back end, which is never `automatic` or `gpu`.
+  backend kind = backend::cpu;
+  /// This is its number among the devices of that kind.
+  int number = 0;
+  /// This is its name for people to read.
   std::string name;
-  std::string architecture;  ///< Such as "sm_90", "gfx90a" or "x86_64".
+  /// This is its architecture, such as "sm_90", "gfx90a" or "x86_64".
+  std::string architecture;
+  /// This is the size of its memory.
   std::size_t memory_bytes = 0;
-  int compute_units = 0;              ///< Multiprocessors, or host processors.
-  std::size_t max_scratch_bytes = 0;  ///< The most that one team can have.
-  /// Whether `launch` returns before its kernel has run. Otherwise every launch blocks.
+  /// This counts a GPU's multiprocessors, or the host's processors.
+  int compute_units = 0;
+  /// This is the most scratch (shared memory) that one team can have.
+  std::size_t max_scratch_bytes = 0;
+  /// This is true if `launch` can return before its kernel has run. Otherwise every launch blocks.
   bool launches_asynchronously = false;
-  /// Why no queue can be made for this device; empty if one can.
+  /// This says why no queue can be made for the device. It is empty if one can.
   std::string unusable_because;
 };
 
-/// `cpu`, then this build's accelerator if it has one.
+/// Returns `cpu`, followed by this build's accelerator if it has one.
 SPANWISE_API std::vector<backend> compiled_backends();
 
-/// The CPU, then every accelerator that is visible, usable or not. A missing driver is no error.
+/// Returns the CPU, followed by every accelerator that is visible, whether it is usable or not. A
+/// missing driver is no error.
 SPANWISE_API std::vector<device_info> devices();
 
 }  // namespace spanwise

@@ -1,4 +1,4 @@
-// Eigen's matrices as arguments. Optional: no other header includes Eigen.
+// This header lets Eigen's matrices be arguments. No other header includes Eigen.
 #pragma once
 
 #include <Eigen/Core>
@@ -8,21 +8,26 @@
 
 namespace spanwise {
 
-/// What a body gets for a sparse matrix. Its outer index is the row if the matrix is row-major, and
-/// otherwise the column. Entries `offsets[i]` to `offsets[i + 1]` belong to outer index i.
+/// This is what a body gets for a sparse matrix. Its outer index is the row if the matrix is
+/// row-major, and otherwise the column.
 template <class Indices, class Values>
 struct compressed_matrix {
+  /// These are the sizes of the matrix.
   index_t rows, columns;
+  /// Entries `offsets[i]` to `offsets[i + 1]` belong to outer index i, and each has an inner index.
   Indices offsets, inner_indices;
+  /// These are the entries' values.
   Values values;
 };
 
-/// Any dense type whose elements are in memory: `Matrix`, `Array`, `Map`, `Ref`, and their blocks,
-/// rows and columns. A vector has one axis, and anything else two.
+/// This makes an argument of any dense Eigen type whose elements are in memory: `Matrix`, `Array`,
+/// `Map`, `Ref`, and their blocks, rows and columns. A vector has one axis, and anything else has
+/// two.
 template <class Dense>
   requires std::is_base_of_v<Eigen::DenseCoeffsBase<Dense, Eigen::ReadOnlyAccessors>, Dense> &&
            ((Dense::Flags & Eigen::DirectAccessBit) != 0)
 struct members<Dense> {
+  /// Returns a view of the elements.
   static auto memory(auto& dense) {
     constexpr int rank = Dense::IsVectorAtCompileTime != 0 ? 1 : 2;
     using order =
@@ -39,9 +44,11 @@ struct members<Dense> {
   }
 };
 
-/// Throws unless the matrix is compressed.
+/// This makes an argument of a sparse matrix, for `read`. The call throws unless the matrix is
+/// compressed.
 template <class T, int Options, class Index>
 struct members<Eigen::SparseMatrix<T, Options, Index>> {
+  /// This lists the matrix's two sizes and its three arrays.
   static constexpr std::tuple list{
       [](auto& matrix) { return index_t{matrix.rows()}; },
       [](auto& matrix) { return index_t{matrix.cols()}; },
@@ -54,6 +61,7 @@ struct members<Eigen::SparseMatrix<T, Options, Index>> {
       [](auto& matrix) { return view<const Index>(matrix.innerIndexPtr(), matrix.nonZeros()); },
       [](auto& matrix) { return view(matrix.valuePtr(), matrix.nonZeros()); }};
 
+  /// Returns what the body gets.
   template <class Indices, class Values>
   static compressed_matrix<Indices, Values> assemble(index_t rows, index_t columns,
                                                      const Indices& offsets,

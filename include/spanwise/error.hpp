@@ -1,4 +1,4 @@
-// The one exception type, and how the library builds its messages.
+// spanwise reports every error through one type of exception.
 #pragma once
 
 #include <concepts>
@@ -12,7 +12,7 @@
 
 namespace spanwise {
 
-/// Why a call failed. The C interface returns the same numbers.
+/// This says why a call failed. The C interface returns the same numbers.
 enum class errc : int {
   invalid_argument = 1,   ///< A size, range, index or option breaks the function's rules.
   overlap = 2,            ///< An output shares memory with itself or with another argument.
@@ -22,19 +22,22 @@ enum class errc : int {
   no_image = 6,           ///< The program holds no code that this device can run.
   out_of_memory = 7,      ///< The device, the host or the limit of `queue::limit_memory` is full.
   kernel_failure = 8,     ///< A body reported a failure, or a checked build caught one.
-  device_failure = 9,     ///< The driver reported an error; the device may be lost.
-  internal = 10,          ///< A defect in spanwise.
+  device_failure = 9,     ///< The driver or MPI reported an error. The device may be lost.
+  internal = 10,          ///< spanwise has a defect.
   fallback_refused = 11,  ///< Only a slower way was left, and `SPANWISE_STRICT=1` forbids that.
 };
 
-/// What every function of spanwise throws, but for `std::bad_alloc` from its small allocations.
-/// A refused call leaves its outputs untouched.
+/// This is what spanwise's functions throw, apart from `std::bad_alloc` when a small allocation
+/// fails. It derives from `std::runtime_error`, and `what()` names the call, the values and the
+/// rule. A call that refuses its arguments leaves its outputs untouched.
 class SPANWISE_API error : public std::runtime_error {
  public:
+  /// Makes an error of this kind with this message.
   error(errc code, const std::string& message);
+  /// Destroys the error.
   ~error() override;
 
-  /// The kind of failure; `what()` has the values.
+  /// Returns the kind of failure.
   errc code() const noexcept { return code_; }
 
  private:

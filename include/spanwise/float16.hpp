@@ -1,5 +1,5 @@
-// The two 16-bit floating-point formats. They are structs of our own because the compilers' types
-// differ between host and device. They only store: widen to float to compute.
+// The two 16-bit floating-point formats only store values; widen them to float to compute. They are
+// structs of spanwise's own because the compilers' types differ between host and device.
 //
 // Widening is exact. Narrowing rounds to nearest even, keeps subnormals and turns a NaN into a
 // quiet NaN. Neither depends on the thread's floating-point mode.
@@ -72,29 +72,36 @@ constexpr float widen_f16(std::uint16_t bits) {
 
 }  // namespace detail
 
-/// bfloat16: the upper half of a float, with 8 exponent bits and 7 fraction bits.
+/// This is bfloat16, the upper half of a float, with 8 exponent bits and 7 fraction bits.
 struct bf16 {
-  std::uint16_t bits;
+  std::uint16_t bits;  ///< This is the bit pattern.
 
+  /// Leaves the value unset, as for a float.
   bf16() = default;
+  /// Rounds a float to nearest even.
   constexpr explicit bf16(float value) : bits(detail::narrow_to_bf16(value)) {}
+  /// Widens the value exactly.
   constexpr explicit operator float() const {
     return detail::float_from(std::uint32_t{bits} << 16);
   }
-  /// The value with this bit pattern.
+  /// Returns the value with this bit pattern.
   static constexpr bf16 from_bits(std::uint16_t pattern) {
     return __builtin_bit_cast(bf16, pattern);
   }
 };
 
-/// IEEE 754 binary16, with 5 exponent bits and 10 fraction bits. Its largest value is 65,504.
+/// This is IEEE 754 binary16, with 5 exponent bits and 10 fraction bits. Its largest value is
+/// 65,504.
 struct f16 {
-  std::uint16_t bits;
+  std::uint16_t bits;  ///< This is the bit pattern.
 
+  /// Leaves the value unset, as for a float.
   f16() = default;
+  /// Rounds a float to nearest even.
   constexpr explicit f16(float value) : bits(detail::narrow_to_f16(value)) {}
+  /// Widens the value exactly.
   constexpr explicit operator float() const { return detail::widen_f16(bits); }
-  /// The value with this bit pattern.
+  /// Returns the value with this bit pattern.
   static constexpr f16 from_bits(std::uint16_t pattern) { return __builtin_bit_cast(f16, pattern); }
 };
 

@@ -1,11 +1,11 @@
-// Several kernels over the same items, as one launch.
+// Several kernels over the same items can run as one launch.
 #pragma once
 
 #include <spanwise/detail/launch/fused_launch.hpp>
 #include <spanwise/launch.hpp>
 
 namespace spanwise {
-/// What `launch` takes, kept to be launched later, alone or through `fuse`.
+/// Keeps a list of arguments and a body, to be launched later, alone or through `fuse`.
 template <class Items, class... Argument, class Body>
 auto kernel(const detail::argument_list<Items, Argument...>& arguments, const Body& body) {
   return detail::unlaunched_kernel<Body, Items, Argument...>{arguments, body};
@@ -18,22 +18,23 @@ void launch(const queue& where, const detail::unlaunched_kernel<Body, Items, Arg
   launch(where, one.list, one.body, caller);
 }
 
-/// For `launch`. The results are those of launching the kernels in order.
+/// Joins kernels for one call of `launch`. The results are those of launching them in order.
 template <class Kernel, class... More>
 auto fuse(const Kernel& first, const More&... more) {
   return detail::fused_kernels<Kernel, More...>{detail::make_pack(first, more...)};
 }
 
-/// Throws as any launch does, and also if the kernels' items differ, or if one item could use what
-/// another writes: memory that a kernel writes must be the same split of the same part in all that
-/// use it. Messages number the arguments through all the kernels.
+/// Launches fused kernels. It throws as any launch does, and also if the kernels' items differ, or
+/// if one item could use what another writes. So memory that one kernel writes must be the same
+/// split of the same part in every kernel that uses it. Messages number the arguments through all
+/// the kernels.
 template <class... Kernel>
 void launch(const queue& where, const detail::fused_kernels<Kernel...>& fused,
             std::source_location caller = std::source_location::current()) {
   detail::launch_fused(where, detail::label(caller), fused.kernels);
 }
 
-/// The same, with a name for messages in place of the file and line.
+/// Launches fused kernels under a name, which replaces the file and line in messages and traces.
 template <class... Kernel>
 void launch(const queue& where, std::string_view name,
             const detail::fused_kernels<Kernel...>& fused) {

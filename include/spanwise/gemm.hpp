@@ -1,5 +1,5 @@
-// Matrix products whose bits do not depend on the machine, the threads or the batch.
-// These are compiled routines: any C++20 compiler can call them, with no OpenMP flag.
+// These matrix products have bits that do not depend on the machine, the threads or the batch. They
+// are compiled routines, so any C++20 compiler can call them, with no OpenMP flag.
 #pragma once
 
 #include <spanwise/detail/operations/gemm_request.hpp>

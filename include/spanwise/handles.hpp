@@ -1,4 +1,5 @@
-// What a body gets for the arguments that it can only add or report to. Take them as `auto`.
+// These handles are what a body gets for the arguments that it can only add to or report to. Their
+// template arguments may change, so take them as `auto`.
 #pragma once
 
 #include <spanwise/detail/launch/zero.hpp>
@@ -7,10 +8,11 @@
 
 namespace spanwise {
 
-/// What a body gets for a `reduce`. It can only be added to, any number of times.
+/// This is what a body gets for a `reduce`. The body can only add to it, any number of times.
 template <class Reducer>
 class accumulator {
  public:
+  /// This is the type of the values that are added.
   using value_type = typename Reducer::value_type;
 
   /// Combines a value into the result.
@@ -22,14 +24,15 @@ class accumulator {
     }
   }
 
-  /// The same, for sums.
+  /// Adds a value, as `add` does. Only sums have this operator.
   SPANWISE_DETAIL_INLINE void operator+=(const value_type& value) const
     requires Reducer::is_sum
   {
     add(value);
   }
 
-  /// For `argmin` and `argmax`, with an index of the caller's in place of the item's number.
+  /// Combines a value into an `argmin` or `argmax`, with an index of your own in place of the
+  /// item's number.
   SPANWISE_DETAIL_INLINE void add(const value_type& value, index_t index) const
     requires std::is_same_v<typename Reducer::state, located<value_type>>
   {
@@ -47,17 +50,18 @@ class accumulator {
   index_t item_;
 };
 
-/// What a body gets for an `add_into` without a plan.
+/// This is what a body gets for an `add_into` without a plan.
 template <class Target>
 class adder {
  public:
+  /// This is the type of the addends.
   using value_type = typename Target::value_type;
 
-  /// The number of the target's elements along an axis.
+  /// Returns the number of the target's elements along an axis.
   index_t extent(int axis) const { return target_.sums.extent(axis); }
 
-  /// Adds to one element. `at` is an index, or a braced one for each axis. If it is outside the
-  /// target, nothing is added, and the next wait throws.
+  /// Adds to one element. `at` is an index, or a braced list with one for each axis. If it is
+  /// outside the target, nothing is added, and the next wait throws.
   SPANWISE_DETAIL_INLINE void add(const point<Target::rank>& at, value_type addend) const {
     for (int axis = 0; axis < Target::rank; ++axis)
       if (!target_.site.require_index(at[axis], extent(axis), axis)) return;
@@ -72,7 +76,8 @@ class adder {
   Target target_;
 };
 
-/// What a body gets for an `add_into` with a plan. Take it as `auto&`.
+/// This is what a body gets for an `add_into` with a plan. It cannot be copied, so take it as
+/// `auto&`.
 template <class T, int Slots>
 class slot_adder {
  public:
@@ -97,13 +102,14 @@ class slot_adder {
   T contents_[Slots];
 };
 
-/// What a body gets for an `append`. Its copies add to the same values.
+/// This is what a body gets for an `append`. Its copies push to the same list.
 template <class T>
 class appender {
  public:
-  using value_type = T;
+  using value_type = T;  ///< This is the type of the values.
 
-  /// Adds a value after the item's earlier ones. One beyond `most` makes the next wait throw.
+  /// Adds a value after the item's earlier ones. If the item pushes more than its `append` allows,
+  /// the next wait throws.
   SPANWISE_DETAIL_INLINE void push(const T& value) const {
     if (*pushed_ < most_) slots_[*pushed_ * stride_] = value;
     ++*pushed_;
@@ -120,7 +126,7 @@ class appender {
   index_t* pushed_;
 };
 
-/// What a body gets for a `failure`.
+/// This is what a body gets for a `failure`.
 class failure_reporter {
  public:
   /// Makes the next wait throw. The body goes on, as do the other items.
@@ -137,7 +143,7 @@ class failure_reporter {
   index_t item_;
 };
 
-/// What a body gets in place of a member that `only` or `without` left out.
+/// This is what a body gets in place of a member that `only` or `without` left out.
 struct left_out {};
 
 }  // namespace spanwise

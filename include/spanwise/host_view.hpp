@@ -1,4 +1,4 @@
-// The host's window on an array.
+// The host reads and writes an array through a host view.
 #pragma once
 
 #include <spanwise/detail/memory/storage_calls.hpp>
@@ -6,13 +6,16 @@
 
 namespace spanwise {
 
-/// A `view` of an array's values on the host, which stays right however long it is kept.
+/// A host view is a `view` of an array's values on the host, which stays right across launches.
+/// `array::read_on_host` and its siblings return one.
 ///
 /// If a kernel has used the array meanwhile, the next access waits for it and copies what is
-/// needed, and throws if that kernel failed. A host view that is not used costs a launch nothing.
-/// It keeps the array's memory alive, and its cuts are host views too.
+/// needed. The access throws if that kernel failed, or if the array was resized or assigned to. A
+/// host view that is not used costs a launch nothing. It keeps the array's memory alive, and its
+/// cuts are host views too.
 ///
-/// Each access makes a quick check. For a hot loop, take `data()` or a `std::span` first.
+/// Each access makes a quick check, so take `data()` or a `std::span` before a hot loop.
+/// docs/guide/safety.md says how such pointers are guarded.
 template <class T, int Rank = 1, class Layout = layout_right>
 class host_view : public view<T, Rank, Layout>,
                   public detail::shaped<host_view<T, Rank, Layout>, Rank, Layout> {
@@ -20,16 +23,17 @@ class host_view : public view<T, Rank, Layout>,
   using cuts = detail::shaped<host_view, Rank, Layout>;
 
  public:
-  /// Has no elements.
+  /// Makes a view with no elements.
   host_view() = default;
 
-  /// May add `const` and forget the layout.
+  /// Converts another host view. This may add `const`, and may change the layout to
+  /// `layout_stride`.
   template <class U, class From>
     requires std::is_convertible_v<view<U, Rank, From>, plain>
   host_view(const host_view<U, Rank, From>& other)
       : host_view(other.unchecked(), other.contents_, other.access_) {}
 
-  /// Becomes a window on other memory, which belongs to no array.
+  /// Makes this a view of other memory, which belongs to no array and is not refreshed.
   template <class U, class From, index_t... Fixed>
   host_view& operator=(const view<U, Rank, From, Fixed...>& other) {
     return *this = host_view(other, nullptr, &detail::unrestricted_access);
@@ -39,26 +43,28 @@ class host_view : public view<T, Rank, Layout>,
   using cuts::part, cuts::every, cuts::slice, cuts::transposed, cuts::reshaped, cuts::flat;
   using cuts::rank, typename cuts::layout_type;
 
-  /// The element at these indices.
+  /// Returns the element at these indices, one for each axis.
   template <std::integral... Index>
     requires(sizeof...(Index) == Rank)
   T& operator()(Index... indices) const {
     return refreshed()(indices...);
   }
-  /// The element at this position.
+  /// Returns the element at this position.
   T& operator[](const point<Rank>& at) const { return refreshed()[at]; }
 
-  /// The address of the first element, which does not change while the array lives.
+  /// Returns the address of the first element, which does not change while the array keeps its
+  /// memory.
   T* data() const { return refreshed().data(); }
 
-  /// The same elements as a `std::span`.
+  /// Returns the same elements as a `std::span`. The view must have one axis, and not be
+  /// `layout_stride`.
   operator std::span<T>() const
     requires std::is_convertible_v<plain, std::span<T>>
   {
     return refreshed();
   }
 
-  /// As `view::to_mdspan`.
+  /// Returns the same elements as an mdspan of type `M`, as `view::to_mdspan` does.
   template <class M>
   M to_mdspan() const {
     return refreshed().template to_mdspan<M>();

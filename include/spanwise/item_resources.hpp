@@ -1,4 +1,5 @@
-// Arguments that hold none of the caller's data: private memory, and a way to report a failure.
+// These arguments hold none of your data. They give an item private memory, or a way to report a
+// failure.
 #pragma once
 
 #include <spanwise/access.hpp>
@@ -6,13 +7,14 @@
 
 namespace spanwise {
 
-/// The body gets a `failure_reporter`. If any item calls it, the queue's next wait throws
+/// Gives the body a `failure_reporter`. If any item calls it, the queue's next wait throws
 /// `errc::kernel_failure` with the kernel's name, the lowest such item (or team) and this text.
 inline auto failure(std::string_view text) {
   return detail::failure_argument{{}, std::string(text)};
 }
 
-/// The body gets a dense `view` of `size` values of its own, which start as zero bytes.
+/// Gives each item a dense `view` of `size` values of its own, which start as zero bytes. Use it
+/// where a local array will not do because the size is known only at run time.
 template <class T>
 auto workspace(index_t size) {
   static_assert(detail::can_go_to_device<T>,

@@ -1,22 +1,23 @@
-// Runs a body once for each work item.
+// A launch runs a body once for each work item.
 #pragma once
 
 #include <spanwise/detail/launch/start_launch.hpp>
 
 namespace spanwise {
 /// Calls `body(at, parameters...)` for every item, in no particular order. `at` is the item's
-/// position in the first split: an index, or a `point` for more than one axis.
+/// position in the first split: an index, or a `point` if there are several axes. The call may
+/// return before the kernel has run, unless an argument is host memory.
 ///
 /// Throws before anything runs if the splits disagree, an output overlaps another argument, memory
-/// belongs to another device, or the body's position cannot count the items. May return before the
-/// kernel has run, unless an argument is host memory. On a CPU, throws what a body throws.
+/// belongs to another device, or the type of the body's position cannot count the items. On a CPU
+/// it also throws what a body throws.
 template <class Items, class... Argument, class Body>
 void launch(const queue& where, const detail::argument_list<Items, Argument...>& arguments,
             const Body& body, std::source_location caller = std::source_location::current()) {
   detail::launch_items(where, detail::label(caller), arguments, body);
 }
 
-/// The same, with a name for messages in place of the file and line.
+/// Launches under a name, which replaces the file and line in messages and traces.
 template <class Items, class... Argument, class Body>
 void launch(const queue& where, std::string_view name,
             const detail::argument_list<Items, Argument...>& arguments, const Body& body) {

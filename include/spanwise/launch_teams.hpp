@@ -1,13 +1,13 @@
-// Runs a body once for each team of threads.
+// A team launch runs a body once for each team of threads. On a GPU, a team is a thread block.
 #pragma once
 
 #include <spanwise/detail/launch/team_kernel.hpp>
 #include <spanwise/launch.hpp>
 
 namespace spanwise {
-/// Like `launch`, with a team of threads for each item. Calls `body(team, at, handles...)`, which
-/// does its work in `team.phase`. Also throws if the scratch exceeds the device's
-/// `max_scratch_bytes`; each scratch starts at a multiple of 16 bytes.
+/// Calls `body(team, at, handles...)` for every item, with a team of threads for each. The body
+/// does its work through `team::phase`. The call throws as `launch` does, and also if the scratch
+/// exceeds the device's `max_scratch_bytes`. Each scratch starts at a multiple of 16 bytes.
 template <int... Extent, class Items, class... Argument, class Body>
 void launch_teams(const queue& where, detail::team_shape<Extent...> shape,
                   const detail::argument_list<Items, Argument...>& arguments, const Body& body,
@@ -15,7 +15,7 @@ void launch_teams(const queue& where, detail::team_shape<Extent...> shape,
   detail::launch_teams_of<decltype(shape)>(where, detail::label(caller), arguments, body);
 }
 
-/// The same, with a name for messages in place of the file and line.
+/// Launches teams under a name, which replaces the file and line in messages and traces.
 template <int... Extent, class Items, class... Argument, class Body>
 void launch_teams(const queue& where, std::string_view name, detail::team_shape<Extent...> shape,
                   const detail::argument_list<Items, Argument...>& arguments, const Body& body) {

@@ -1,4 +1,4 @@
-// How indices map to memory.
+// A layout says how indices map to memory.
 #pragma once
 
 #include <type_traits>
@@ -14,7 +14,7 @@ struct layout_right {};
 /// Elements along the first axis are adjacent, as in Fortran. Columns may have gaps between them.
 struct layout_left {};
 
-/// Any strides that are not negative.
+/// The axes may have any strides that are not negative.
 struct layout_stride {};
 
 namespace detail {

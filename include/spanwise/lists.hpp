@@ -1,4 +1,4 @@
-// Splits that follow a list: `picked` and `segments`. A list is checked once, in parallel, on its
+// The splits `picked` and `segments` follow a list. A list is checked once, in parallel on its
 // queue's device, and cannot change afterwards. Copies of a list share its memory.
 #pragma once
 
@@ -7,20 +7,20 @@
 #include <spanwise/splits.hpp>
 
 namespace spanwise {
-/// Distinct indices from 0 to below `limit()`.
+/// This is a list of distinct indices from 0 to below `limit()`.
 class index_list {
  public:
   /// Copies `indices`, which are `index_t` or `int`. Throws, naming the first entry that is out of
-  /// range or repeats an earlier one. The check borrows 8 `limit` bytes of the device.
+  /// range or repeats an earlier one. The check takes 8 × `limit` bytes of temporary device memory.
   template <class Indices>
   index_list(const queue& where, const Indices& indices, index_t limit)
       : indices_(detail::checked_indices(where, as_part(indices), limit)), limit_(limit) {}
 
-  /// The number of indices.
+  /// Returns the number of indices.
   index_t size() const { return indices_.size(); }
-  /// The bound that the indices were checked against.
+  /// Returns the bound that the indices were checked against.
   index_t limit() const { return limit_; }
-  /// For `read`.
+  /// Returns the indices, which a kernel can take through `read`.
   const part_of<const index_t>& indices() const { return indices_; }
 
  private:
@@ -34,7 +34,7 @@ class index_list {
   index_t limit_;
 };
 
-/// The n + 1 bounds of n consecutive runs, as in a CSR matrix. Runs may be empty.
+/// This is a list of the n + 1 bounds of n consecutive runs, as in a CSR matrix. Runs may be empty.
 class offset_list {
  public:
   /// Copies `offsets`, which are `index_t` or `int`. Throws, naming the first entry that is
@@ -43,11 +43,11 @@ class offset_list {
   offset_list(const queue& where, const Offsets& offsets)
       : offsets_(detail::checked_offsets(where, as_part(offsets), spanned_)) {}
 
-  /// The number of runs.
+  /// Returns the number of runs.
   index_t size() const { return offsets_.size() - 1; }
-  /// From the first offset to the last.
+  /// Returns the range from the first offset to the last.
   range spanned() const { return spanned_; }
-  /// For `read`.
+  /// Returns the offsets, which a kernel can take through `read`.
   const part_of<const index_t>& offsets() const { return offsets_; }
 
  private:
@@ -61,9 +61,10 @@ class offset_list {
   part_of<const index_t> offsets_;
 };
 
-/// Item i gets element `list[i]` of `memory`, counted in memory order. Given a regular split in
-/// place of memory, it gets that split's chunk `list[i]`: `picked(slices<0>(m), rows)`.
-/// The body's position is a `pick`. Throws if the list's limit exceeds what there is to pick from.
+/// Gives item i the element `list[i]` of `memory`, counted in memory order. If `memory` is one of
+/// the splits of splits.hpp, the item gets that split's chunk `list[i]`, as in
+/// `picked(slices<0>(m), rows)`. The body's position is a `pick`. Throws if the list's limit
+/// exceeds what there is to pick from.
 template <class Memory>
 auto picked(Memory&& memory, const index_list& list) {
   if constexpr (!detail::is_split<std::remove_cvref_t<Memory>>) {
@@ -83,8 +84,8 @@ auto picked(Memory&& memory, const index_list& list) {
   }
 }
 
-/// Item i gets a view of the elements from `offsets[i]` to `offsets[i + 1]`.
-/// Throws if the last offset is beyond the end.
+/// Gives item i a view of the elements from `offsets[i]` to below `offsets[i + 1]`. Throws if the
+/// last offset is beyond the end.
 template <class Memory>
 auto segments(Memory&& memory, const offset_list& offsets) {
   const auto source = as_part(std::forward<Memory>(memory));

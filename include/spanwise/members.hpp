@@ -1,16 +1,16 @@
-// Passes a type that holds pointers, such as a sparse matrix or a mesh, to kernels as one argument.
+// A type that holds pointers, such as a sparse matrix or a mesh, can be one argument of a kernel.
 #pragma once
 
 #include <spanwise/detail/launch/member_macros.hpp>
 #include <spanwise/detail/launch/object_arguments.hpp>
 
-/// Specialises `members` for public data members, at global scope. A body gets a struct with the
-/// same names.
+/// Specialises `members` for the public data members that it lists. Write it at global scope. A
+/// body then gets a struct with the same names.
 ///
-/// For a template, or for members that are private or raw pointers, specialise `members` by hand.
-/// It needs `list`, a `std::tuple` of pointers to members or of functions of the object, and
-/// `assemble(member...)`, which makes what a body gets from a read-only view of each member that is
-/// memory, a copy of each plain value, and the same of each nested such type.
+/// For a template, or for members that are private or raw pointers, specialise `members` by hand,
+/// with two static members. `list` is a `std::tuple` of pointers to members, or of functions of the
+/// object. `assemble(member...)` returns what a body gets. It receives a read-only view of each
+/// member that is memory, a copy of each plain value, and the assembled form of each nested type.
 #define SPANWISE_MEMBERS(Type, ...)                                                   \
   template <>                                                                         \
   struct spanwise::members<Type> {                                                    \
@@ -28,15 +28,16 @@
 
 namespace spanwise {
 
-/// For `read`: an object without the named members, which may be those of a nested type. The same
-/// launch can then write them: `args(overwrite(elements(d.p)), read(without<&domain::p>(d)))`.
+/// Passes an object to `read` without the named members, which may be those of a nested type. The
+/// same launch can then write them: `args(overwrite(elements(d.p)), read(without<&domain::p>(d)))`.
 template <auto... Member, detail::is_object Object>
 auto without(Object&& object) {
   return detail::chosen_members<detail::member_choice<false, Member...>, Object>{
       {}, std::forward<Object>(object)};
 }
 
-/// For `read`: an object with its plain values, and only the named members of its memory.
+/// Passes an object to `read` with its plain values and, of the members that are memory, only the
+/// named ones.
 template <auto... Member, detail::is_object Object>
 auto only(Object&& object) {
   return detail::chosen_members<detail::member_choice<true, Member...>, Object>{

@@ -1,24 +1,25 @@
-// Keeps memory that the caller owns resident on a device.
+// A mirror keeps memory that you own on a device between kernels.
 #pragma once
 
 #include <spanwise/array.hpp>
 
 namespace spanwise {
 
-/// An array whose host side is the caller's memory, so that kernels use it without a copy each.
+/// A mirror is an array whose host side is your own memory, so that kernels use that memory without
+/// a copy for each launch. It cannot be copied or moved.
 ///
 /// While the mirror lives, spanwise recognises that memory wherever it is passed. Before you index
-/// the container itself, call `read_on_host` or `update_on_host`. It must not be resized, moved or
-/// swapped: the mirror's next use throws if it was.
+/// the container itself, call `read_on_host` or `update_on_host`. The container must not be
+/// resized, moved or swapped, and the mirror's next use throws if it was.
 template <class T, int Rank = 1, class Layout = layout_right>
 class mirror : private array<T, Rank, Layout> {
   using base = array<T, Rank, Layout>;
 
  public:
-  /// Throws unless `memory` is dense.
+  /// Mirrors the memory of a view. Throws unless it is dense.
   mirror(const queue& home, view<T, Rank, Layout> memory) : mirror(home, memory, {}) {}
 
-  /// Of a contiguous container, such as a `std::vector`.
+  /// Mirrors a contiguous container, such as a `std::vector`.
   template <detail::contiguous_container Container>
   mirror(const queue& home, Container& container)
       : mirror(home, view(std::span(container)), detail::lender_of(container)) {}
@@ -26,7 +27,7 @@ class mirror : private array<T, Rank, Layout> {
   mirror(const mirror&) = delete;
   mirror& operator=(const mirror&) = delete;
 
-  /// Brings the caller's memory up to date, and throws if the queue's work failed.
+  /// Brings your memory up to date, and throws if the queue's work failed.
   ~mirror() noexcept(false) {
     closing_([this] { detail::return_host_memory(this->owner()); });
   }

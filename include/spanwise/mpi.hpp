@@ -1,4 +1,4 @@
-// spanwise with one queue for each MPI rank. A source that includes this links to spanwise::mpi.
+// This header includes the MPI helpers. A source that includes it links to `spanwise::mpi`.
 #pragma once
 
 #include <spanwise/mpi/exchange.hpp>

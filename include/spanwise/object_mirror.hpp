@@ -1,4 +1,4 @@
-// Keeps all the memory of an object with `members` resident on a device.
+// An object mirror keeps all the memory of an object on a device between kernels.
 #pragma once
 
 #include <spanwise/detail/launch/member_mirrors.hpp>
@@ -7,20 +7,20 @@
 
 namespace spanwise {
 
-/// A `mirror` of each member that is host memory. Each moves on its own, and only when a kernel
-/// needs it.
+/// This holds a `mirror` of each member that is host memory, for a type with `members`. Each member
+/// moves on its own, and only when a kernel needs it. An object mirror cannot be copied or moved.
 ///
-/// Plain values are taken from the object at each launch, and so are changes to members of up to
-/// 4 KiB. Before you index a larger member yourself, call `read_on_host` or `update_on_host`. The
-/// object must outlive this, and its members must keep their sizes; a use after one has changed
-/// throws.
+/// Plain values are taken from the object at each launch, and so are changes to members of up to 4
+/// KiB. Before you index a larger member yourself, or read one that a kernel wrote, call
+/// `read_on_host` or `update_on_host`. The object must outlive the mirror. Its members must keep
+/// their sizes, and a use after one has changed throws.
 template <class Object>
 class object_mirror : public detail::object_stand_in {
   static_assert(!std::is_const_v<Object> && detail::is_object<Object>,
                 "spanwise: object_mirror takes a writable object of a type with sw::members");
 
  public:
-  /// Throws unless each member is dense.
+  /// Mirrors the members of `object`. Throws unless each is dense.
   object_mirror(const queue& home, Object& object) : contents_(home, object) {}
 
   object_mirror(const object_mirror&) = delete;
@@ -31,12 +31,13 @@ class object_mirror : public detail::object_stand_in {
     closing_([this] { contents_.end(); });
   }
 
-  /// The object with a part in place of each member, to split as outputs: `elements(m.parts().x)`.
+  /// Returns the object with a part in place of each member, so that you can split the members as
+  /// outputs: `elements(m.parts().x)`.
   auto parts() { return detail::parts_of(contents_.object, contents_.placer()); }
 
-  /// As `array::read_on_host`, but of every member.
+  /// Does `array::read_on_host` for every member, and returns the object.
   const Object& read_on_host() const { return contents_.on_host(detail::use::read); }
-  /// As `array::update_on_host`, but of every member.
+  /// Does `array::update_on_host` for every member, and returns the object.
   Object& update_on_host() { return contents_.on_host(detail::use::update); }
 
  private:

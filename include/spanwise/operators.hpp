@@ -1,4 +1,4 @@
-// What reductions and scans combine their values with.
+// Reductions and scans combine their values with these operators.
 #pragma once
 
 #include <spanwise/detail/collectives/reducers.hpp>
@@ -10,19 +10,19 @@ namespace spanwise {
 /// what its default constructor makes, with zeros in what that leaves unset.
 inline constexpr detail::sum_operator sum;
 
-/// The lowest value. It starts from infinity, or an integer type's limit. Any NaN wins, and -0 is
-/// below +0.
+/// Finds the lowest value. It starts from infinity, or from an integer type's limit. Any NaN wins,
+/// and -0 is below +0.
 inline constexpr detail::extreme_operator<true> minimum;
-/// The highest value, by the same rules.
+/// Finds the highest value, by the rules of `minimum`.
 inline constexpr detail::extreme_operator<false> maximum;
 
-/// The lowest value with its item's number, as a `located<T>`. The lowest number wins a tie.
+/// Finds the lowest value and its item's number, as a `located`. The lowest number wins a tie.
 inline constexpr detail::location_operator<true> argmin;
-/// The same for the highest value.
+/// Finds the highest value and its item's number, as a `located`. The lowest number wins a tie.
 inline constexpr detail::location_operator<false> argmax;
 
-/// A user's operator. `function(left, right)` must be associative, up to rounding, and for a
-/// reduction must also commute. It obeys a body's capture rules.
+/// Makes an operator of your own. `function(left, right)` must be associative, up to rounding, and
+/// for a reduction it must also commute. It may capture only what a body may.
 ///
 /// `identity` is not a starting value: combining it with another value must give that value. Throws
 /// if combining it with itself keeps changing it.

@@ -1,4 +1,4 @@
-// The host's handle on memory that a kernel will use.
+// A part is the host's handle on memory that a kernel will use.
 #pragma once
 
 #include <spanwise/detail/memory/location.hpp>
@@ -12,9 +12,9 @@ namespace spanwise {
 template <class T>
 struct members {};
 
-/// Some or all of an array, of host memory or of someone else's device memory. It has the shape
-/// queries and cuts of a `view`, but no element access: `launch` turns it into a view. A part keeps
-/// its array's memory alive, and a cut that does not fit throws.
+/// A part stands for some or all of an array, of host memory or of device memory that you
+/// allocated. It has the shape queries and cuts of a `view`, but no element access: `launch` turns
+/// it into a view. A part keeps its array's memory alive, and a cut that does not fit throws.
 template <class T, int Rank = 1, class Layout = layout_right>
 class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
   static_assert(detail::can_go_to_device<T>,
@@ -23,13 +23,15 @@ class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
                 "sw::is_pointer_free if no body follows one");
 
  public:
+  /// This is the type of the elements, which is const if they are read-only.
   using element_type = T;
+  /// This is the type of the elements without const.
   using value_type = std::remove_const_t<T>;
 
-  /// Has no elements.
+  /// Makes a part with no elements.
   part_of() = default;
 
-  /// May add `const` and forget the layout.
+  /// Converts another part. This may add `const`, and may change the layout to `layout_stride`.
   template <detail::adds_const_at_most<T> U, class From>
     requires(std::is_same_v<Layout, layout_stride> ||
              detail::unit_axis<Rank, From> == detail::unit_axis<Rank, Layout>)
@@ -69,8 +71,8 @@ class part_of : public detail::shaped<part_of<T, Rank, Layout>, Rank, Layout> {
   detail::mapping<Rank, Layout> mapping_{};
 };
 
-/// Memory that is already on the queue's device, such as from `cudaMalloc`. It is used in place.
-/// Throws if an extent or stride is negative, or the size overflows.
+/// Marks memory that is already on the queue's device, such as from `cudaMalloc`, so that it is
+/// used in place. Throws if an extent or stride is negative, or the size overflows.
 template <class T, int Rank, class Layout, index_t... Fixed>
 part_of<T, Rank, Layout> on_device(const view<T, Rank, Layout, Fixed...>& memory) {
   return detail::internals::make<part_of<T, Rank, Layout>>(detail::memory_kind::device, memory);
@@ -94,11 +96,11 @@ concept is_memory = is_part<T> || is_array_like<T> || is_view<T> || is_one_block
 
 }  // namespace detail
 
-/// The part that stands for all of an array, a mirror or host memory.
+/// Returns the part that stands for all of an array, a mirror or host memory.
 ///
 /// Views, mdspans and contiguous containers are host memory: a call copies them as their access
 /// says, and has finished with them when it returns. A temporary container is moved into the part,
-/// and lives as long as that does. Throws as `on_device` does.
+/// and lives as long as the part does. Throws as `on_device` does.
 template <class Memory>
 auto as_part(Memory&& memory) {
   using type = std::remove_cvref_t<Memory>;

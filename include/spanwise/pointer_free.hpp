@@ -1,4 +1,4 @@
-// Vouches for a type that the check for pointers would refuse.
+// You can vouch for a type that the check for pointers would refuse.
 #pragma once
 
 namespace spanwise {

@@ -1,5 +1,5 @@
-// Counter-based random numbers: what an item draws depends on a seed, the item and a step, and not
-// on who runs it or when. There is no state to store, move or checkpoint.
+// These random numbers are counter-based. What an item draws depends on a seed, the item and a
+// step, and not on which thread runs it or when. There is no state to store, move or checkpoint.
 #pragma once
 
 #include <array>
@@ -8,7 +8,8 @@
 
 namespace spanwise {
 
-/// Philox 4x32-10 (Salmon, Moraes, Dror and Shaw, 2011): 128 random bits for a counter and a key.
+/// Returns 128 random bits for a counter and a key, by Philox 4x32-10 (Salmon, Moraes, Dror and
+/// Shaw, 2011).
 SPANWISE_DETAIL_INLINE constexpr std::array<std::uint32_t, 4> philox(
     std::array<std::uint32_t, 4> counter, std::array<std::uint32_t, 2> key) {
   const auto high = [](std::uint64_t product) { return static_cast<std::uint32_t>(product >> 32); };
@@ -24,18 +25,23 @@ SPANWISE_DETAIL_INLINE constexpr std::array<std::uint32_t, 4> philox(
   return counter;
 }
 
-/// A sequence of 2^34 words, independent of that of any other seed, item or step. Make one where it
-/// is used, in a body or on the host. Its results are the same bits everywhere.
+/// This is a sequence of 2^34 random words of 32 bits, independent of that of any other seed, item
+/// or step. Make one where it is used, in a body or on the host. Its results have the same bits
+/// everywhere.
+///
+/// The words come from `philox`. The key is the seed, and the counters are (0, step, item), (1,
+/// step, item) and so on, with low words first.
 class random_stream {
  public:
-  /// For results that do not depend on how the work is shared out or sorted, let `item` be a
-  /// particle's own number rather than its place in an array.
+  /// Starts the sequence for a seed, an item and a step. For results that do not depend on how the
+  /// work is shared out or sorted, let `item` be a particle's own number rather than its place in
+  /// an array.
   SPANWISE_DETAIL_INLINE random_stream(std::uint64_t seed, std::uint64_t item,
                                        std::uint32_t step = 0)
       : counter_{0, step, static_cast<std::uint32_t>(item), static_cast<std::uint32_t>(item >> 32)},
         key_{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)} {}
 
-  /// The next word. After 2^34 of them the sequence repeats.
+  /// Returns the next word. After 2^34 of them the sequence repeats.
   SPANWISE_DETAIL_INLINE std::uint32_t bits32() {
     if (unused_ == 0) {
       words_ = philox(counter_, key_);
@@ -49,14 +55,15 @@ class random_stream {
     return word;
   }
 
-  /// The first word is the low half.
+  /// Returns the next two words, with the first as the low half.
   SPANWISE_DETAIL_INLINE std::uint64_t bits64() {
     const std::uint64_t low = bits32();
     return std::uint64_t{bits32()} << 32 | low;
   }
 
-  /// Between 0 and 1 and never either, so its logarithm is finite: the centre of one of 2^52 equal
-  /// intervals, or 2^23 for `float`.
+  /// Returns a value between 0 and 1 and never either, so its logarithm is finite. It is the centre
+  /// of one of 2^52 equal intervals and uses two words. For `float` there are 2^23 intervals, and
+  /// it uses one word.
   template <class T = double>
   SPANWISE_DETAIL_INLINE T uniform() {
     using format = detail::math::format<T>;
@@ -65,8 +72,9 @@ class random_stream {
            (1 - std::numeric_limits<T>::epsilon() / 2);
   }
 
-  /// Two independent values of mean 0 and variance 1, by Box and Muller's method. Their tails reach
-  /// 9.4 standard deviations, or 6.7 for `float`.
+  /// Returns two independent values of mean 0 and variance 1, by Box and Muller's method. Their
+  /// tails reach 9.4 standard deviations, and they use four words. For `float` the tails reach 6.7,
+  /// and they use two words.
   template <class T = double>
   SPANWISE_DETAIL_INLINE std::array<T, 2> normal_pair() {
     namespace math = detail::math;
@@ -84,7 +92,7 @@ class random_stream {
     return {radius * math::cos(angle), radius * math::sin(angle)};
   }
 
-  /// The first of a `normal_pair`.
+  /// Returns the first of a `normal_pair`, and uses as many words.
   template <class T = double>
   SPANWISE_DETAIL_INLINE T normal() {
     return normal_pair<T>()[0];

@@ -1,4 +1,5 @@
-// Work that is given once and run many times. This header needs only spanwise::core.
+// A recording is work that is given once and run many times. This header needs only
+// `spanwise::core`.
 #pragma once
 
 #include <spanwise/queue.hpp>
@@ -9,27 +10,34 @@ namespace detail {
 class recorded_work;
 }
 
-/// A sequence of launches, collectives and GEMMs on one queue, with the values that they captured.
-/// It keeps their arrays and temporary memory alive. Copies are the same recording, and several
-/// threads may replay it at once.
+/// A recording holds a sequence of launches, collectives and GEMMs on one queue, with the values
+/// that they captured. It keeps their arrays and temporary memory alive. Copies are the same
+/// recording, and several threads may replay it at once.
 class SPANWISE_API recording {
  public:
-  /// Calls `give_work()`, and keeps what it gives to `where` instead of running it. Each call is
-  /// checked as usual. Throws if one has an argument in host memory or needs to wait.
+  /// Calls `give_work()`, and keeps the work that this gives to `where` instead of running it. Each
+  /// call is checked as usual. An array that is local to `give_work` starts as zeros in every
+  /// replay.
+  ///
+  /// Throws if the work has an argument in host memory, waits, uses another queue, accesses an
+  /// array on the host or resizes an older array. It also throws if the work makes an array that
+  /// outlives it, and updates that array without first overwriting it.
   template <std::invocable Function>
   recording(const queue& where, Function give_work)
       : recording(
             where, [](void* function) { (*static_cast<Function*>(function))(); }, &give_work) {}
 
-  // No moves, so that no recording is ever empty.
+  /// Refers to the same recording. There is no move, so that no recording is ever empty.
   recording(const recording&) = default;
+  /// Refers to the other recording in place of this one.
   recording& operator=(const recording&) = default;
 
-  /// Gives the work to the queue, on the arrays' current values: like the calls themselves, it
-  /// sends what is stale. Throws if a mirror that it uses has ended.
+  /// Gives the work to the queue, on the arrays' current values. Like the calls themselves, it
+  /// first sends what the host has changed. Throws if one of the arrays has been swapped, resized
+  /// or assigned to, or if a mirror that it uses has ended.
   void replay() const;
 
-  /// Whether a replay is one CUDA graph, rather than a launch for each kernel.
+  /// Returns whether a replay is one CUDA graph, rather than a launch for each kernel.
   bool is_graph() const;
 
  private:

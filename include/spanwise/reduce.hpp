@@ -1,4 +1,5 @@
-// Reductions as arguments of a launch. docs/numerics.md gives the order of combination.
+// A reduction is an argument of a launch. docs/reference/numerics.md gives the order in which it
+// combines its values.
 #pragma once
 
 #include <spanwise/detail/collectives/reduction_argument.hpp>
@@ -8,9 +9,9 @@
 
 namespace spanwise {
 
-/// An argument whose body parameter is an `accumulator`. `result` is overwritten with the
-/// combination of all that the items add. If it is a host variable, `launch` waits for it; if it is
-/// an array or part of one element, it stays on the device.
+/// Gives the body an `accumulator`, and overwrites `result` with the combination of all that the
+/// items add to it. If `result` is a host variable, `launch` waits for it. If it is an array or
+/// part of one element, it stays on the device.
 template <class Operator, class Result>
 auto reduce(const Operator& op, Result&& result) {
   using result_type = detail::single_value_type<Result>;

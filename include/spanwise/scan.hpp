@@ -1,4 +1,5 @@
-// Scans and stable compaction. docs/numerics.md gives the order of combination.
+// These are the scans and the stable compactions. docs/reference/numerics.md gives the order in
+// which a scan combines its values.
 #pragma once
 
 #include <spanwise/detail/collectives/single_value.hpp>
@@ -6,7 +7,7 @@
 #include <spanwise/operators.hpp>
 
 namespace spanwise {
-/// `out[i]` combines `in[0]` to `in[i]`. The operator need not commute.
+/// Sets `out[i]` to the combination of `in[0]` to `in[i]`. The operator need not commute.
 ///
 /// Both have one axis. The input may be the output, and is converted to the output's type.
 template <class In, class Out, class Operator = detail::sum_operator>
@@ -14,14 +15,15 @@ void inclusive_scan(const queue& where, const In& in, Out&& out, const Operator&
   detail::scan<true>(where, "inclusive_scan", as_part(in), as_part(out), op, {});
 }
 
-/// `out[i]` combines `in[0]` to `in[i - 1]`, and `out[0]` is the identity.
+/// Sets `out[i]` to the combination of `in[0]` to `in[i - 1]`, and `out[0]` to the identity. The
+/// arguments are as for `inclusive_scan`.
 template <class In, class Out, class Operator = detail::sum_operator>
 void exclusive_scan(const queue& where, const In& in, Out&& out, const Operator& op = {}) {
   detail::scan<false>(where, "exclusive_scan", as_part(in), as_part(out), op, {});
 }
 
-/// The same, and `total` combines all of the input. It is a host variable, for which the call
-/// waits, or an array or part of one element.
+/// Scans as above, and sets `total` to the combination of all the input. `total` is a host
+/// variable, for which the call waits, or an array or part of one element.
 template <class In, class Out, class Operator, class Total>
 void exclusive_scan(const queue& where, const In& in, Out&& out, const Operator& op,
                     Total&& total) {
@@ -30,15 +32,16 @@ void exclusive_scan(const queue& where, const In& in, Out&& out, const Operator&
 }
 
 /// Copies the elements for which `keeps(element)` holds to the front of `out`, in order, and sets
-/// the `index_t` `count`. `out` must be as long as `in`; the rest of it keeps its values.
-/// `count` is a host variable, for which the call waits, or an array or part of one element.
+/// `count` to their number. `out` must be as long as `in`, and the rest of it keeps its values.
+/// `count` is an `index_t` on the host, for which the call waits, or an array or part of one
+/// `index_t`.
 template <class In, class Out, class Count, class Predicate>
 void copy_if(const queue& where, const In& in, Out&& out, Count&& count, const Predicate& keeps) {
   detail::compact<false>(where, "copy_if", as_part(in), as_part(out),
                          detail::single_value("copy_if", std::forward<Count>(count)), keeps);
 }
 
-/// The same with those elements' indices in place of their values.
+/// Does what `copy_if` does, but writes the elements' indices in place of their values.
 template <class In, class Out, class Count, class Predicate>
 void indices_if(const queue& where, const In& in, Out&& out, Count&& count,
                 const Predicate& keeps) {

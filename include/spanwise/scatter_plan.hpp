@@ -1,4 +1,4 @@
-// Scatter-add to targets that are known in advance.
+// A plan is for a scatter-add whose targets are known in advance.
 #pragma once
 
 #include <spanwise/add_into.hpp>
@@ -6,34 +6,36 @@
 #include <spanwise/lists.hpp>
 
 namespace spanwise {
-/// Which element of a target each item's `Slots` addends go to. Build it once and reuse it.
-/// Every constructor throws, naming the item and slot, if one leads outside `targets` elements.
+/// A plan gives each item `Slots` slots, and says which element of the target each slot adds to.
+/// Build it once and reuse it. Every constructor throws, naming the item and the slot, if a slot
+/// leads outside `targets` elements.
 template <int Slots>
 class scatter_plan {
   static_assert(Slots >= 1 && Slots <= 128, "spanwise: a scatter plan has 1 to 128 slots");
 
  public:
-  /// Slot s of item i goes to `table(i, s)`, an `index_t`. A target gets its addends in the order
-  /// of a serial loop over items and then slots.
+  /// Makes a plan in which slot s of item i leads to `table(i, s)`, an `index_t`. An element gets
+  /// its addends in the order of a serial loop over items and then slots.
   template <class Table>
   scatter_plan(const queue& where, const Table& table, index_t targets)
       : contents_(detail::routes_from_table(where, as_part(table), Slots, targets)) {}
 
-  /// Slot s of item i goes to `i + offsets[s]`, in the same order. No index is stored.
+  /// Makes a plan in which slot s of item i leads to `i + offsets[s]`, in that same order. No index
+  /// is stored.
   scatter_plan(const queue& where, index_t items, const index_t (&offsets)[Slots], index_t targets)
       : offsets_(numbered(offsets)),
         contents_(detail::routes_from_offsets(where, nullptr, items, offsets_, targets)) {}
 
-  /// Slot s of item i goes to `bases[i] + offsets[s]`. A target gets its addends by ascending base
-  /// and then slot, which for an ascending list is the serial order.
+  /// Makes a plan in which slot s of item i leads to `bases[i] + offsets[s]`. An element gets its
+  /// addends by ascending base and then slot, which for an ascending list is the serial order.
   scatter_plan(const queue& where, const index_list& bases, const index_t (&offsets)[Slots],
                index_t targets)
       : offsets_(numbered(offsets)),
         contents_(detail::routes_from_offsets(where, &bases, bases.size(), offsets_, targets)) {}
 
-  /// A launch must have this many items.
+  /// Returns the number of items that a launch must have.
   index_t items() const { return contents_.items; }
-  /// Its target must have this many elements.
+  /// Returns the number of elements that the target must have.
   index_t targets() const { return contents_.targets; }
 
  private:
@@ -50,8 +52,9 @@ class scatter_plan {
   detail::scatter_routes contents_;
 };
 
-/// The body gets a `slot_adder`. The result has the bits of adding in the plan's order, where what
-/// an item adds to one slot counts as one addend. The launch borrows memory for every addend.
+/// Declares a target of one axis, and gives the body a `slot_adder`. The result has the bits of
+/// adding in the plan's order, where all that an item adds to one slot counts as one addend. The
+/// launch takes temporary device memory for every addend.
 template <class Memory, int Slots>
 auto add_into(Memory&& memory, const scatter_plan<Slots>& plan) {
   auto target = as_part(std::forward<Memory>(memory));

@@ -1,4 +1,5 @@
-// Stable sorts. They are compiled into the library, so this header needs only spanwise::core.
+// These sorts are stable. They are compiled into the library, so this header needs only
+// `spanwise::core`.
 #pragma once
 
 #include <spanwise/detail/operations/sort_request.hpp>

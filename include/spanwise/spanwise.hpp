@@ -1,4 +1,5 @@
-// All but the MPI, Eigen and ternary headers. Its user links to spanwise::spanwise.
+// This header includes all the others, apart from those for MPI, Eigen and the ternary kernels. A
+// source that includes it links to `spanwise::spanwise`.
 #pragma once
 
 #include <spanwise/add_into.hpp>

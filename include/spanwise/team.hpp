@@ -1,29 +1,32 @@
-// A team as its body sees it: a sequence of phases, with a barrier after each.
+// A team's body is a sequence of phases, with a barrier after each.
 #pragma once
 
 #include <spanwise/detail/launch/phases.hpp>
 #include <spanwise/team_objects.hpp>
 
 namespace spanwise {
-/// The shape of a team, for `launch_teams`: `sw::threads<256>` or `sw::threads<16, 16>`.
+/// This gives `launch_teams` the shape of a team, as in `sw::threads<256>` or
+/// `sw::threads<16, 16>`. A team has up to three axes and 1024 threads.
 template <int... Extent>
 inline constexpr detail::team_shape<Extent...> threads{};
 
-/// A team of threads, as its body sees it: like a CUDA thread block.
+/// This is a team of threads as its body sees it. On a GPU it is a thread block. It cannot be
+/// copied, so take it as `auto&`.
 ///
 /// The code between phases is the same for all of a team's threads: it has no thread index, and
 /// cannot reach an element.
 template <class Shape>
 class team {
  public:
-  /// The number of threads.
+  /// This is the number of threads.
   static constexpr int size = Shape::size;
 
   team(const team&) = delete;
   team& operator=(const team&) = delete;
 
-  /// Like `launch`, within the team; when it returns, every item has finished. With no split and no
-  /// `items`, the items are the team's threads. There may be more or fewer items than threads.
+  /// Runs `body` for each item as `launch` does, but within the team, and returns when every item
+  /// has finished. With no split and no `items`, the items are the team's threads. There may be
+  /// more or fewer items than threads.
   ///
   /// Which thread runs an item matters only for `per_thread` values. If the items have as many axes
   /// as the team, it is the thread at the same position, wrapping round on each axis. Otherwise it
@@ -35,8 +38,9 @@ class team {
       own_.run_phase(list.items, list.arguments, body);
   }
 
-  /// A phase that fills `tile`, which is scratch, with the box of `source` whose first corner is
-  /// `corner`. The box may reach outside `source`, as a halo does; there the tile gets `outside`.
+  /// Runs a phase that fills `tile`, which is scratch, with the box of `source` whose first corner
+  /// is `corner`. The box may reach outside `source`, as a halo does, and there the tile gets
+  /// `outside`.
   template <class Tile, class Source>
   SPANWISE_DETAIL_INLINE void stage(const Tile& tile, const Source& source,
                                     const point<Tile::rank>& corner,
@@ -52,7 +56,7 @@ class team {
           });
   }
 
-  /// The sum of all threads' values, which all of them get.
+  /// Returns the sum of all threads' values, to all of them.
   template <class T, int Object>
   SPANWISE_DETAIL_INLINE T sum(const per_thread_values<T, Object>& values) const {
     T copy[detail::gpu_pass ? 1 : size];

@@ -1,20 +1,22 @@
-// A team's own memory, and the opaque handles that a team's body passes to its phases.
+// These are a team's own memory, and the handles that a team's body passes to its phases.
 #pragma once
 
 #include <spanwise/access.hpp>
 #include <spanwise/detail/launch/team_arguments.hpp>
 
 namespace spanwise {
-/// Scratch, an input, or the team's chunk of an output. It can be cut and split like a part, but
-/// only a phase can reach its elements. Take it as `auto`.
+/// This is a team's handle on scratch, on an input, or on its chunk of an output. It can be cut and
+/// split like a part, but only a phase can reach its elements. Take it as `auto`.
 template <class T, int Rank, class Layout, int Object>
 class team_part : public detail::shaped<team_part<T, Rank, Layout, Object>, Rank, Layout>,
                   public detail::numbered_object<Object> {
  public:
+  /// This is the type of the elements, which is const if they are read-only.
   using element_type = T;
+  /// This is the type of the elements without const.
   using value_type = std::remove_const_t<T>;
 
-  /// Only there to say why it cannot be called.
+  /// Does not compile. It exists so that the error can say why: only a phase may index a handle.
   template <class... Index>
   value_type& operator()(Index...) const {
     static_assert(sizeof...(Index) > max_rank,
@@ -43,8 +45,8 @@ class team_part : public detail::shaped<team_part<T, Rank, Layout, Object>, Rank
   view<T, Rank, Layout> contents_;
 };
 
-/// One `T` for each thread of a team. A phase takes it through `read`, `update` or `overwrite`,
-/// and each item gets a reference to its thread's value.
+/// This is a team's handle on one `T` for each of its threads. A phase takes it through `read`,
+/// `update` or `overwrite`, and each item gets a reference to its thread's value.
 template <class T, int Object>
 class per_thread_values : public detail::per_thread_handle<T, Object> {
   friend struct detail::internals;
@@ -54,21 +56,22 @@ class per_thread_values : public detail::per_thread_handle<T, Object> {
   T* contents_;
 };
 
-/// An argument of `launch_teams`: memory that a team's threads share, which starts as zero bytes.
-/// Extents in the type let the compiler fold its addresses.
+/// Gives each team of `launch_teams` memory that its threads share, which starts as zero bytes. On
+/// a GPU this is shared memory. Extents that are part of the type let the compiler fold its
+/// addresses.
 template <class T, index_t Extent, index_t... MoreExtents>
 constexpr auto scratch() {
   return detail::scratch_argument<T, 1 + sizeof...(MoreExtents), Extent, MoreExtents...>{};
 }
 
-/// The same, with extents that are known only at run time.
+/// Gives each team scratch whose extents are known only at run time.
 template <class T, std::integral Extent, std::integral... MoreExtents>
 constexpr auto scratch(Extent extent, MoreExtents... more) {
   return detail::scratch_argument<T, 1 + sizeof...(MoreExtents)>{{}, {extent, more...}};
 }
 
-/// An argument of `launch_teams`: a value-initialised `T`, which may be an array, that each thread
-/// keeps from phase to phase.
+/// Gives each thread of `launch_teams` a value-initialised `T`, which may be an array. The thread
+/// keeps it from phase to phase.
 template <class T>
 constexpr auto per_thread() {
   static_assert(detail::plain_value<std::remove_all_extents_t<T>>,

@@ -1,8 +1,9 @@
-// The kernels of BitNet b1.58 models. Link to spanwise::ternary; no OpenMP flag is needed.
+// These are the kernels of BitNet b1.58 models. Link to `spanwise::ternary`; no OpenMP flag is
+// needed.
 //
-// "Real" arguments are float, bf16 or f16, in any mixture, and arithmetic is in float. Each
-// operation gives a row the same bits on every back end and path, whatever else is in the batch.
-// A refused call leaves its outputs untouched. docs/ternary.md has the formulas.
+// Arguments of float, bf16 and f16 may be mixed, and arithmetic is in float. Each operation gives a
+// row the same bits on every back end and path, whatever else is in the batch. A refused call
+// leaves its outputs untouched. docs/guide/ternary.md has the formulas.
 #pragma once
 
 #include <optional>

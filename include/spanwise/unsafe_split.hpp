@@ -1,4 +1,4 @@
-// The one way to divide an output by rules of your own.
+// This is the one way to divide an output by rules of your own.
 #pragma once
 
 #include <spanwise/detail/launch/user_splitter.hpp>
@@ -6,8 +6,9 @@
 
 namespace spanwise {
 
-/// `count()` is the number of items. `chunk(whole, item)` returns a view cut from `whole`, or a
-/// reference to one of its elements; it runs on the device, and must depend on nothing else.
+/// A splitter holds only plain values, and has two functions. `count()` returns the number of
+/// items. `chunk(whole, item)` returns a view that is cut from `whole`, or a reference to one of
+/// its elements. It runs on the device, and must depend on nothing else.
 template <class Splitter, class View>
 concept splitter_of =
     detail::plain_value<Splitter> && requires(const Splitter& splitter, View whole) {
@@ -15,8 +16,10 @@ concept splitter_of =
       splitter.chunk(whole, index_t{});
     };
 
-/// An item for each chunk of a `splitter_of` the memory's view.
-/// Sound: only if no two chunks share an element. A checked build verifies that here, and throws.
+/// Makes an item for each chunk of `splitter`, which must be a `splitter_of` the memory's view. A
+/// checked build walks every chunk on the host, and throws if two overlap.
+///
+/// Sound: only if no two chunks share an element.
 template <class Memory, class Splitter>
 auto unsafe_split(Memory&& memory, const Splitter& splitter) {
   auto source = as_part(std::forward<Memory>(memory));

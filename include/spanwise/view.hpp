@@ -1,4 +1,4 @@
-// A window on memory that someone else owns.
+// A view gives access to memory that someone else owns.
 #pragma once
 
 #include <array>
@@ -8,10 +8,11 @@
 
 namespace spanwise {
 
-/// In a list of fixed extents, one that is known only at run time.
+/// In a list of fixed extents, this stands for one that is known only at run time.
 inline constexpr index_t dynamic = -1;
 
-/// Elements along one to six axes, in memory that the view does not own. It is trivially copyable.
+/// A view has elements along one to six axes, in memory that it does not own. It is trivially
+/// copyable.
 ///
 /// `Fixed`, if given, has one extent or `dynamic` for each axis. Indices and cuts are checked in
 /// checked builds only.
@@ -23,31 +24,34 @@ class SPANWISE_DETAIL_CHECKED_ABI view
   using mapping_type = detail::mapping<Rank, Layout>;
 
  public:
+  /// This is the type of the elements, which is const if they are read-only.
   using element_type = T;
+  /// This is the type of the elements without const.
   using value_type = std::remove_const_t<T>;
 
-  /// Has no elements.
+  /// Makes a view with no elements.
   constexpr view() = default;
 
-  /// Of dense elements.
+  /// Makes a view of dense elements.
   constexpr view(T* data, const point<Rank>& extents) : view(data, mapping_type::dense(extents)) {}
 
-  /// The same, with an extent for each axis.
+  /// Makes a view of dense elements, given one extent for each axis.
   template <std::integral... Extent>
     requires(sizeof...(Extent) == Rank)
   constexpr view(T* data, Extent... extents) : view(data, point<Rank>{extents...}) {}
 
-  /// The same, where the type fixes every extent.
+  /// Makes a view of dense elements, if the type fixes every extent.
   constexpr explicit view(T* data)
     requires(sizeof...(Fixed) > 0 && ((Fixed != dynamic) && ...))
       : view(data, point<Rank>{Fixed...}) {}
 
-  /// Of elements with any strides, which count elements.
+  /// Makes a view with these strides, which count elements. The layout must be `layout_stride`.
   constexpr view(T* data, const point<Rank>& extents, const point<Rank>& strides)
     requires std::is_same_v<Layout, layout_stride>
       : view(data, mapping_type{extents, strides}) {}
 
-  /// May add `const`, and forget the layout or the fixed extents. Fixing extents must be asked for.
+  /// Converts another view. This may add `const`, change the layout to `layout_stride`, or drop
+  /// fixed extents. A conversion that fixes extents is explicit.
   template <detail::adds_const_at_most<T> U, class From, index_t... FromFixed>
     requires(std::is_same_v<Layout, layout_stride> ||
              detail::unit_axis<Rank, From> == detail::unit_axis<Rank, Layout>)
@@ -57,31 +61,32 @@ class SPANWISE_DETAIL_CHECKED_ABI view
       view(const view<U, Rank, From, FromFixed...>& other)
       : view(other.data_, mapping_type{other.extents(), other.mapping_.strides}, other.site_) {}
 
-  /// Of an array's host view, whose values it first makes current.
+  /// Makes a plain view of a `host_view`, whose values it first brings up to date.
   template <detail::is_host_view HostView>
     requires std::is_convertible_v<decltype(detail::internals::refreshed(std::declval<HostView>())),
                                    view>
   view(const HostView& host) : view(detail::internals::refreshed(host)) {}
 
-  /// Of a `std::span`.
+  /// Makes a view of a `std::span`. The view must have one axis.
   template <detail::adds_const_at_most<T> U, std::size_t Size>
     requires(Rank == 1)
   constexpr view(std::span<U, Size> span) : view(span.data(), span.size()) {}
 
-  /// Of an mdspan. Throws unless its strides fit `Layout`.
+  /// Makes a view of an mdspan of the same rank. Throws unless its strides fit `Layout`.
   template <detail::mdspan_like M>
     requires(M::rank() == Rank && detail::adds_const_at_most<typename M::element_type, T>)
   constexpr view(const M& other) : view(other.data_handle(), mapping_from(other)) {}
 
-  /// The same elements as a `std::span`.
+  /// Returns the same elements as a `std::span`. The view must have one axis, and not be
+  /// `layout_stride`.
   constexpr operator std::span<T>() const
     requires(Rank == 1 && !std::is_same_v<Layout, layout_stride>)
   {
     return {data_, static_cast<std::size_t>(this->size())};
   }
 
-  /// The same elements as an mdspan of type `M`. Throws unless the strides fit its layout, the
-  /// extents its fixed ones, and the sizes its index type.
+  /// Returns the same elements as an mdspan of type `M`. Throws unless the strides fit its layout,
+  /// the extents match its fixed ones, and the sizes fit its index type.
   template <detail::mdspan_like M>
     requires(M::rank() == Rank)
   constexpr M to_mdspan() const {
@@ -112,17 +117,17 @@ class SPANWISE_DETAIL_CHECKED_ABI view
     }
   }
 
-  /// The address of the first element.
+  /// Returns the address of the first element.
   constexpr T* data() const { return data_; }
 
-  /// The element at these indices.
+  /// Returns the element at these indices, one for each axis.
   template <std::integral... Index>
     requires(sizeof...(Index) == Rank)
   constexpr T& operator()(Index... indices) const {
     return (*this)[point<Rank>{indices...}];
   }
 
-  /// The element at this position.
+  /// Returns the element at this position.
   constexpr T& operator[](const point<Rank>& at) const {
 #if SPANWISE_CHECKED
     return checked_element(at);
@@ -205,16 +210,19 @@ class SPANWISE_DETAIL_CHECKED_ABI view
   [[no_unique_address]] detail::view_site site_{};
 };
 
+/// The number of extents after a pointer gives a view's rank.
 template <class T, std::integral... Extent>
 view(T*, Extent...) -> view<T, sizeof...(Extent)>;
 
+/// A view of a span has one axis.
 template <class T, std::size_t Size>
 view(std::span<T, Size>) -> view<T>;
 
+/// A view of an mdspan has its rank, and any strides.
 template <detail::mdspan_like M>
 view(const M&) -> view<typename M::element_type, static_cast<int>(M::rank()), layout_stride>;
 
-/// A view whose extents are part of its type, so that loops over it unroll.
+/// This is a view whose extents are part of its type, so that loops over it unroll.
 template <class T, index_t... Extent>
 using fixed_view = view<T, sizeof...(Extent), layout_right, Extent...>;
 

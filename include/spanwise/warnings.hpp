@@ -1,4 +1,4 @@
-// What spanwise says when it has to take a slower way. This header needs only spanwise::core.
+// spanwise warns when it has to fall back to a slower way. This header needs only `spanwise::core`.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,8 @@
 
 namespace spanwise {
 
-/// Gets one line of text, on the thread whose call fell back. If it throws, that call is refused.
+/// A handler gets one line of text, on the thread whose call fell back. If it throws, that call is
+/// refused.
 using warning_handler = std::function<void(const std::string& message)>;
 
 /// Replaces the process's handler, and returns the one before. A handler hears of each kind of

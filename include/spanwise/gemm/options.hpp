@@ -1,4 +1,4 @@
-// The options of the matrix products in gemm.hpp, which includes this header.
+// These are the options of the matrix products. gemm.hpp includes this header.
 #pragma once
 
 #include <spanwise/detail/operations/gemm_arguments.hpp>
@@ -14,11 +14,11 @@ inline constexpr detail::path_tag<detail::kernel_path::portable> portable{};
 /// compile in a build without `SPANWISE_NATIVE`, and throws on a device that has no such kernel.
 inline constexpr detail::path_tag<detail::kernel_path::native> native{};
 
-/// A tier says what is promised about the bits of a product. docs/numerics.md defines both.
+/// A tier says what is promised about the bits of a product. docs/reference/numerics.md has both.
 enum class gemm_tier {
   /// The result has the same bits on every back end, with portable and native kernels alike.
   exact,
-  /// The product of bf16 or f16 matrices uses the GPU's matrix units, if it has any. The result has
+  /// The product of bf16 or f16 matrices uses the GPU's tensor cores, if it has any. The result has
   /// the same bits within one family of GPUs.
   tensor,
 };
@@ -34,7 +34,7 @@ struct gemm_options {
   /// If given, these n values of `Real` are added to every row. They may be an array, a part or a
   /// host container.
   detail::optional_bias<Real> bias{};
-  /// This chooses between the same bits everywhere and the speed of matrix units.
+  /// This chooses between the same bits everywhere and the speed of tensor cores.
   gemm_tier tier = gemm_tier::exact;
 };
 
@@ -43,7 +43,7 @@ template <class Real>
 struct linear_options {
   /// If given, these n values of `Real` are added to every row of Y.
   detail::optional_bias<Real> bias{};
-  /// This chooses between the same bits everywhere and the speed of matrix units.
+  /// This chooses between the same bits everywhere and the speed of tensor cores.
   gemm_tier tier = gemm_tier::exact;
 };
 
@@ -52,7 +52,7 @@ struct gemm_choice {
   /// This names the kernel. The text lives as long as the library.
   const char* kernel_name;
   /// This is the tier that the kernel computes. It is `exact` where the tensor tier was asked for
-  /// but has no matrix units to run on.
+  /// but has no tensor cores to run on.
   gemm_tier tier;
   /// This is true for a hand-tuned kernel, and false for the portable one.
   bool is_native;

@@ -1,4 +1,4 @@
-// Messages from and to parts of arrays, as for a halo.
+// An exchange sends and receives parts of arrays, such as the cells of a halo.
 #pragma once
 
 #include <spanwise/detail/operations/mpi_exchange.hpp>

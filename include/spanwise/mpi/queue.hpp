@@ -1,4 +1,4 @@
-// Which device a rank uses, and whether MPI can reach its memory.
+// These functions choose a rank's device, and say whether MPI can reach its memory.
 #pragma once
 
 #include <spanwise/detail/operations/mpi_devices.hpp>

@@ -1,4 +1,4 @@
-// Global sums whose bits do not depend on how many ranks hold the terms, or on which holds what.
+// The bits of these global sums do not depend on how the terms are shared among the ranks.
 #pragma once
 
 #include <spanwise/detail/operations/mpi_sum.hpp>

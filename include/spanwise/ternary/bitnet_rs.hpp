@@ -1,7 +1,7 @@
-// The kernels of BitNet-rs, as its scalar CPU code defines them.
+// These are the kernels of BitNet-rs, as its scalar CPU code defines them.
 //
 // Its I2_S, TL1 and TL2 are not bitnet.cpp's, and its QK256 is not the layout of published GGUF
-// files: use weights.hpp for checkpoints.
+// files. Use the importers of weights.hpp for checkpoints.
 #pragma once
 
 #include <spanwise/ternary/tensor.hpp>

@@ -1,5 +1,5 @@
-// The arguments of the ternary operations. Their element types are run-time values, so that each
-// operation is one compiled function for every mixture of them.
+// These are the arguments of the ternary operations. Their element types are run-time values, so
+// that each operation is one compiled function for every mixture of them.
 #pragma once
 
 #include <spanwise/detail/operations/ternary_tensor.hpp>

@@ -1,4 +1,4 @@
-// Ternary weight matrices, and the checkpoint layouts that they are made from.
+// A ternary weight matrix is imported from one of several checkpoint layouts.
 #pragma once
 
 #include <spanwise/ternary/tensor.hpp>
