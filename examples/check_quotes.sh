@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 compiled=$(cat examples/{,apps/,apps/*/,interfaces/,tutorial/}*.cpp tests/mpi/*.cpp \
   bench/kernels/stream/copy.cpp | tr -d '[:space:]')
 blocks=0
-for page in README.md docs/*.md; do
+for page in README.md docs/{guide,internals}/*.md; do
   while read -r block; do
     [[ $compiled == *"$block"* ]] || { echo "$page quotes code that no example has: $block"; exit 1; }
     blocks=$((blocks + 1))

@@ -1,4 +1,4 @@
-// The spanwise side of docs/idioms.md.
+// The spanwise side of docs/guide/porting.md.
 #include <cstdio>
 #include <vector>
 

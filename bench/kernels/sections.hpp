@@ -8,7 +8,7 @@
 //   BENCH_SPANWISE    the Spanwise variants
 //   BENCH_OPENBLAS, BENCH_CUBLAS, BENCH_ROCBLAS    the Vendor variant
 //
-// docs/benchmark.md shows how to add a kernel.
+// docs/guide/benchmark.md shows how to add a kernel.
 #pragma once
 
 #include <algorithm>

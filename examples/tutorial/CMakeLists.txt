@@ -1,4 +1,4 @@
-# The programs of docs/tutorial.md. Each must print what that page says it does.
+# The programs of docs/guide/tutorial.md. Each must print what that page says it does.
 foreach(name IN ITEMS first stencil teams)
   add_executable(tutorial-${name} ${name}.cpp)
   spanwise_program_settings(tutorial-${name})

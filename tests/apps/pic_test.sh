@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Usage: pic_test.sh SPANWISE_PIC
-# Every build must end with the line that docs/pic.md quotes, on its device and on any thread count.
+# Every build must end with the line that docs/guide/pic.md quotes, on its device and on any thread count.
 set -euo pipefail
 program=$1
-page=$(realpath "$(dirname "$0")/../../docs/pic.md")
+page=$(realpath "$(dirname "$0")/../../docs/guide/pic.md")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -21,7 +21,7 @@ Result reduced(const Operator& op, const std::vector<T>& values,
   return result;
 }
 
-/// The order in docs/numerics.md, as a plain loop.
+/// The order in docs/reference/numerics.md, as a plain loop.
 template <class T>
 T documented_sum(const std::vector<T>& values) {
   const auto sum_of_lanes = [](const T* first, index_t count, index_t run) {

@@ -9,7 +9,7 @@ namespace {
 
 using sw::index_t;
 
-/// The order in docs/numerics.md, as a plain loop.
+/// The order in docs/reference/numerics.md, as a plain loop.
 std::vector<double> documented_inclusive_scan(std::vector<double> values) {
   const std::size_t n = values.size();
   values.resize((n + 4095) / 4096 * 4096);

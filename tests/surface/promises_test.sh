@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each test case that docs/safety.md names in italics must exist.
+# Each test case that docs/guide/safety.md names in italics must exist.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 cases=$(grep -rh '^TEST_CASE' tests)
@@ -8,5 +8,5 @@ count=0
 while read -r words; do
   [[ $cases == *"$words"* ]] || { echo "no test case has these words: $words" && exit 1; }
   count=$((count + 1))
-done < <(sed -E 's/`[^`]*`|\*\*//g' docs/safety.md | grep -oE '\*[^*]+\*' | tr -d '*')
+done < <(sed -E 's/`[^`]*`|\*\*//g' docs/guide/safety.md | grep -oE '\*[^*]+\*' | tr -d '*')
 [ $count -gt 0 ]

@@ -2,7 +2,8 @@
 //
 // C is cut into blocks, and one thread computes a block from start to finish, so threads never wait
 // for each other. Vector lanes hold different elements of C, never parts of one sum: each element
-// sees exactly the operations of docs/numerics.md, whatever the plan. The threads are the caller's.
+// sees exactly the operations of docs/reference/numerics.md, whatever the plan. The threads are the
+// caller's.
 #pragma once
 
 #include <cstddef>

@@ -75,7 +75,7 @@ gemm_case random_case(gemm_shape shape, gemm_types types, std::mt19937_64& rando
 /// Small and odd: skinny ones, batches and k > 4096 among them.
 gemm_shape random_shape(std::mt19937_64& random);
 
-/// C after the plain loop of docs/numerics.md.
+/// C after the plain loop of docs/reference/numerics.md.
 stored_matrix expected_result(const gemm_case& inputs);
 
 /// Describes the first element, padding included, whose bits differ; empty if there is none.

@@ -7,7 +7,7 @@
 
 namespace spanwise::detail {
 
-/// The contract sums k in segments of this length; see docs/numerics.md.
+/// The contract sums k in segments of this length; see docs/reference/numerics.md.
 inline constexpr std::int64_t gemm_segment_length = 4096;
 
 /// A batch of matrices in the memory of the device that runs the kernel. Strides count elements,
