@@ -19,9 +19,12 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   static_assert(alignof(T) <= 256, "spanwise: arrays are aligned to 256 bytes at most");
 
  public:
-  static constexpr int rank = Rank;  ///< This is the number of axes.
-  using value_type = T;              ///< This is the type of the elements.
-  using layout_type = Layout;        ///< This says how indices map to memory.
+  /// This is the number of axes.
+  static constexpr int rank = Rank;
+  /// This is the type of the elements.
+  using value_type = T;
+  /// This says how indices map to memory.
+  using layout_type = Layout;
 
   /// Makes an array with no elements.
   array() = default;

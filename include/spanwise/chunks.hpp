@@ -12,8 +12,10 @@ namespace spanwise {
 template <class T, int Rank, class Layout>
 class run_view {
  public:
-  static constexpr int rank = Rank;  ///< This is the number of axes.
-  using element_type = T;            ///< This is the type of the elements, const for an input.
+  /// This is the number of axes.
+  static constexpr int rank = Rank;
+  /// This is the type of the elements, which is const if they are read-only.
+  using element_type = T;
 
   /// Returns the number of this chunk's elements along each axis.
   constexpr point<Rank> extents() const { return extents_; }

@@ -106,7 +106,8 @@ class slot_adder {
 template <class T>
 class appender {
  public:
-  using value_type = T;  ///< This is the type of the values.
+  /// This is the type of the values.
+  using value_type = T;
 
   /// Adds a value after the item's earlier ones. If the item pushes more than its `append` allows,
   /// the next wait throws.

@@ -1,6 +1,6 @@
 /* This is the C interface of the ternary kernels. Link with `-lspanwise_ternary -lspanwise`.
  *
- * Each function calls the C++ function that its comment names, which has the details. Errors are as
+ * Each function calls the C++ function that its comment names, which says more. Errors are as
  * in spanwise.h. A pointer may be null only where this header says so. */
 #ifndef SPANWISE_TERNARY_H
 #define SPANWISE_TERNARY_H
