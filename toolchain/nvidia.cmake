@@ -53,8 +53,8 @@ spanwise_suits_llvm(spanwise_cuda_suits "${SPANWISE_OFFLOAD_CUDA}")
 if(NOT spanwise_cuda_suits)
   string(CONCAT spanwise_toolchain_problem
     "Wrong or missing ptxas: ${spanwise_compiler} needs CUDA 12's, and SPANWISE_OFFLOAD_CUDA is "
-    "'${SPANWISE_OFFLOAD_CUDA}'. Set it to a CUDA 12 toolkit; spanwise's docs/guide/building.md tells "
-    "how to fetch one without root. nvcc may still be a later one.")
+    "'${SPANWISE_OFFLOAD_CUDA}'. Set it to a CUDA 12 toolkit; spanwise's docs/guide/building.md "
+    "tells how to fetch one without root. nvcc may still be a later one.")
   return()
 endif()
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: pic_test.sh SPANWISE_PIC
-# Every build must end with the line that docs/guide/pic.md quotes, on its device and on any thread count.
+# Every build must end with the line that docs/guide/pic.md quotes, on its device and on any
+# thread count.
 set -euo pipefail
 program=$1
 page=$(realpath "$(dirname "$0")/../../docs/guide/pic.md")

@@ -8,5 +8,6 @@ count=0
 while read -r words; do
   [[ $cases == *"$words"* ]] || { echo "no test case has these words: $words" && exit 1; }
   count=$((count + 1))
-done < <(sed -E 's/`[^`]*`|\*\*//g' docs/guide/safety.md | grep -oE '\*[^*]+\*' | tr -d '*')
+done < <(sed -E 's/`[^`]*`|\*\*//g' docs/guide/safety.md | tr '\n' ' ' |
+  grep -oE '\*[^*]+\*' | tr -d '*')
 [ $count -gt 0 ]
