@@ -16,3 +16,4 @@ set_tests_properties(surface.headers surface.names PROPERTIES
 add_test(NAME surface.invariants COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/invariants_test.sh"
   "${PROJECT_SOURCE_DIR}/scripts/check_invariants")
 add_test(NAME surface.promises COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/promises_test.sh")
+add_test(NAME surface.layers COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py")
