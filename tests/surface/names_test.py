@@ -1,11 +1,13 @@
-"""Checks the public names against public_names.txt, their comments and docs/reference.md.
+"""Checks the public names, as Clang reads them, against their comments and the reference.
 
-Usage: names_test.py INCLUDE_FLAG...
+Clang sees what Doxygen may misread, so a declaration cannot drop out of the reference unnoticed.
+released_names.txt has the names of the last release, which must all stay.
+Usage: names_test.py [--list] INCLUDE_FLAG...
+  --list  prints the names instead, to renew that file at a release
 """
 
 import re
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 try:
@@ -17,17 +19,19 @@ except ImportError:
 Kind = cindex.CursorKind
 HERE = Path(__file__).resolve().parent
 HEADERS = HERE.parents[1] / "include" / "spanwise"
+REFERENCE = HERE.parents[1] / "docs" / "reference"
 
 RECORDS = {Kind.CLASS_DECL, Kind.STRUCT_DECL, Kind.CLASS_TEMPLATE, Kind.ENUM_DECL}
 NAMED = RECORDS | {
     Kind.FUNCTION_DECL, Kind.FUNCTION_TEMPLATE, Kind.CXX_METHOD, Kind.VAR_DECL, Kind.FIELD_DECL,
     Kind.TYPE_ALIAS_DECL, Kind.TYPE_ALIAS_TEMPLATE_DECL, Kind.TYPEDEF_DECL, Kind.CONCEPT_DECL,
-    Kind.ENUM_CONSTANT_DECL, Kind.UNEXPOSED_DECL,
+    Kind.ENUM_CONSTANT_DECL, Kind.UNEXPOSED_DECL, Kind.CONSTRUCTOR, Kind.DESTRUCTOR,
+    Kind.CONVERSION_FUNCTION,
 }
-# Their type's comment covers these, and the standard library gives these their meaning.
-PARTS = {Kind.FIELD_DECL, Kind.ENUM_CONSTANT_DECL}
-STANDARD = {"value_type", "element_type", "layout_type", "rank", "size", "empty", "data", "extent",
-            "extents", "get"}
+
+
+def only_announces(child, scope):
+    return (child.kind in RECORDS or scope.kind == Kind.FRIEND_DECL) and not child.is_definition()
 
 
 def declarations(scope, prefix):
@@ -39,59 +43,64 @@ def declarations(scope, prefix):
             continue
         name = child.spelling
         if child.kind == Kind.NAMESPACE and name == "detail":
-            # Views, parts and arrays inherit their cuts from this.
+            # Views and parts inherit their cuts from this.
             for base in child.get_children():
                 if base.spelling == "shaped" and base.is_definition():
                     yield from declarations(base, prefix + "view::")
         elif child.kind == Kind.NAMESPACE:
             yield from declarations(child, f"{prefix}{name}::")
-        elif child.kind == Kind.LINKAGE_SPEC or (child.kind in RECORDS and child.is_anonymous()):
+        elif child.kind in {Kind.LINKAGE_SPEC, Kind.FRIEND_DECL}:
             yield from declarations(child, prefix)
-        elif child.kind in NAMED and name.isidentifier() and name != scope.spelling:
+        elif child.kind in RECORDS and child.is_anonymous():
+            yield from declarations(child, prefix)
+        elif only_announces(child, scope):
+            continue
+        elif child.kind in NAMED and name and not child.is_deleted_method():
             yield prefix + name, child
             if child.kind in RECORDS:
                 yield from declarations(child, f"{prefix}{name}::")
 
 
-def is_commented(declaration):
-    """A comment covers the declarations that follow it up to an empty line."""
-    lines = Path(str(declaration.location.file)).read_text().splitlines()
-    for line in reversed(lines[: declaration.location.line]):
-        if "//" in line or "*/" in line:
-            return True
-        if not line or line.endswith("public:"):
-            return False
-    return False
+def letters_of(text):
+    """What a comment and its page have in common, whatever the wrapping and the links."""
+    return re.sub(r"\]\([^)]*\)|docs/\w+/|[^A-Za-z0-9]", "", text)
+
+
+def faults_of(name, declaration, reference):
+    comment = declaration.raw_comment
+    if not comment:
+        # The members that views inherit from detail/ need none.
+        if HEADERS / "detail" not in Path(str(declaration.location.file)).resolve().parents:
+            yield f"{name} has no comment of its own"
+    elif not re.search(r"\.(\s*\*/)?$", comment):
+        yield f"the comment of {name} does not end as a sentence"
+    elif letters_of(comment) not in reference:
+        yield f"the comment of {name} is not in the reference; run scripts/docs"
 
 
 def main():
+    flags = [flag for flag in sys.argv[1:] if flag != "--list"]
     source = "".join(f"#include <{path}>\n" for path in sorted(HEADERS.glob("*.h*")))
-    unit = cindex.Index.create().parse(
-        "all.cpp", ["-std=c++20", *sys.argv[1:]], [("all.cpp", source)])
+    unit = cindex.Index.create().parse("all.cpp", ["-std=c++20", *flags], [("all.cpp", source)])
     for problem in unit.diagnostics:
         if re.search(r"'(mpi\.h|Eigen/Core)' file not found", problem.spelling):
             print(f"skipped: {problem.spelling}")
             return 77
     faults = [str(problem) for problem in unit.diagnostics if problem.severity >= problem.Error]
 
-    names = defaultdict(list)
-    for name, declaration in declarations(unit.cursor, ""):
-        if not name.startswith("std::"):
-            names[name].append(declaration)
+    found = list(declarations(unit.cursor, ""))
+    names = {name for name, _ in found if re.fullmatch(r"[\w:]+", name)}
+    if "--list" in sys.argv:
+        print(*sorted(names), sep="\n")
+        return 0
+    released = set((HERE / "released_names.txt").read_text().split())
+    faults += [f"{name} is gone, but programs may use it" for name in released - names]
 
-    promised = set((HERE / "public_names.txt").read_text().split())
-    faults += [f"{name} is gone, but programs may use it" for name in promised - names.keys()]
-    faults += [f"{name} is not in public_names.txt" for name in names.keys() - promised]
-
-    reference = (HERE.parents[1] / "docs" / "reference.md").read_text()
-    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", reference))))
-    for name, (first, *others) in names.items():
-        if first.kind in PARTS or first.spelling in STANDARD:
-            continue
-        if not any(map(is_commented, [first, *others])):
-            faults.append(f"{name} has no comment")
-        if name.startswith("spanwise::") and first.spelling not in documented:
-            faults.append(f"{name} is not in docs/reference.md")
+    pages = {path.name: path.read_text() for path in REFERENCE.glob("*.md")}
+    faults += [f"{page} shows a private name" for page, text in pages.items() if "detail::" in text]
+    reference = letters_of("".join(pages.values()))
+    for name, declaration in found:
+        faults += faults_of(name, declaration, reference)
 
     print(*sorted(faults), f"{len(names)} public names", sep="\n")
     return 1 if faults else 0
