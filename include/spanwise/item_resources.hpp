@@ -13,8 +13,12 @@ inline auto failure(std::string_view text) {
   return detail::failure_argument{{}, std::string(text)};
 }
 
-/// Gives each item a dense `view` of `size` values of its own, which start as zero bytes. Use it
+/// Gives each item a strided `view` of `size` values of its own, which start as zero bytes. Use it
 /// where a local array will not do because the size is known only at run time.
+///
+/// If the optimiser can see that the body only indexes the values, a GPU interleaves them with
+/// other items', which is faster. Otherwise they are adjacent, so `data()` can go to a routine that
+/// takes a pointer.
 template <class T>
 auto workspace(index_t size) {
   static_assert(detail::can_go_to_device<T>,
