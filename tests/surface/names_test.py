@@ -42,6 +42,8 @@ def declarations(scope, prefix):
         if child.access_specifier == cindex.AccessSpecifier.PRIVATE:
             continue
         name = child.spelling
+        if name.startswith("__"):  # The linker's symbols.
+            continue
         if child.kind == Kind.NAMESPACE and name == "detail":
             # Views and parts inherit their cuts from this.
             for base in child.get_children():
