@@ -71,9 +71,7 @@ def letters_of(text):
 def faults_of(name, declaration, reference):
     comment = declaration.raw_comment
     if not comment:
-        # The members that views inherit from detail/ need none.
-        if HEADERS / "detail" not in Path(str(declaration.location.file)).resolve().parents:
-            yield f"{name} has no comment of its own"
+        yield f"{name} has no comment of its own"
     elif not re.search(r"\.(\s*\*/)?$", comment):
         yield f"the comment of {name} does not end as a sentence"
     elif letters_of(comment) not in reference:

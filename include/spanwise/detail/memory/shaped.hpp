@@ -51,23 +51,25 @@ class shaped;
 template <class Derived, int Rank, class Layout, std::size_t... Axis>
 class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
  public:
+  /// This is the number of axes.
   static constexpr int rank = Rank;
+  /// This says how indices map to memory.
   using layout_type = Layout;
 
-  /// The number of elements along each axis.
+  /// Returns the number of elements along each axis.
   constexpr point<Rank> extents() const { return map().extents; }
-  /// The number of elements along one axis.
+  /// Returns the number of elements along one axis.
   constexpr index_t extent(int axis) const { return map().extents[axis]; }
-  /// The distance between neighbours along an axis, in elements.
+  /// Returns the distance between neighbours along an axis, in elements.
   constexpr index_t stride(int axis) const { return map().stride(axis); }
-  /// The number of elements.
+  /// Returns the number of elements.
   constexpr index_t size() const { return product(extents()); }
-  /// Whether there are none.
+  /// Returns whether there are no elements.
   constexpr bool empty() const { return size() == 0; }
-  /// Whether the elements follow each other in memory with no gaps.
+  /// Returns whether the elements follow each other in memory with no gaps.
   constexpr bool is_dense() const { return map().is_dense(); }
 
-  /// The box with one range, or `all`, for each axis: `u.part({1, n - 1}, sw::all)`.
+  /// Returns the box with one range, or `all`, for each axis: `u.part({1, n - 1}, sw::all)`.
   constexpr auto part(repeated<range, Axis>... ranges) const {
     auto box = map();
     point<Rank> first;
@@ -85,7 +87,7 @@ class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
     return cut(box.offset(first), box);
   }
 
-  /// Every `step`-th element along each axis, from the first.
+  /// Returns every `step`-th element along each axis, from the first.
   constexpr auto every(repeated<index_t, Axis>... steps) const {
     mapping<Rank, layout_stride> stepped;
     const point<Rank> wanted{steps...};
@@ -97,7 +99,7 @@ class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
     return cut(0, stepped);
   }
 
-  /// What is left when one axis is held at `index`: `m.slice<0>(i)` is row i.
+  /// Returns what is left when one axis is held at `index`: `m.slice<0>(i)` is row i.
   template <int Fixed>
   constexpr auto slice(index_t index) const {
     const index_t limit = extent(Fixed);
@@ -108,13 +110,13 @@ class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
     return cut(fits ? index * stride(Fixed) : 0, rest);
   }
 
-  /// The same elements with the axes in reverse order.
+  /// Returns the same elements with the axes in reverse order.
   constexpr auto transposed() const {
     return cut(0, mapping<Rank, transposed_layout<Layout>>{{extent(Rank - 1 - Axis)...},
                                                            {stride(Rank - 1 - Axis)...}});
   }
 
-  /// Dense elements in another shape of the same size, in the same order.
+  /// Returns dense elements in another shape of the same size, in the same order.
   template <std::integral... Extent>
   constexpr auto reshaped(Extent... new_extents) const {
     point<sizeof...(Extent)> wanted{new_extents...};
@@ -129,7 +131,7 @@ class shaped<Derived, Rank, Layout, std::index_sequence<Axis...>> {
     return cut(0, mapping<sizeof...(Extent), dense_layout>::dense(wanted));
   }
 
-  /// Dense elements as one axis.
+  /// Returns dense elements as one axis.
   constexpr auto flat() const { return reshaped(size()); }
 
  private:
@@ -151,10 +153,11 @@ class array_parts;
 template <class Array, std::size_t... Axis>
 class array_parts<Array, std::index_sequence<Axis...>> {
  public:
-  /// Short for `whole().part(...)`.
+  /// Returns a box of the array, as `whole().part(...)` does.
   auto part(repeated<range, Axis>... ranges) {
     return static_cast<Array&>(*this).whole().part(ranges...);
   }
+  /// Returns a read-only box of the array.
   auto part(repeated<range, Axis>... ranges) const {
     return static_cast<const Array&>(*this).whole().part(ranges...);
   }
