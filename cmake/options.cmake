@@ -14,7 +14,7 @@ set(SPANWISE_HOST_ARCH native CACHE STRING
     "-march for the tests, examples and benchmark; the library itself runs on any processor")
 set(SPANWISE_SANITIZER "" CACHE STRING "For host code: asan, which includes UBSan, or tsan")
 option(SPANWISE_NATIVE "Build the hand-tuned kernels, and make them the default" ON)
-option(SPANWISE_CHECKED "Check indices, overwrites and scratch inside kernels" OFF)
+option(SPANWISE_CHECKED "Check indices and cuts inside kernels, and the chunks of an unsafe_split" OFF)
 option(SPANWISE_MPI "Look for an MPI, for spanwise::mpi and what uses it" ON)
 option(SPANWISE_TERNARY "Build spanwise::ternary, the BitNet kernels" ${PROJECT_IS_TOP_LEVEL})
 option(SPANWISE_INSTALL "Install spanwise with the project" ON)

@@ -165,3 +165,23 @@ TEST_CASE("Eigen's dense and sparse matrices are arguments") {
   skip_because("Eigen is not installed");
 #endif
 }
+
+TEST_CASE("Eigen's fixed-size algebra in a body gives the host's bits") {
+#if __has_include(<Eigen/SparseCore>)
+  const auto energy = [](double seed) {
+    Eigen::Matrix4d stiffness;
+    for (int i = 0; i < 16; ++i) stiffness(i / 4, i % 4) = seed / (i + 3);
+    const Eigen::Vector4d strain(seed, 0.1, -seed / 7, 3);
+    return (stiffness.transpose() * stiffness * strain).dot(strain) + strain.norm();
+  };
+  const std::vector<double> seeds = varied_values(1001, 5);
+  std::vector<double> found(seeds.size()), expected(seeds.size());
+  sw::launch(test_queue(),
+             sw::args(sw::overwrite(sw::elements(found)), sw::read(sw::elements(seeds))),
+             [energy](auto, double& out, double seed) { out = energy(seed); });
+  for (std::size_t i = 0; i < seeds.size(); ++i) expected[i] = energy(seeds[i]);
+  CHECK(found == expected);
+#else
+  skip_because("Eigen is not installed");
+#endif
+}

@@ -55,6 +55,16 @@ if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)
   endforeach()
 endif()
 
+if(SPANWISE_TARGET_AMD)
+  add_library(spanwise_inspected_words OBJECT inspected_kernel.cpp)
+  spanwise_toolchain_target(spanwise_inspected_words)
+  target_compile_options(spanwise_inspected_words PRIVATE -O1 --offload-device-only -emit-llvm
+    "SHELL:-Xclang -disable-llvm-passes" -Qunused-arguments)
+  add_test(NAME kernel-words COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_aliasing.sh"
+    "${spanwise_llvm_dir}/bin/llvm-dis" $<TARGET_OBJECTS:spanwise_inspected_words>)
+  set_tests_properties(kernel-words PROPERTIES LABELS needs-compiler)
+endif()
+
 if(SPANWISE_TARGET_AMD AND NOT SPANWISE_CHECKED AND CMAKE_BUILD_TYPE STREQUAL "Release")
   add_library(spanwise_inspected_kernels SHARED inspected_amd_kernels.cpp)
   spanwise_toolchain_target(spanwise_inspected_kernels)

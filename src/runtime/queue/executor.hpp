@@ -1,4 +1,4 @@
-// The private device interface. Each back end implements it in devices/.
+// The private device interface. Each back end implements it in src/backends.
 #pragma once
 
 #include <chrono>

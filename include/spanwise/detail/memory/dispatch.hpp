@@ -47,7 +47,7 @@ using work_starter = void (*)(queue_call& call, const void* work);
 SPANWISE_API void enqueue(queue_call& call, work_starter start, const void* work,
                           std::size_t bytes);
 
-/// `work(operation)` starts one launch.
+/// `work(call)` starts one launch.
 template <class Work>
 void enqueue(queue_call& call, const Work& work) {
   static_assert(std::is_trivially_copyable_v<Work> && alignof(Work) <= 256);
@@ -57,7 +57,7 @@ void enqueue(queue_call& call, const Work& work) {
   enqueue(call, start, &work, sizeof work);
 }
 
-/// While one of these lives, the thread's next target region belongs to the operation's queue.
+/// While one of these lives, the thread's next target region belongs to the call's queue.
 class SPANWISE_API region_launch {
  public:
   region_launch(queue_call& call, std::size_t scratch_bytes);
