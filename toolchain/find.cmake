@@ -52,6 +52,9 @@ endif()
 # The link checks each kernel's bitcode. This keeps the optimiser from first folding a static
 # variable that only the host writes into its initial value.
 list(APPEND spanwise_kernel_compile "SHELL:-Xarch_device -fkeep-persistent-storage-variables")
+# Clang 19's OpenMP optimiser can lose a phase's item count and then delete the phase, with no
+# message. It is also slow, and our regions have nothing to gain from it.
+list(APPEND spanwise_kernel_compile -mllvm=-openmp-opt-disable)
 set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager llvm-cxxfilt llvm-dis llvm-nm)
 
 if(SPANWISE_TARGET STREQUAL "emulated")
@@ -67,9 +70,6 @@ else()
   # LLVM 19 crashes or fails when it links device code unoptimised, as a Debug build would.
   set(spanwise_offload_link ${spanwise_offload_compile} -O3)
   list(APPEND spanwise_kernel_compile -fopenmp-cuda-mode)
-  # Clang 19's OpenMP optimiser can lose a phase's item count and then delete the phase, with no
-  # message. A bare region has nothing to gain from that pass.
-  list(APPEND spanwise_kernel_compile -mllvm=-openmp-opt-disable)
   list(APPEND spanwise_llvm_tools opt)
 endif()
 

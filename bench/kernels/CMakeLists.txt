@@ -34,6 +34,9 @@ function(spanwise_add_bench_section name)
   endforeach()
   spanwise_add_bench_part(${name}
     SOURCES ${sources} LIBRARIES ${section_LIBRARIES} OPTIONS ${section_OPTIONS})
+  if(SPANWISE_SANITIZER)  # Every kernel's whole output is verified, and this halves their build.
+    target_compile_options(spanwise_bench_${name} PRIVATE "SHELL:-Xarch_host -fno-sanitize=all")
+  endif()
 endfunction()
 
 # Nothing here is timed, and the data must not depend on the processor.

@@ -148,6 +148,13 @@ provide_tests() {
     say "going on without mdspan; its test will skip"
 }
 
+# clang-tidy 22 leaves the system's headers alone, which makes it twice as fast as 19.
+provide_lint() {
+  local tool
+  for tool in clang-format-19 clang-tidy-22 jq mypy shellcheck; do need $tool has $tool; done
+  install_missing
+}
+
 # configure PRESET [CMAKE_FLAGS...]. SPANWISE_CMAKE_FLAGS adds more.
 configure() {
   local preset=$1 extra

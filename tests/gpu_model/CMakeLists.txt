@@ -7,3 +7,4 @@ target_include_directories(spanwise-gpu-model-tests BEFORE PRIVATE include)
 target_compile_definitions(spanwise-gpu-model-tests PRIVATE SPANWISE_DETAIL_GPU_MODEL)
 target_compile_options(spanwise-gpu-model-tests PRIVATE
   -O1 -Wno-unknown-pragmas -Wno-pass-failed -Wno-deprecated-declarations)
+set_target_properties(spanwise-gpu-model-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)

@@ -4,7 +4,9 @@
 #   installed     unpacks cpack's archive of the build somewhere else, and uses that
 #   fetched       FetchContent, from the checkout's last commit, as a Debug build
 #   subdirectory  add_subdirectory
-# The last two build the library again, and so run only under SPANWISE_FULL_TESTS=1.
+#   released      the examples of release 0.1.0, unchanged, against cpack's archive
+# All but the first take minutes, and so run only under SPANWISE_FULL_TESTS=1. The two that build
+# the library again need BUILD_DIR only to be configured.
 set -euo pipefail
 form=$1 build=$(realpath "$2")
 here=$(dirname "$(realpath "$0")")
@@ -25,7 +27,9 @@ prints_product() { [[ $("$1") == "19 22 43 50"* ]] || fail "$1 gave a wrong prod
 
 [ "$form" = installed ] || [ "${SPANWISE_FULL_TESTS:-}" = 1 ] || skip "it needs SPANWISE_FULL_TESTS=1"
 [ "$form" != fetched ] || git -C "$root" rev-parse HEAD >/dev/null || skip "this is no git checkout"
-[ -e "$build/lib/libspanwise_fortran.a" ] || skip "there is no Fortran compiler"
+release=d84d04c
+[ "$form" != released ] || git -C "$root" cat-file -e $release || skip "the history lacks that release"
+[[ $(cached CMAKE_Fortran_COMPILER) == /* ]] || skip "there is no Fortran compiler"
 
 work=${SPANWISE_KEEP_IN:-$(mktemp -d)}
 [ -n "${SPANWISE_KEEP_IN:-}" ] || trap 'rm -rf "$work"' EXIT
@@ -35,7 +39,7 @@ cd "$work"
 target=$(cached SPANWISE_TARGET) cxx=$(cached CMAKE_CXX_COMPILER)
 prefix="$work/moved here"
 
-if [ "$form" = installed ]; then
+if [ "$form" = installed ] || [ "$form" = released ]; then
   quietly cpack --config "$build/CPackConfig.cmake" -B packed
   mkdir "$prefix"
   tar -xf packed/spanwise-[0-9]*-"$target"-*.tar.gz -C "$prefix" --strip-components=1
@@ -47,6 +51,16 @@ else
   options=("-DSOURCE=$root" "-DCOMMIT=$(git -C "$root" rev-parse HEAD || true)"
     "-DCMAKE_BUILD_TYPE=$([ "$form" != fetched ] || echo Debug)" "-DSPANWISE_TARGET=$target" "-DSPANWISE_NATIVE=$(cached SPANWISE_NATIVE)"
     -DCMAKE_DISABLE_FIND_PACKAGE_{doctest,CLI11,fmt,nlohmann_json,PkgConfig,MPI}"=ON")
+fi
+
+if [ "$form" = released ]; then
+  mkdir release
+  git -C "$root" archive $release | tar -x -C release
+  quietly cmake -S "$here/released" -B built -G Ninja "-DRELEASE=$work/release" \
+    "-DCMAKE_CXX_COMPILER=$cxx" "${options[@]}"
+  quietly cmake --build built --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+  quietly ctest --test-dir built --output-on-failure --no-tests=error
+  echo "the examples of release 0.1.0 work for $target" && exit
 fi
 
 quietly cmake -S consumer -B built -G Ninja "-DFORM=$form" "-DCMAKE_CXX_COMPILER=$cxx" \
