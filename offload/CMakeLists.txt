@@ -1,3 +1,6 @@
+# These kernels take only exact functions from <cmath>, and choose the instruction set themselves.
+add_compile_definitions(SPANWISE_VENDOR_MATH SPANWISE_DETAIL_ONE_HOST_KERNEL)
+
 add_library(spanwise_portable_kernels OBJECT
   blas/gemm.cpp blas/vectors.cpp lists/kernels.cpp probe.cpp sort/kernels.cpp)
 spanwise_library_settings(spanwise_portable_kernels)

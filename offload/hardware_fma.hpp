@@ -6,7 +6,7 @@
 
 namespace spanwise::detail {
 
-#if defined(__x86_64__) && !defined(__FMA__) && !SPANWISE_DETAIL_GPU_PASS
+#if SPANWISE_DETAIL_CHOOSES_FMA
 
 template <class Work>
 [[gnu::target("avx2,fma")]] void run_with_avx2(const Work& work) {

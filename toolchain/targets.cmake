@@ -54,6 +54,8 @@ function(spanwise_fill_flag_targets prefix hooks anchor compat_include_dir)
   set(openmp ${prefix}openmp)
   set(offload ${prefix}offload_flags)
   set(kernel ${prefix}kernel_flags)
+  target_include_directories(${kernel} INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:${compat_include_dir}/standard>")
   if(SPANWISE_TARGET MATCHES "nvidia|amd")
     list(APPEND spanwise_kernel_compile "-B${hooks}/compile")
     target_include_directories(${offload} INTERFACE

@@ -24,7 +24,7 @@ endif()
 if(SPANWISE_TARGET_NVIDIA)
   list(APPEND offload_cflags "-Xarch_device -g0")  # ptxas refuses debug information when it optimises.
 endif()
-list(PREPEND kernel_cflags ${offload_cflags})
+list(PREPEND kernel_cflags ${offload_cflags} "-I${support}/compat/standard")
 
 if(NOT SPANWISE_TARGET_CPU)
   list(APPEND offload_libs "-B${support}/hooks/link" "${support}/anchor.o")

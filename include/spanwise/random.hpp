@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include <spanwise/detail/math/box_muller.hpp>
 #include <spanwise/math.hpp>
 
 namespace spanwise {
@@ -77,19 +78,10 @@ class random_stream {
   /// and they use two words.
   template <class T = double>
   SPANWISE_DETAIL_INLINE std::array<T, 2> normal_pair() {
-    namespace math = detail::math;
-    using bits = typename math::format<T>::bits;
-    constexpr int width = math::format<T>::width;
-    constexpr T unit = T{0.5} / T(bits{1} << (width - 1));
-    // Small values keep all their bits, unlike `uniform`'s, and those make the tails.
-    const T chance = math::fma(static_cast<T>(bits_for<T>()), unit, unit / 2);
-    const T radius = math::sqrt(-2 * math::log(math::reduce_for_log(chance, 0)));
-    // Two bits choose the quarter of the circle, so the angle needs no reduction.
-    const bits turn = bits_for<T>();
-    const T within = static_cast<T>(static_cast<std::make_signed_t<bits>>(turn << 2 | 2));
-    const math::quarter_turns<T> angle{within * (unit * math::constants<T>::half_pi_high),
-                                       static_cast<std::uint32_t>(turn >> (width - 2))};
-    return {radius * math::cos(angle), radius * math::sin(angle)};
+    const auto for_radius = bits_for<T>();
+    const auto [sine, cosine] =
+        detail::math::evaluate<detail::math::box_muller<T>>(for_radius, bits_for<T>());
+    return {cosine, sine};
   }
 
   /// Returns the first of a `normal_pair`, and uses as many words.

@@ -14,6 +14,13 @@
 #define SPANWISE_DETAIL_GPU_PASS 0
 #endif
 
+// Whether this code is for any x86-64, so that only the running program knows if it has an `fma`.
+#if defined(__x86_64__) && !defined(__FMA__) && !SPANWISE_DETAIL_GPU_PASS
+#define SPANWISE_DETAIL_CHOOSES_FMA 1
+#else
+#define SPANWISE_DETAIL_CHOOSES_FMA 0
+#endif
+
 // Views are larger in a checked build. The tag turns mixing the two kinds into a link error.
 #if SPANWISE_CHECKED
 #define SPANWISE_DETAIL_CHECKED_ABI [[gnu::abi_tag("checked")]]

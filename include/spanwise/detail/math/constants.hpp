@@ -25,30 +25,30 @@ struct constants<float> {
   static constexpr real twelfth_low = -0x1.555556p-29F;
 
   /// exp(r) is 1 + r + r^2 exp_tail(r), within 2^-28 of its value.
-  SPANWISE_DETAIL_INLINE static real exp_tail(real x) {
+  SPANWISE_DETAIL_MATH static real exp_tail(real x) {
     return polynomial(x, 0x1.fffffap-2F, 0x1.555492p-3F, 0x1.555a26p-5F, 0x1.123988p-7F,
                       0x1.694cd2p-10F);
   }
   /// sin(r) is r + r^3 sin_tail(r^2), within 2^-27 of its value.
-  SPANWISE_DETAIL_INLINE static real sin_tail(real x) {
+  SPANWISE_DETAIL_MATH static real sin_tail(real x) {
     return polynomial(x, -0x1.555544p-3F, 0x1.1106d8p-7F, -0x1.99258p-13F);
   }
   /// cos(r) is 1 + r^2 cos_tail(r^2), within 2^-32 of its value.
-  SPANWISE_DETAIL_INLINE static real cos_tail(real x) {
+  SPANWISE_DETAIL_MATH static real cos_tail(real x) {
     return polynomial(x, -0x1p-1F, 0x1.55554ap-5F, -0x1.6c0c2p-10F, 0x1.99e42cp-16F);
   }
   /// log(1 + f) is f + f^2 log_tail(f), within 2^-27 of its value.
-  SPANWISE_DETAIL_INLINE static real log_tail(real x) {
+  SPANWISE_DETAIL_MATH static real log_tail(real x) {
     return polynomial(x, -0x1.fffff8p-2F, 0x1.55555p-2F, -0x1.000432p-2F, 0x1.99a416p-3F,
                       -0x1.5425bap-3F, 0x1.226e72p-3F, -0x1.0f40c2p-3F, 0x1.085d96p-3F,
                       -0x1.38378cp-4F);
   }
   /// 2 atanh(u / 2) is u + u^3 / 12 + u^5 pow_tail(u^2), within 2^-36 of its value.
-  SPANWISE_DETAIL_INLINE static real pow_tail(real x) {
+  SPANWISE_DETAIL_MATH static real pow_tail(real x) {
     return polynomial(x, 0x1.999ap-7F, 0x1.24528p-9F, 0x1.dfa11ep-12F);
   }
   /// 1 / (1 + h) is rough_inverse(h), within 2^-9 of its value.
-  SPANWISE_DETAIL_INLINE static real rough_inverse(real x) {
+  SPANWISE_DETAIL_MATH static real rough_inverse(real x) {
     return polynomial(x, 0x1.0029e8p0F, -0x1.051dbep0F, 0x1.dea69p-1F);
   }
 };
@@ -70,44 +70,44 @@ struct constants<double> {
   static constexpr real twelfth_low = 0x1.5555555555555p-58;
 
   /// exp(r) is 1 + r + r^2 exp_tail(r), within 2^-57 of its value.
-  SPANWISE_DETAIL_INLINE static real exp_tail(real x) {
+  SPANWISE_DETAIL_MATH static real exp_tail(real x) {
     return polynomial(x, 0x1.000000000000ap-1, 0x1.55555555554fep-3, 0x1.55555555506acp-5,
                       0x1.1111111126b2ep-7, 0x1.6c16c1847c94ap-10, 0x1.a01a012ffa32bp-13,
                       0x1.a019994c1311ep-16, 0x1.71df18b9a1062p-19, 0x1.28ae10fca39b6p-22,
                       0x1.ad937209d2824p-26);
   }
   /// sin(r) is r + r^3 sin_tail(r^2), within 2^-57 of its value.
-  SPANWISE_DETAIL_INLINE static real sin_tail(real x) {
+  SPANWISE_DETAIL_MATH static real sin_tail(real x) {
     return polynomial(x, -0x1.5555555555548p-3, 0x1.111111110f76p-7, -0x1.a01a019bf2b77p-13,
                       0x1.71de355fa4127p-19, -0x1.ae5e54ff61837p-26, 0x1.5d8e61fcfcc75p-33);
   }
   /// cos(r) is 1 + r^2 cos_tail(r^2), within 2^-63 of its value.
-  SPANWISE_DETAIL_INLINE static real cos_tail(real x) {
+  SPANWISE_DETAIL_MATH static real cos_tail(real x) {
     return polynomial(x, -0x1p-1, 0x1.555555555554ap-5, -0x1.6c16c16c14e4ap-10,
                       0x1.a01a019c68a02p-16, -0x1.27e4f7d904b5p-22, 0x1.1ee9cccf2e59dp-29,
                       -0x1.8f9f700423999p-37);
   }
   /// 2 atanh(u / 2) is u + u^3 log_tail(u^2), within 2^-59 of its value.
-  SPANWISE_DETAIL_INLINE static real log_tail(real x) {
+  SPANWISE_DETAIL_MATH static real log_tail(real x) {
     return polynomial(x, 0x1.5555555555592p-4, 0x1.999999997ff2bp-7, 0x1.24924941e0829p-9,
                       0x1.c71c5214811cfp-12, 0x1.74663d04572ap-14, 0x1.39a1e2dafc2adp-16,
                       0x1.2f041b8dd8ec7p-18);
   }
   /// 2 atanh(u / 2) is u + u^3 / 12 + u^5 pow_tail(u^2), within 2^-66 of its value.
-  SPANWISE_DETAIL_INLINE static real pow_tail(real x) {
+  SPANWISE_DETAIL_MATH static real pow_tail(real x) {
     return polynomial(x, 0x1.9999999999b3p-7, 0x1.2492492457d62p-9, 0x1.c71c722d673p-12,
                       0x1.745ce9e27fce6p-14, 0x1.3b1eec5023488p-16, 0x1.0f7fe08912b47p-18,
                       0x1.0e431a3cc373dp-20);
   }
   /// 1 / (1 + h) is rough_inverse(h), within 2^-9 of its value.
-  SPANWISE_DETAIL_INLINE static real rough_inverse(real x) {
+  SPANWISE_DETAIL_MATH static real rough_inverse(real x) {
     return polynomial(x, 0x1.0029e790776e1p0, -0x1.051dbebcb6642p0, 0x1.dea6b48a16091p-1);
   }
 };
 
 /// The bits of 2 / pi, 64 at a time. Word 0 is what stands before the point.
-inline std::uint64_t word_of_two_over_pi(int number) {
-  static constexpr std::uint64_t words[] = {
+constexpr std::uint64_t word_of_two_over_pi(int number) {
+  constexpr std::uint64_t words[] = {
       0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
       0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e,
       0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b,

@@ -9,29 +9,78 @@
 
 #include <spanwise/detail/contract/ieee_flags.hpp>
 
+// GCC lets a constant expression call <cmath>, so it must be able to call these. Clang cannot
+// evaluate an `fma`.
+#ifdef __clang__
+#define SPANWISE_DETAIL_MATH_CONSTEXPR inline
+#else
+#define SPANWISE_DETAIL_MATH_CONSTEXPR constexpr
+#endif
+#define SPANWISE_DETAIL_MATH SPANWISE_DETAIL_INLINE SPANWISE_DETAIL_MATH_CONSTEXPR
+
 namespace spanwise::detail::math {
 
-SPANWISE_DETAIL_INLINE inline float fma(float a, float b, float c) {
+SPANWISE_DETAIL_MATH float fma(float a, float b, float c) {
   return __builtin_fmaf(a, b, c);
 }
-SPANWISE_DETAIL_INLINE inline double fma(double a, double b, double c) {
+SPANWISE_DETAIL_MATH double fma(double a, double b, double c) {
   return __builtin_fma(a, b, c);
 }
-SPANWISE_DETAIL_INLINE inline float abs(float x) { return __builtin_fabsf(x); }
-SPANWISE_DETAIL_INLINE inline double abs(double x) { return __builtin_fabs(x); }
-SPANWISE_DETAIL_INLINE inline float sqrt(float x) { return __builtin_sqrtf(x); }
-SPANWISE_DETAIL_INLINE inline double sqrt(double x) { return __builtin_sqrt(x); }
-SPANWISE_DETAIL_INLINE inline bool is_whole(float x) { return __builtin_truncf(x) == x; }
-SPANWISE_DETAIL_INLINE inline bool is_whole(double x) { return __builtin_trunc(x) == x; }
+SPANWISE_DETAIL_INLINE constexpr float abs(float x) { return __builtin_fabsf(x); }
+SPANWISE_DETAIL_INLINE constexpr double abs(double x) { return __builtin_fabs(x); }
+SPANWISE_DETAIL_MATH float sqrt(float x) { return __builtin_sqrtf(x); }
+SPANWISE_DETAIL_MATH double sqrt(double x) { return __builtin_sqrt(x); }
+SPANWISE_DETAIL_INLINE constexpr float copysign(float x, float sign) { return __builtin_copysignf(x, sign); }
+SPANWISE_DETAIL_INLINE constexpr double copysign(double x, double sign) { return __builtin_copysign(x, sign); }
+SPANWISE_DETAIL_MATH bool is_whole(float x) { return __builtin_truncf(x) == x; }
+SPANWISE_DETAIL_MATH bool is_whole(double x) { return __builtin_trunc(x) == x; }
 
 /// By Horner's rule, with the constant term first.
 template <class T, class... Higher>
-SPANWISE_DETAIL_INLINE inline T polynomial([[maybe_unused]] T x, T lowest, Higher... higher) {
+SPANWISE_DETAIL_MATH T polynomial([[maybe_unused]] T x, T lowest, Higher... higher) {
   if constexpr (sizeof...(Higher) == 0) {
     return lowest;
   } else {
     return fma(polynomial(x, higher...), x, lowest);
   }
+}
+
+template <class T, class... Higher>
+SPANWISE_DETAIL_MATH T in_fours(T x, T fourth_power, T a, T b, T c, T d, Higher... higher) {
+  if constexpr (sizeof...(Higher) < 4) {
+    return polynomial(x, a, b, c, d, higher...);
+  } else {
+    return fma(in_fours(x, fourth_power, higher...), fourth_power, polynomial(x, a, b, c, d));
+  }
+}
+
+/// A long one is summed in groups of four terms, which a CPU works on side by side.
+template <class T, class... Higher>
+SPANWISE_DETAIL_MATH T grouped_polynomial(T x, T lowest, T linear, Higher... higher) {
+  if constexpr (sizeof...(Higher) < 12) {
+    return polynomial(x, lowest, linear, higher...);
+  } else {
+    return polynomial(x, lowest, linear, in_fours(x, x * x * (x * x), higher...));
+  }
+}
+
+/// An unevaluated sum, with about twice the precision of its type.
+template <class T>
+struct double_word {
+  T high, low;
+};
+
+/// The first must be zero, or a multiple of the second's last place.
+template <class T>
+SPANWISE_DETAIL_MATH double_word<T> exact_sum(T first, T second) {
+  const T sum = first + second;
+  return {sum, (first - sum) + second};
+}
+
+/// Unlike `a * b`, this cannot be fused into a later sum under -ffp-contract=fast.
+template <class T>
+SPANWISE_DETAIL_MATH T rounded_product(T a, T b) {
+  return fma(a, b, T{0});
 }
 
 template <class T>
@@ -50,6 +99,17 @@ template <class T>
 SPANWISE_DETAIL_INLINE constexpr auto bits_of(T x) {
   return std::bit_cast<typename format<T>::bits>(x);
 }
+
+/// The integer that is nearest to x times a factor, which is below 2^22 in size.
+template <class T>
+struct nearest_integer {
+  SPANWISE_DETAIL_MATH nearest_integer(T x, T factor)
+      : value(fma(x, factor, format<T>::rounder) - format<T>::rounder),
+        bits(static_cast<std::uint32_t>(bits_of(fma(x, factor, format<T>::rounder)))) {}
+
+  T value;
+  std::uint32_t bits;  ///< The lowest 22 are the integer's.
+};
 
 /// The 32 bits that have the sign and the exponent. A GPU's integers are no wider.
 template <class T>
@@ -75,6 +135,48 @@ SPANWISE_DETAIL_INLINE constexpr T with_exponent_added(T x, std::uint32_t expone
 }
 
 template <class T>
+SPANWISE_DETAIL_INLINE constexpr T power_of_two(std::uint32_t exponent) {
+  return with_exponent_added(T{1}, exponent);
+}
+
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr bool is_negative(T x) {
+  return top_word(x) >> 31 != 0;
+}
+
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr T times_sign_of(T x, T sign) {
+  return with_top_word(x, top_word(x) ^ (top_word(sign) & 1U << 31));
+}
+
+/// For an x that is not NaN.
+template <class T>
+SPANWISE_DETAIL_MATH T at_most(T x, T bound) {
+#if defined(__NVPTX__) || defined(__AMDGPU__)
+  if constexpr (sizeof(T) == 4) return __builtin_fminf(x, bound);
+#endif
+  return x < bound ? x : bound;
+}
+
+template <class T>
+struct two_sizes {
+  T large, small;
+};
+
+/// NaN counts as the largest.
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr two_sizes<T> by_size(T x, T y) {
+  const auto first = bits_of(abs(x)), second = bits_of(abs(y));
+  return {std::bit_cast<T>(first > second ? first : second), std::bit_cast<T>(first > second ? second : first)};
+}
+
+/// Whether x is from `low` to below `high`, which are positive and short.
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr bool is_between(T x, T low, T high) {
+  return top_word(x) - top_word(low) < top_word(high) - top_word(low);
+}
+
+template <class T>
 SPANWISE_DETAIL_INLINE constexpr bool is_positive_normal(T x) {
   constexpr std::uint32_t lowest = top_word(std::numeric_limits<T>::min());
   return top_word(x) - lowest < top_word(format<T>::infinity) - lowest;
@@ -88,6 +190,12 @@ SPANWISE_DETAIL_INLINE constexpr bool is_zero_or_subnormal(T x) {
   return (top_word(x) & top_word(format<T>::infinity)) == 0;
 }
 
+/// For a function that returns a tiny argument unchanged.
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr T unless_subnormal(T x, T result) {
+  return !gpu_pass && is_zero_or_subnormal(x) ? x : result;
+}
+
 /// The least normal number, times 2^64.
 template <class T>
 inline constexpr T raised_least_normal = std::numeric_limits<T>::min() * T(0x1p64);
@@ -98,9 +206,15 @@ SPANWISE_DETAIL_INLINE constexpr T raised(T x) {
   return std::bit_cast<T>(bits_of(x) | bits_of(raised_least_normal<T>)) - raised_least_normal<T>;
 }
 
+/// The same for any x from +0 on.
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr T any_raised(T x) {
+  return !gpu_pass && is_zero_or_subnormal(x) ? raised(x) : x * T(0x1p64);
+}
+
 /// Clang would turn a plain test of the bits into a comparison with zero.
 template <class T>
-SPANWISE_DETAIL_INLINE inline bool is_zero(T x) {
+SPANWISE_DETAIL_INLINE constexpr bool is_zero(T x) {
   return gpu_pass ? x == 0 : is_zero_or_subnormal(x) && raised(abs(x)) == 0;
 }
 

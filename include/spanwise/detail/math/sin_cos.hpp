@@ -10,11 +10,12 @@ template <class T>
 struct quarter_turns {
   T r;
   std::uint32_t quarters;  ///< Only the lowest two bits count.
+  T r_low = 0;             ///< What r lacks, where that is known.
 };
 
 /// For x of at least 1, by Payne and Hanek's method: x times 2 / pi modulo 4, in integers, from the
 /// 192 bits of 2 / pi that matter at the exponent of x.
-[[gnu::noinline, gnu::cold]] inline quarter_turns<double> reduce_huge_angle(double x) {
+[[gnu::noinline, gnu::cold]] SPANWISE_DETAIL_MATH_CONSTEXPR quarter_turns<double> reduce_huge_angle(double x) {
   __extension__ using wide = unsigned __int128;
   using c = constants<double>;
   if (!(x < format<double>::infinity)) return {format<double>::not_a_number, 0};
@@ -38,24 +39,28 @@ struct quarter_turns {
   const double first = static_cast<double>(static_cast<std::int64_t>(rest >> 64) >> 22) * 0x1p-42;
   const double second = piece(43) * 0x1p-85, high = first + second;
   const double low = fma(piece(0), 0x1p-128, (first - high) + second);
-  return {fma(high, c::half_pi_high, fma(high, c::half_pi_middle, low * c::half_pi_high)),
-          static_cast<std::uint32_t>((turns + (wide{1} << 125)) >> 126)};
+  const double small = fma(high, c::half_pi_middle, low * c::half_pi_high);
+  const double r = fma(high, c::half_pi_high, small);
+  return {r, static_cast<std::uint32_t>((turns + (wide{1} << 125)) >> 126),
+          fma(high, c::half_pi_high, -r) + small};
 }
 
-/// For x from 0 to below 2^16, or 2^30 in double precision.
 template <class T>
-SPANWISE_DETAIL_INLINE inline quarter_turns<T> reduce_moderate_angle(T x) {
+inline constexpr T least_huge_angle = T(sizeof(T) == 4 ? 0x1p16 : 0x1p30);
+
+/// For x from 0 to below `least_huge_angle`.
+template <class T>
+SPANWISE_DETAIL_MATH quarter_turns<T> reduce_moderate_angle(T x) {
   using c = constants<T>;
-  const T rounded = fma(x, c::two_over_pi, format<T>::rounder), k = rounded - format<T>::rounder;
-  return {fma(k, -c::half_pi_low, fma(k, -c::half_pi_middle, fma(k, -c::half_pi_high, x))),
-          static_cast<std::uint32_t>(bits_of(rounded))};
+  const auto [k, quarters] = nearest_integer(x, c::two_over_pi);
+  return {fma(k, -c::half_pi_low, fma(k, -c::half_pi_middle, fma(k, -c::half_pi_high, x))), quarters};
 }
 
 /// Of the size of x.
 template <class T>
-SPANWISE_DETAIL_INLINE inline quarter_turns<T> reduce_angle(T x) {
+SPANWISE_DETAIL_MATH quarter_turns<T> reduce_angle(T x) {
   quarter_turns<T> angle = reduce_moderate_angle(abs(x));
-  if (!(abs(x) < T(sizeof(T) == 4 ? 0x1p16 : 0x1p30))) [[unlikely]] {
+  if (!(abs(x) < least_huge_angle<T>)) [[unlikely]] {
     const quarter_turns<double> huge = reduce_huge_angle(abs(x));
     angle = {static_cast<T>(huge.r), huge.quarters};
   }
@@ -65,7 +70,7 @@ SPANWISE_DETAIL_INLINE inline quarter_turns<T> reduce_angle(T x) {
 /// Both polynomials cost a GPU less than choosing each coefficient, and a sine and a cosine of one
 /// angle then share all their work. The top bit of `sign` negates the result.
 template <class T>
-SPANWISE_DETAIL_INLINE inline T sin(quarter_turns<T> angle, std::uint32_t sign = 0) {
+SPANWISE_DETAIL_MATH T reduced_sin(quarter_turns<T> angle, std::uint32_t sign = 0) {
   const T r = angle.r, square = r * r;
   const T sine = fma(r * square, constants<T>::sin_tail(square), r);
   const T cosine = fma(square, constants<T>::cos_tail(square), T{1});
@@ -73,15 +78,30 @@ SPANWISE_DETAIL_INLINE inline T sin(quarter_turns<T> angle, std::uint32_t sign =
   return with_top_word(value, top_word(value) ^ ((angle.quarters << 30 ^ sign) & 1U << 31));
 }
 
-template <std::floating_point T>
-SPANWISE_DETAIL_INLINE inline T sin(T x) {
-  const T sine = sin(reduce_angle(x), top_word(x));
-  return !gpu_pass && is_zero_or_subnormal(x) ? x : sine;
+template <class T>
+SPANWISE_DETAIL_MATH T sin(T x) {
+  return unless_subnormal(x, reduced_sin(reduce_angle(x), top_word(x)));
 }
 
 template <class T>
-SPANWISE_DETAIL_INLINE inline T cos(quarter_turns<T> angle) {
-  return sin(quarter_turns<T>{angle.r, angle.quarters + 1});
+SPANWISE_DETAIL_MATH T reduced_cos(quarter_turns<T> angle) {
+  return reduced_sin(quarter_turns<T>{angle.r, angle.quarters + 1});
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T cos(T x) {
+  return reduced_cos(reduce_angle(x));
+}
+
+template <class T>
+struct sine_and_cosine {
+  T sine, cosine;
+};
+
+template <class T>
+SPANWISE_DETAIL_MATH sine_and_cosine<T> sincos(T x) {
+  const quarter_turns<T> angle = reduce_angle(x);
+  return {unless_subnormal(x, reduced_sin(angle, top_word(x))), reduced_cos(angle)};
 }
 
 }  // namespace spanwise::detail::math

@@ -8,6 +8,7 @@
 
 #include <spanwise/detail/memory/dispatch.hpp>
 #include <spanwise/offload/gpu.hpp>
+#include <spanwise/offload/host_block.hpp>
 
 #if !SPANWISE_TARGET_CPU
 #if !defined(__clang__) || !defined(_OPENMP)
@@ -140,11 +141,7 @@ struct sized_kernel {
         return start_on_device(call, kernel, size,
                                std::make_index_sequence<kernel_words<Kernel>::count>{});
 #endif
-    const block_function run_block = [](const void* shared, index_t begin, index_t end) {
-      const Kernel own = *static_cast<const Kernel*>(shared);  // So that no store can alias it.
-      own.on_host(begin, end);
-    };
-    run_on_host_threads(size.host_units, run_block, &kernel);
+    run_on_host_threads(size.host_units, host_block_function<Kernel>(), &kernel);
   }
 };
 

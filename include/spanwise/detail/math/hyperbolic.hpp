@@ -1,0 +1,74 @@
+// The hyperbolic functions and their inverses.
+#pragma once
+
+#include <spanwise/detail/math/division.hpp>
+#include <spanwise/detail/math/exponentials.hpp>
+#include <spanwise/detail/math/logarithms.hpp>
+
+namespace spanwise::detail::math {
+
+// With a size of k ln 2 + r, the sum rules need only sinh(r), cosh(r), and 2^k and its inverse.
+template <bool IsSinh, class T>
+SPANWISE_DETAIL_MATH T sinh_or_cosh(T size) {
+  using c = constants<T>;
+  const nearest_integer k(size, c::log2_e);
+  const T r = fma(k.value, -c::ln2_low, fma(k.value, -c::ln2_high, size)), square = r * r;
+  const T odd = fma(r * square, fits<T>::sinh_tail(square), r), tail = fits<T>::cosh_tail(square);
+  if (!(size < exp_reach<T> - 1)) [[unlikely]]
+    return scaled_power(1 + fma(square, tail, odd), k.bits - 1, size);
+  const T up = power_of_two<T>(k.bits - 1), down = power_of_two<T>(-k.bits - 1);
+  const T sum = up + down, difference = up - down, even = square * tail;
+  return IsSinh ? difference + fma(sum, odd, difference * even)
+                : up + fma(difference, odd, fma(sum, even, down));
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T sinh(T x) {
+  return unless_subnormal(x, copysign(sinh_or_cosh<true>(abs(x)), x));
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T cosh(T x) {
+  return sinh_or_cosh<false>(abs(x));
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T tanh(T x) {
+  const T size = abs(x);
+  T result = 1;
+  if (size >= T{0.625}) {
+    const unscaled<T> power = unscaled_exp2(at_most(size, T{20}), 2 * constants<T>::log2_e);
+    result = fma(T{-2}, reciprocal(with_exponent_added(power.value, power.exponent) + 1), T{1});
+  } else {
+    const T square = x * x;
+    result = fma(size * square, fits<T>::tanh_tail(square), size);
+  }
+  return unless_subnormal(x, copysign(result, x));
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T asinh(T x) {
+  const T size = abs(x);
+  if (!(size < least_huge<T>)) [[unlikely]] return copysign(huge_log(size, 1), x);
+  const T share = size * reciprocal(1 + root(fma(x, x, T{1})));
+  return unless_subnormal(x, copysign(moderate_log1p(fma(size, share, size)), x));
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T acosh(T x) {
+  if (!(x > 1 && x < least_huge<T>)) [[unlikely]]
+    return x == 1 ? 0 : x < 1 ? format<T>::not_a_number : huge_log(x, 1);
+  const double_word<T> sum = exact_sum(root(fma(x, x, T{-1})), x - 1);
+  return moderate_log1p(sum.high, sum.low);
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T atanh(T x) {
+  const T size = abs(x), twice = 2 * size;
+  if (!(size < 1)) [[unlikely]]
+    return size == 1 ? x * format<T>::infinity : format<T>::not_a_number;
+  const T result = moderate_log1p(fma(twice, size * reciprocal(1 - size), twice));
+  return unless_subnormal(x, result * copysign(T{0.5}, x));
+}
+
+}  // namespace spanwise::detail::math
