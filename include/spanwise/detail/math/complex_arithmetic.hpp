@@ -78,7 +78,8 @@ template <class T>
   const auto shifted = [](complex_number<T> z, int exponent) {
     return complex_number<T>{ldexp(z.re, exponent), ldexp(z.im, exponent)};
   };
-  const int above = exponent_of(a), below = exponent_of(b);
+  // A large dividend leaves room for its smaller part.
+  const int above = exponent_of(a) - std::numeric_limits<T>::max_exponent / 2, below = exponent_of(b);
   return shifted(plain_quotient(shifted(a, -above), shifted(b, -below)), above - below);
 }
 

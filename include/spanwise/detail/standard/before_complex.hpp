@@ -1,38 +1,61 @@
-// Hides the builtins that the standard library's <complex> calls, as before_cmath.hpp does.
+// The functions of std::complex. Their constraint puts them before the standard library's templates.
 #pragma once
 
 #include <spanwise/detail/math/complex_functions.hpp>
 
+namespace std {
+
+template <class>
+class complex;
+
+}  // namespace std
+
 namespace spanwise::detail::math {
 
-constexpr complex_number<float> from_c(__complex__ float z) { return {__real__ z, __imag__ z}; }
-constexpr complex_number<double> from_c(__complex__ double z) { return {__real__ z, __imag__ z}; }
+template <class T>
+concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
 
-constexpr __complex__ float to_c(complex_number<float> z) { return {z.re, z.im}; }
-constexpr __complex__ double to_c(complex_number<double> z) { return {z.re, z.im}; }
-constexpr auto to_c(std::floating_point auto x) { return x; }
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr complex_number<T> parts_of(const std::complex<T>& z) {
+  return {z.real(), z.imag()};
+}
+
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr std::complex<T> from_parts(complex_number<T> z) {
+  return {z.re, z.im};
+}
 
 }  // namespace spanwise::detail::math
 
 namespace std {
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-#define SPANWISE_DETAIL_HIDE_COMPLEX_BUILTIN(builtin, name) \
-  template <class... Complex> \
-  auto builtin(Complex... z) { \
+#define SPANWISE_DETAIL_COMPLEX_FUNCTION(name) \
+  template <::spanwise::detail::math::float_or_double T> \
+  complex<T> name(const complex<T>& z) { \
     namespace math = ::spanwise::detail::math; \
-    return math::to_c(math::name(math::from_c(z)...)); \
+    return math::from_parts(math::c##name(math::parts_of(z))); \
   }
-#define SPANWISE_DETAIL_HIDE(name) \
-  SPANWISE_DETAIL_HIDE_COMPLEX_BUILTIN(__builtin_##name, name) \
-  SPANWISE_DETAIL_HIDE_COMPLEX_BUILTIN(__builtin_##name##f, name)
-
 // clang-format off
 #define SPANWISE_DETAIL_COMPLEX_NAMES(G) \
-  G(cabs) G(carg) G(cproj) G(csqrt) G(cexp) G(clog) G(cpow) G(csin) G(ccos) G(ctan) G(csinh) \
-  G(ccosh) G(ctanh) G(casin) G(cacos) G(catan) G(casinh) G(cacosh) G(catanh)
+  G(proj) G(sqrt) G(exp) G(log) G(sin) G(cos) G(tan) G(sinh) G(cosh) G(tanh) \
+  G(asin) G(acos) G(atan) G(asinh) G(acosh) G(atanh)
 // clang-format on
-SPANWISE_DETAIL_COMPLEX_NAMES(SPANWISE_DETAIL_HIDE)
-// NOLINTEND(bugprone-reserved-identifier)
+SPANWISE_DETAIL_COMPLEX_NAMES(SPANWISE_DETAIL_COMPLEX_FUNCTION)
+
+template <::spanwise::detail::math::float_or_double T>
+SPANWISE_DETAIL_INLINE inline T abs(const complex<T>& z) {
+  return ::spanwise::detail::math::cabs<T>({z.real(), z.imag()});
+}
+
+template <::spanwise::detail::math::float_or_double T>
+SPANWISE_DETAIL_INLINE inline T arg(const complex<T>& z) {
+  return ::spanwise::detail::math::carg<T>({z.real(), z.imag()});
+}
+
+template <::spanwise::detail::math::float_or_double T>
+complex<T> pow(const complex<T>& base, const complex<T>& exponent) {
+  namespace math = ::spanwise::detail::math;
+  return math::from_parts(math::cpow(math::parts_of(base), math::parts_of(exponent)));
+}
 
 }  // namespace std
