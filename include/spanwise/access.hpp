@@ -38,7 +38,7 @@ constexpr auto update(Split&& split) {
 }
 
 /// Gives the body a copy of `given`. Use it for what a body cannot capture, such as a
-/// `std::complex`, a `std::optional` or a type that is marked `is_pointer_free`.
+/// `std::optional` or a type that is marked `is_pointer_free`.
 template <class T>
 constexpr auto value(const T& given) {
   static_assert(detail::plain_value<T>,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanwise/detail/collectives/binning_kernel.hpp>
+#include <spanwise/detail/contract/complex_like.hpp>
 #include <spanwise/detail/contract/ieee_flags.hpp>
 #include <spanwise/detail/launch/arguments.hpp>
 #include <spanwise/handles.hpp>
@@ -17,7 +18,14 @@ struct atomic_target {
   fault_site site;
 
   SPANWISE_DETAIL_INLINE void add(const point<rank>& at, value_type addend) const {
-    atomic_add(sums[at], addend);
+    if constexpr (complex_like<value_type>) {
+      // Sound: the standard lets a complex number be used as an array of its two parts.
+      auto& parts = reinterpret_cast<typename value_type::value_type(&)[2]>(sums[at]);
+      atomic_add(parts[0], addend.real());
+      atomic_add(parts[1], addend.imag());
+    } else {
+      atomic_add(sums[at], addend);
+    }
   }
 };
 
@@ -38,9 +46,10 @@ struct resolution_flags {
   int some_is_rounded;   ///< One that was not has lost some.
 };
 
-template <int Rank>
+/// The sums and wraps of imaginary parts follow all those of the real ones.
+template <int Rank, class Value>
 struct fixed_point_target {
-  using value_type = double;
+  using value_type = Value;
   static constexpr int rank = Rank;
 
   view<std::int64_t, Rank> sums;
@@ -51,10 +60,20 @@ struct fixed_point_target {
   double scale;
   double resolved_units;
 
-  SPANWISE_DETAIL_INLINE void add(const point<Rank>& at, double addend) const {
-    std::int64_t& sum = sums[at];
+  SPANWISE_DETAIL_INLINE void add(const point<Rank>& at, Value addend) const {
+    const index_t element = &sums[at] - sums.data();
+    if constexpr (complex_like<Value>) {
+      add_part(element, element, addend.real());
+      add_part(element, element + sums.size(), addend.imag());
+    } else {
+      add_part(element, element, addend);
+    }
+  }
+
+  SPANWISE_DETAIL_INLINE void add_part(index_t element, index_t part, double addend) const {
+    std::int64_t& sum = sums.data()[part];
     const double units = addend * scale, rounded = __builtin_rint(units);
-    if (!(__builtin_fabs(rounded) < 0x1p63)) return report(&sum - sums.data(), site.item);
+    if (!(__builtin_fabs(rounded) < 0x1p63)) return report(element, site.item);
     if (__builtin_fabs(rounded) >= resolved_units) {
       set_once(on_this_device{}(flags)->some_is_resolved);
     } else if (rounded != units || (units == 0 && addend != 0)) {
@@ -62,7 +81,7 @@ struct fixed_point_target {
     }
     const auto whole = static_cast<std::int64_t>(rounded);
     if (std::int64_t after = 0; __builtin_add_overflow(atomic_add(sum, whole), whole, &after))
-      atomic_add(wraps[&sum - sums.data()], whole < 0 ? -1 : 1);
+      atomic_add(wraps[part], whole < 0 ? -1 : 1);
   }
 
   SPANWISE_DETAIL_INLINE void report(index_t element, index_t culprit) const {
@@ -112,9 +131,9 @@ struct summed_argument : argument_defaults {
 template <class Part>
 struct atomic_argument : summed_argument<Part> {
   using view_type = typename summed_argument<Part>::view_type;
-  static_assert(std::is_arithmetic_v<typename Part::value_type> &&
+  static_assert((std::is_arithmetic_v<typename Part::value_type> &&
                     (sizeof(typename Part::value_type) == 4 ||
-                     sizeof(typename Part::value_type) == 8),
+                     sizeof(typename Part::value_type) == 8)) || (complex_like<typename Part::value_type> && sizeof(typename Part::value_type) <= 16),
                 "spanwise: add_into without a plan is for numbers of 32 or 64 bits");
 
   auto bind(const binding& to) const {
@@ -129,8 +148,10 @@ struct atomic_argument : summed_argument<Part> {
 
 template <class View>
 struct fixed_point_finish {
+  using T = typename View::value_type;
+
   View target;
-  fixed_point_target<View::rank> from;
+  fixed_point_target<View::rank, in_double<T>> from;
   int resolved_exponent;
 
   void operator()(const point<View::rank>& at) const {
@@ -138,17 +159,27 @@ struct fixed_point_finish {
     if (element == 0 && from.flags->some_is_rounded != 0 && from.flags->some_is_resolved == 0)
       from.site.sink.report({fault_kind::fixed_point_underflow, 0, resolved_exponent, 0},
                             from.site.argument, no_item);
-    if (from.wraps[element] != 0) return from.report(element, no_item);
-    if (from.sums[at] != 0)
-      target[at] +=
-          static_cast<typename View::value_type>(static_cast<double>(from.sums[at]) / from.scale);
+    if constexpr (complex_like<T>) {
+      target[at] = T(with_sum(target[at].real(), element, element),
+                     with_sum(target[at].imag(), element, element + from.sums.size()));
+    } else if (from.sums[at] != 0 || from.wraps[element] != 0) {
+      target[at] = with_sum(target[at], element, element);
+    }
+  }
+
+  template <class Real>
+  Real with_sum(Real before, index_t element, index_t part) const {
+    const std::int64_t sum = from.sums.data()[part];
+    if (from.wraps[part] != 0) from.report(element, no_item);
+    if (from.wraps[part] != 0 || sum == 0) return before;
+    return before + static_cast<Real>(static_cast<double>(sum) / from.scale);
   }
 };
 
 template <class Part>
 struct fixed_point_argument : summed_argument<Part> {
   using view_type = typename summed_argument<Part>::view_type;
-  using target_type = fixed_point_target<Part::rank>;
+  using target_type = fixed_point_target<Part::rank, in_double<typename Part::value_type>>;
 
   int fraction_bits;
 
@@ -158,7 +189,7 @@ struct fixed_point_argument : summed_argument<Part> {
 
   bound_adder<target_type> bind(const binding& to) const {
     // One block, and so one clearing: the flags, the sums, and then their wraps.
-    const index_t size = this->target.size();
+    const index_t size = this->target.size() * (complex_like<typename Part::value_type> ? 2 : 1);
     void* const block = to.call.zeroed_temporary(
         checked_product(to.call.name(), size + 32, sizeof(std::int64_t) + sizeof(int)));
     std::int64_t* const first_sum = static_cast<std::int64_t*>(block) + 32;

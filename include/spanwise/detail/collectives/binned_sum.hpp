@@ -6,6 +6,7 @@
 // would have been there had it arrived first. The idea is Demmel and Nguyen's binned sum.
 #pragma once
 
+#include <spanwise/detail/contract/complex_like.hpp>
 #include <spanwise/detail/math/real_tools.hpp>
 #include <spanwise/detail/memory/shaped.hpp>
 
@@ -139,12 +140,34 @@ struct reproducible_reducer {
   }
 };
 
+template <complex_like Result>
+struct reproducible_reducer<Result> {
+  using value_type = in_double<Result>;
+  struct state {
+    binned_sum real, imaginary;
+  };
+  static constexpr bool is_sum = true;
+  static constexpr bool ignores_order = true;
+
+  state identity() const { return {}; }
+  SPANWISE_DETAIL_INLINE void add(state& total, const value_type& term, index_t /*item*/) const {
+    total.real.add(term.real());
+    total.imaginary.add(term.imag());
+  }
+  SPANWISE_DETAIL_INLINE state combine(state left, const state& right) const {
+    left.real.merge(right.real);
+    left.imaginary.merge(right.imaginary);
+    return left;
+  }
+  value_type finish(const state& total) const { return {total.real.value(), total.imaginary.value()}; }
+};
+
 struct reproducible_operator {
   template <class Result>
   reproducible_reducer<Result> reducer_for() const {
     static_assert(
-        std::is_floating_point_v<Result> || std::is_base_of_v<binned_sum, Result>,
-        "spanwise: a reproducible sum gives a float, a double or a reproducible_accumulator");
+        std::is_floating_point_v<Result> || complex_like<Result> || std::is_base_of_v<binned_sum, Result>,
+        "spanwise: a reproducible sum gives a float, a double, a std::complex or a reproducible_accumulator");
     return {};
   }
 };

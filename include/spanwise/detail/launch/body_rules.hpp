@@ -39,11 +39,11 @@ consteval bool can_run_on_device() {
                   "order; a team's body takes the team first");
     return false;
   } else {
-    static_assert(holds_only_values<Body>,
+    static_assert(capturable<Body>,
                   "spanwise: a body or phase may capture only plain values, never a pointer, "
                   "reference, view or handle; pass memory in args(...), and write [g = gamma_] in "
                   "place of [this] or [&]");
-    return holds_only_values<Body>;
+    return capturable<Body>;
   }
 }
 

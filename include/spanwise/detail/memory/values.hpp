@@ -4,6 +4,7 @@
 #include <array>
 #include <type_traits>
 
+#include <spanwise/detail/contract/complex_like.hpp>
 #include <spanwise/pointer_free.hpp>
 
 namespace spanwise::detail {
@@ -46,6 +47,64 @@ template <class T>
 concept holds_only_values =
     std::is_trivially_copyable_v<T> && can_be_made_from_bytes<T> && !hides_pointer_array<T>;
 
+#ifdef __clang__
+
+// Clang's bit_cast also fails for a std::complex, so the members are looked at one by one. No object
+// is needed for that, unless a member is a reference, which the constant would have to read.
+template <class T>
+consteval bool members_are_values();
+
+struct member_check {
+  /// Takes what __builtin_dump_struct gives: a member that can be printed, or another's address.
+  template <class... Given>
+  constexpr void operator()(const char* /*format*/, Given&&...) {
+    all_are_values = all_are_values && (is_value<Given>() && ...);
+  }
+
+  template <class Given>
+  static consteval bool is_value() {
+    if constexpr (std::is_pointer_v<Given>) {
+      return members_are_values<std::remove_cv_t<std::remove_all_extents_t<std::remove_pointer_t<Given>>>>();
+    } else {
+      return !std::is_pointer_v<std::remove_reference_t<Given>>;
+    }
+  }
+
+  bool all_are_values = true;
+};
+
+template <class T>
+constexpr bool check_members() {
+  union absent {
+    char none = 0;
+    T object;
+  } const place{};
+  member_check check;
+  __builtin_dump_struct(__builtin_addressof(place.object), check);
+  return check.all_are_values;
+}
+
+template <class T>
+consteval bool members_are_values() {
+  if constexpr (complex_like<T> || holds_only_values<T>) {
+    return true;
+  } else {
+    return requires {
+ requires std::is_class_v<T> && std::is_trivially_copyable_v<T>;
+ requires std::bool_constant<check_members<T>()>::value; };
+  }
+}
+
+#endif
+
+/// What a body may capture.
+template <class T>
+concept capturable = holds_only_values<T>
+#ifdef __clang__
+                     || members_are_values<T>()
+#endif
+    ;
+
 // std::complex and std::optional, recognised without including them.
 template <class T>
 concept wraps_only_values =
@@ -59,7 +118,7 @@ concept wraps_only_values =
 /// Shown to hold no pointer.
 template <class T>
 concept plain_value = std::is_trivially_copyable_v<T> &&
-                      (is_pointer_free<T> || wraps_only_values<T> || holds_only_values<T>);
+                      (is_pointer_free<T> || wraps_only_values<T> || capturable<T>);
 
 /// Shown to hold one. Unlike `plain_value`, this gives a type the benefit of the doubt.
 template <class T, int Depth = 0>
