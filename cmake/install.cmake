@@ -37,9 +37,8 @@ install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/spanwise")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/spanwise")
 if(NOT SPANWISE_TARGET_CPU)
   install(FILES $<TARGET_OBJECTS:spanwise_anchor> DESTINATION "${support_dir}" RENAME anchor.o)
-  install(DIRECTORY "${spanwise_hooks_dir}" DESTINATION "${support_dir}"
-          USE_SOURCE_PERMISSIONS)
 endif()
+install(DIRECTORY "${spanwise_hooks_dir}" DESTINATION "${support_dir}" USE_SOURCE_PERMISSIONS)
 
 set(generated "${PROJECT_BINARY_DIR}/package")
 configure_package_config_file(cmake/package/spanwise-config.cmake.in

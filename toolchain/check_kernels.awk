@@ -17,6 +17,11 @@ function complain(message) {
   failed = 1
 }
 
+function warn(message) {
+  if (!(message in said)) print "spanwise: warning: " message
+  said[message]
+}
+
 function begin_definition(is_local,    name, key) {
   match($0, symbol)
   name = name_of[++count] = substr($0, RSTART + 1, RLENGTH - 1)
@@ -78,6 +83,9 @@ function check(kernel,    where, own, names, i, j) {
     if (is_gpu && own in has_long_double)
       complain(where " uses long double, which a GPU does not have. Use double, and for a sum " \
         "that needs more digits sw::reproducible_sum.")
+    if (name_of[own] ~ /vendors_bessel/)
+      warn(where " calls j0, j1, jn, y0, y1 or yn. Those are the GPU vendor's, and their last bits " \
+        "differ from a CPU's.")
     if (own in is_checked) continue
     is_checked[own]
     for (j = split(uses[own], names, " "); j > 0; --j) {

@@ -52,7 +52,8 @@ endif()
 # The link checks each kernel's bitcode. This keeps the optimiser from first folding a static
 # variable that only the host writes into its initial value.
 list(APPEND spanwise_kernel_compile "SHELL:-Xarch_device -fkeep-persistent-storage-variables")
-set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager llvm-cxxfilt llvm-dis llvm-nm)
+set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager llvm-as llvm-cxxfilt llvm-dis
+                        llvm-nm)
 
 if(SPANWISE_TARGET STREQUAL "emulated")
   set(spanwise_offload_compile "-fopenmp-targets=${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu" -foffload-lto)

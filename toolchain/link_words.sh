@@ -1,4 +1,5 @@
-# What the two stand-ins of a link share. Sets `words` to the arguments, with response files read.
+# What the two stand-ins of a link share. Sets `words` to the arguments, with response files read,
+# and `files` to the objects and archives that they name, each at the index of its word.
 # shellcheck shell=bash
 
 words=()
@@ -10,6 +11,26 @@ for word in "$@"; do
   fi
 done
 
+files=() folders=()
+for word in "${words[@]}"; do
+  [[ $word != -L?* ]] || folders+=("${word#-L}")
+done
+for i in "${!words[@]}"; do
+  case ${words[i]} in
+    -lomptarget.devicertl) ;;
+    -l?*)
+      for folder in "${folders[@]}"; do
+        library=$folder/lib${words[i]#-l}
+        [ ! -f "$library.so" ] || break
+        [ ! -f "$library.a" ] || { files[i]=$library.a && break; }
+      done
+      ;;
+    *.o | *.a) [[ ! -f ${words[i]} || ${words[i - 1]} == -o ]] || files[i]=${words[i]} ;;
+  esac
+done
+
 # GCC passes -B on in this variable, which would lead back to the stand-ins.
 unset COMPILER_PATH
-real_linker() { command -v "$("${COLLECT_GCC:-${llvm:?}/clang}" "-print-prog-name=$1")"; }
+real_tool() {
+  command -v "$("${COLLECT_GCC:-${llvm:?}/clang}" "-print-prog-name=$1" 2>/dev/null || echo "$1")"
+}

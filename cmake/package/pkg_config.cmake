@@ -26,8 +26,10 @@ if(SPANWISE_TARGET_NVIDIA)
 endif()
 list(PREPEND kernel_cflags ${offload_cflags} "-I${support}/compat/standard")
 
+list(APPEND offload_libs "-B${support}/hooks/link")
 if(NOT SPANWISE_TARGET_CPU)
-  list(APPEND offload_libs "-B${support}/hooks/link" "${support}/anchor.o")
+  list(APPEND offload_libs "${support}/anchor.o")
+  list(APPEND kernel_cflags "-B${support}/hooks/compile")
   # pkg-config drops a word that comes twice, so those go in a response file. A Makefile often gives
   # all these to the link too, where Clang would warn that it has no use for some.
   foreach(level IN ITEMS offload kernel)
@@ -43,7 +45,7 @@ if(NOT SPANWISE_TARGET_CPU)
 endif()
 if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
   list(APPEND offload_cflags "-I${support}/compat")
-  list(APPEND kernel_cflags "-I${support}/compat" "-B${support}/hooks/compile")
+  list(APPEND kernel_cflags "-I${support}/compat")
 endif()
 
 spanwise_pkg_config(spanwise-core "Queues, arrays, GEMM and the C interface, for any compiler"

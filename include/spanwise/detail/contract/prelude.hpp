@@ -1,6 +1,11 @@
 // spanwise::spanwise includes this before anything else in a source.
 #pragma once
 
+// This empty section tells the link to keep the source's own copies of inline functions.
+#if !defined(SPANWISE_VENDOR_MATH) && !defined(__NVPTX__) && !defined(__AMDGPU__)
+asm(".pushsection .spanwise.own_inlines,\"e\"\n.popsection");
+#endif
+
 // Until 12.3, GCC's vectoriser fuses a pair such as a * b - c and d * e + f whatever the flags.
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3 && \
     defined(__FP_FAST_FMA) && defined(__OPTIMIZE__) && !defined(SPANWISE_VENDOR_MATH)
