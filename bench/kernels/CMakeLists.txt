@@ -42,7 +42,8 @@ spanwise_add_bench_section(problems MACROS BENCH_PROBLEM
 
 # The self-test's kernels need the same headers and flags.
 spanwise_add_bench_section(spanwise MACROS BENCH_SPANWISE BATCH_SIZE 20
-  MORE_FILES bench/self_test/kernel_checks.cpp LIBRARIES spanwise::spanwise)
+  MORE_FILES bench/self_test/kernel_checks.cpp bench/self_test/math_checks.cpp
+  LIBRARIES spanwise::spanwise)
 if(SPANWISE_TERNARY)
   target_compile_definitions(spanwise_bench_spanwise PRIVATE BENCH_HAS_TERNARY=1)
   target_link_libraries(spanwise_bench_spanwise PRIVATE spanwise::ternary)

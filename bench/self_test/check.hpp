@@ -22,6 +22,7 @@ struct check {
 std::vector<double> varied(std::int64_t count, std::uint64_t seed, int lowest, int highest);
 
 std::vector<check> kernel_checks();
+std::vector<check> math_checks();
 std::vector<check> gemm_checks(const spanwise::queue& tested);
 
 }  // namespace bench::self_test

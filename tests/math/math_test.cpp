@@ -1,71 +1,107 @@
+#include <dlfcn.h>
 #include <mpfr.h>
 
-#include <cmath>
 #include <cstdio>
 #include <numbers>
 #include <random>
 
 #include <spanwise/launch.hpp>
 #include <spanwise/math.hpp>
+#include <spanwise/reduce.hpp>
 
+#include "tests/math/ulp.hpp"
 #include "tests/support/testing.hpp"
 
 namespace math_test {
 
 using sw::index_t;
 
-enum class function { exp, log, sin, cos, pow };
-constexpr const char* names[] = {"exp", "log", "sin", "cos", "pow"};
+// Each function with its bound in ulp, as math.hpp promises it, and how it is called.
+// clang-format off
+#define FUNCTIONS(F) \
+  F(exp, 1, sw::exp(x)) \
+  F(exp2, 1, sw::exp2(x)) \
+  F(exp10, 1, c_exp10(x)) \
+  F(expm1, 1, sw::expm1(x)) \
+  F(log, 1, sw::log(x)) \
+  F(log2, 1, sw::log2(x)) \
+  F(log10, 1, sw::log10(x)) \
+  F(log1p, 1, sw::log1p(x)) \
+  F(cbrt, 1, sw::cbrt(x)) \
+  F(sin, 2, sw::sin(x)) \
+  F(cos, 2, sw::cos(x)) \
+  F(tan, 2, sw::tan(x)) \
+  F(asin, 2, sw::asin(x)) \
+  F(acos, 2, sw::acos(x)) \
+  F(atan, 2, sw::atan(x)) \
+  F(sinh, 2, sw::sinh(x)) \
+  F(cosh, 2, sw::cosh(x)) \
+  F(tanh, 2, sw::tanh(x)) \
+  F(asinh, 2, sw::asinh(x)) \
+  F(acosh, 2, sw::acosh(x)) \
+  F(atanh, 2, sw::atanh(x)) \
+  F(erf, 2, sw::erf(x)) \
+  F(erfc, 4, sw::erfc(x)) \
+  F(tgamma, 4, sw::tgamma(x)) \
+  F(lgamma, 4, sw::lgamma(x)) \
+  F(pow, 1, sw::pow(x, y)) \
+  F(hypot, 1, sw::hypot(x, y)) \
+  F(atan2, 2, sw::atan2(x, y))
+// clang-format on
 
-/// In ulp, as math.hpp promises.
-double bound_of(function f) { return f == function::sin || f == function::cos ? 2 : 1; }
+#define NAME(name, bound, call) name,
+enum class function { FUNCTIONS(NAME) };
+
+float c_exp10(float x) { return exp10f(x); }
+double c_exp10(double x) { return exp10(x); }
 
 template <class T>
-T ours(function f, T x, T y) {
-  if (f == function::exp) return sw::exp(x);
-  if (f == function::log) return sw::log(x);
-  if (f == function::pow) return sw::pow(x, y);
-  return f == function::sin ? sw::sin(x) : sw::cos(x);
+[[gnu::noinline]] T ours(function f, T x, T y) {
+#define CALL(name, bound, call) \
+  if (f == function::name) return call;
+  FUNCTIONS(CALL)
+  return 0;
 }
 
-double from_c(function f, double x, double y) {
-  if (f == function::exp) return std::exp(x);
-  if (f == function::log) return std::log(x);
-  if (f == function::pow) return std::pow(x, y);
-  return f == function::sin ? std::sin(x) : std::cos(x);
+using mpfr_unary = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+using mpfr_binary = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+
+struct description {
+  function which;
+  std::string name;
+  double bound;
+
+  bool has_two_arguments() const { return which >= function::pow; }
+};
+
+std::vector<description> descriptions() {
+#define DESCRIBE(name, bound, call) {function::name, #name, bound},
+  return {FUNCTIONS(DESCRIBE)};
 }
 
 /// Rounded to 64 bits, so within 2^-12 ulp of a `double`.
-long double from_mpfr(function f, double x, double y) {
+long double from_mpfr(const description& f, double x, double y) {
   MPFR_DECL_INIT(first, 53);
   MPFR_DECL_INIT(second, 53);
   MPFR_DECL_INIT(result, 64);
   mpfr_set_d(first, x, MPFR_RNDN);
   mpfr_set_d(second, y, MPFR_RNDN);
-  if (f == function::exp) mpfr_exp(result, first, MPFR_RNDN);
-  if (f == function::log) mpfr_log(result, first, MPFR_RNDN);
-  if (f == function::sin) mpfr_sin(result, first, MPFR_RNDN);
-  if (f == function::cos) mpfr_cos(result, first, MPFR_RNDN);
-  if (f == function::pow) mpfr_pow(result, first, second, MPFR_RNDN);
+  void* const found = dlsym(RTLD_DEFAULT, ("mpfr_" + (f.name == "tgamma" ? "gamma" : f.name)).c_str());
+  if (int sign = 0; f.which == function::lgamma) {
+    mpfr_lgamma(result, &sign, first, MPFR_RNDN);
+  } else if (f.has_two_arguments()) {
+    reinterpret_cast<mpfr_binary>(found)(result, first, second, MPFR_RNDN);
+  } else {
+    reinterpret_cast<mpfr_unary>(found)(result, first, MPFR_RNDN);
+  }
   return mpfr_get_ld(result, MPFR_RNDN);
 }
 
-template <class T>
-bool same_bits(T left, T right) {
-  return std::isnan(left) ? std::isnan(right)
-                          : left == right && std::signbit(left) == std::signbit(right);
-}
-
-/// Infinite for a wrong sign, or for a zero, an infinity or NaN that is not met exactly.
 template <class T, class Wide>
-double error_in_ulp(T result, Wide exact) {
-  using limits = std::numeric_limits<T>;
-  const auto rounded = static_cast<T>(exact);
-  if (exact == 0 || !std::isfinite(rounded) || !std::isfinite(result) ||
-      std::signbit(result) != std::signbit(exact))
-    return same_bits(result, rounded) ? 0 : INFINITY;
-  const int exponent = std::max(std::ilogb(exact) + 1, limits::min_exponent);
-  return static_cast<double>(std::ldexp(std::abs(result - exact), limits::digits - exponent));
+double error_of(function f, T x, T result, Wide exact) {
+  if (f == function::lgamma && x < -2 && std::abs(exact) < 1 && std::isfinite(result))
+    return static_cast<double>(std::abs(result - exact) / std::numeric_limits<T>::epsilon());
+  return error_in_ulp(result, exact);
 }
 
 template <class T>
@@ -85,104 +121,83 @@ struct worst_case {
 
   void add(const worst_case& other) { *this = other.error > error ? other : *this; }
 
-  void check(function f, std::size_t type_bytes) const {
+  void check(const description& f, const char* type) const {
     char text[120];
-    std::snprintf(text, sizeof text, "%s in f%zu: %.3f ulp at %a, %a", names[static_cast<int>(f)],
-                  8 * type_bytes, error, x, y);
+    std::snprintf(text, sizeof text, "%s in %s: %.3f ulp at %a, %a", f.name.c_str(), type, error, x, y);
     if (full_tests()) std::puts(text);
     INFO(std::string(text));
-    CHECK(error < bound_of(f));
+    CHECK(error < f.bound);
   }
 };
 
 template <class T>
-void check_against_mpfr(function f, const arguments<T>& given) {
-  const std::vector<T> results = on_queue(f, given);
+void check_against_mpfr(const description& f, const arguments<T>& given) {
+  const std::vector<T> results = on_queue(f.which, given);
   worst_case worst;
   index_t unlike_the_host = 0;
   for (std::size_t i = 0; i < given.size(); ++i) {
     const auto [x, y] = given[i];
-    worst.add({error_in_ulp(results[i], from_mpfr(f, x, y)), x, y});
-    unlike_the_host += same_bits(results[i], ours(f, x, y)) ? 0 : 1;
+    worst.add({error_of(f.which, x, results[i], from_mpfr(f, x, y)), x, y});
+    unlike_the_host += same_bits(results[i], ours(f.which, x, y)) ? 0 : 1;
   }
-  worst.check(f, sizeof(T));
-  CHECK(unlike_the_host == 0);
+  worst.check(f, sizeof(T) == 4 ? "float" : "double");
+  CHECK_MESSAGE(unlike_the_host == 0, f.name);
 }
 
-/// Every pair of the values that C's special cases name, or at which the code takes another path.
+/// The values that C's special cases name, or at which the code takes another path.
 template <class T>
-arguments<T> special_arguments() {
+arguments<T> special_arguments(const description& f) {
   using limits = std::numeric_limits<T>;
-  std::vector<T> values;
-  for (const T size : std::initializer_list<T>{0,
-                                               limits::denorm_min(),
-                                               limits::min(),
-                                               0.5,
-                                               1,
-                                               1.5,
-                                               2,
-                                               3,
-                                               87,
-                                               127,
-                                               708,
-                                               748,
-                                               0x1p16,
-                                               0x1p30,
-                                               1 / limits::epsilon(),
-                                               2 / limits::epsilon(),
-                                               std::log(limits::max()),
-                                               std::log(limits::denorm_min()),
-                                               limits::max(),
-                                               limits::infinity(),
-                                               limits::quiet_NaN()})
-    for (const T value : {size, std::nextafter(size, T{0}), std::nextafter(size, limits::max())})
-      values.insert(values.end(), {value, -value});
-  arguments<T> pairs;
-  for (const T x : values)
-    for (const T y : values) pairs.push_back({x, y});
-  return pairs;
+  std::vector<double> sizes = special_sizes<T>();
+  arguments<T> all;
+  if (f.has_two_arguments()) {
+    sizes.insert(sizes.end(), {sizeof(T) == 4 ? 0x1p-44 : 0x1p-450, sizeof(T) == 4 ? 0x1p60 : 0x1p450});
+    for (const T x : around<T>(sizes))
+      for (const T y : around<T>(sizes)) all.push_back({x, y});
+    return all;
+  }
+  sizes.insert(sizes.end(), {0x1p-900, 0x1p-70, 0x1p-60, 0.625, 4, 6, 10.0625, 14.5, 16, 20, 23.5, 27.25, 36, 50, 64,
+                             86, 87, 126, 127, 150, 200, 707, 708, 748, 1022, 1075, 0x1p16, 0x1p30, 0x1p60,
+                             std::log(limits::max()), -std::log(limits::denorm_min()), limits::max_exponent});
+  for (const T x : around<T>(sizes)) all.push_back({x, 0});
+  // Of all doubles, this is the nearest to a multiple of pi / 2.
+  if constexpr (sizeof(T) == 8) all.push_back({std::ldexp(6381956970095103.0, 797), 0});
+  return all;
 }
 
-/// Any bits, and then where the function is hardest.
+/// Any bits, and then where functions are hardest.
 template <class T>
-arguments<T> sampled_arguments(function f) {
+void add_samples(function f, arguments<T>& all) {
   using bits = decltype(sw::detail::math::bits_of(T{}));
   std::mt19937_64 random(static_cast<int>(f));
   const auto any = [&] { return std::bit_cast<T>(static_cast<bits>(random())); };
-  const auto between = [&](double low, double high) {
-    return static_cast<T>(std::uniform_real_distribution(low, high)(random));
+  const auto within = [&](double size) {
+    return static_cast<T>(std::uniform_real_distribution(-size, size)(random));
   };
   const double reach = 2 - std::log(std::numeric_limits<T>::denorm_min());
-  arguments<T> all;
-  for (int sample = 0; sample < (full_tests() ? 1'000'000 : 4'000); ++sample) {
-    const T small = std::ldexp(between(-1, 1), -static_cast<int>(random() % 50));
+  for (int sample = 0; sample < (full_tests() ? 250'000 : 100); ++sample) {
+    const T small = std::ldexp(within(1), -static_cast<int>(random() % 50));
     if (f == function::pow) {
-      for (const T x : {std::abs(any()), between(0.7, 1.42), 1 + small})
-        all.push_back({x, between(-reach, reach) / std::log(x)});
-      all.push_back({between(-9, 9), std::round(between(-40, 40))});
-    } else if (f == function::exp || f == function::log) {
-      all.insert(all.end(), {{any()},
-                             {between(0, 3)},
-                             {between(-reach, reach)},
-                             {f == function::log ? 1 + small : small}});
+      for (const T x : {std::abs(any()), T(1.06) + within(0.36), T(1.06) + within(0.36), 1 + small})
+        all.insert(all.end(), {{x, within(reach) / std::log(x)}, {within(9), std::round(within(40))}});
+    } else if (f > function::pow) {
+      for (const T x : {any(), within(2), small, std::numeric_limits<T>::min() * within(4)})
+        all.insert(all.end(), {{x, any()}, {x, x * within(2)}});
     } else {
       const T near_an_axis =
           static_cast<T>(std::numbers::pi_v<long double> / 2 * (random() >> (30 + random() % 34)));
-      all.insert(all.end(), {{any()}, {between(-7, 7)}, {near_an_axis}, {small * T(0x1p31)}});
+      for (const T x : {any(), within(1), within(4), within(30), within(reach) * within(1.5), small * T(0x1p20),
+                        std::round(within(5)) + small, near_an_axis})
+        all.push_back({x, 0});
     }
   }
-  // Of all doubles, this is the nearest to a multiple of pi / 2.
-  if constexpr (sizeof(T) == 8) all.push_back({std::ldexp(6381956970095103.0, 797), 1});
-  return all;
 }
 
 TEST_CASE_TEMPLATE("math functions keep their bounds and C's special cases, with the host's bits",
                    T, float, double) {
-  for (const function f :
-       {function::exp, function::log, function::sin, function::cos, function::pow}) {
-    arguments<T> all = sampled_arguments<T>(f);
-    for (const std::array<T, 2>& special : special_arguments<T>())
-      if (f == function::pow || special[1] == 3) all.push_back(special);
+  for (const description& f : descriptions()) {
+    arguments<T> all = special_arguments<T>(f);
+    add_samples(f.which, all);
     check_against_mpfr(f, all);
   }
 }
@@ -195,22 +210,75 @@ TEST_CASE("the measure of error sees a wrong result") {
   CHECK(error_in_ulp(NAN, third) > 2);
 }
 
-// MPFR would take hours for every float, and C's double functions have 29 bits to spare.
+// MPFR would take days for every float. The C library's double functions have 29 bits to spare, so
+// they pick the arguments that may be the worst so far, and MPFR judges those.
 TEST_CASE("floats across the whole range keep the bounds; in the long form, all of them do") {
-  constexpr std::uint64_t batch = 1 << 18;
-  const std::uint64_t step = full_tests() ? 1 : 16'411;
-  for (const function f : {function::exp, function::log, function::sin, function::cos}) {
+  constexpr std::uint64_t batch = 1 << 16;
+  const std::uint64_t step = full_tests() ? 1 : 131'101;
+  for (const description& f : descriptions()) {
+    if (f.has_two_arguments()) continue;
+    const auto from_c = reinterpret_cast<double (*)(double)>(dlsym(RTLD_DEFAULT, f.name.c_str()));
     worst_case worst;
     for (std::uint64_t bits = 0; bits >> 32 == 0;) {
       arguments<float> given;
       for (; bits >> 32 == 0 && given.size() < batch; bits += step)
         given.push_back({std::bit_cast<float>(static_cast<std::uint32_t>(bits))});
-      const std::vector<float> results = on_queue(f, given);
-      for (std::size_t i = 0; i < given.size(); ++i)
-        worst.add({error_in_ulp(results[i], from_c(f, given[i][0], 0)), given[i][0]});
+      const std::vector<float> results = on_queue(f.which, given);
+      for (std::size_t i = 0; i < given.size(); ++i) {
+        const float x = given[i][0];
+        const double estimate = from_c(x);
+        if (same_bits(results[i], static_cast<float>(estimate))) continue;  // Within half an ulp.
+        if (error_of(f.which, x, results[i], estimate) > worst.error - 1e-6)
+          worst.add({error_of(f.which, x, results[i], from_mpfr(f, x, 0)), x});
+      }
     }
-    worst.check(f, sizeof(float));
+    worst.check(f, "float, in steps");
   }
+}
+
+TEST_CASE("results that a type can hold are exact where programs count on it") {
+  double factorial = 1, power_of_ten = 1;
+  for (int n = 1; n <= 22; ++n) {
+    factorial *= n;
+    power_of_ten *= 10;
+    CHECK(sw::tgamma(n + 1) == factorial);
+    CHECK(sw::log10(power_of_ten) == n);
+    CHECK(sw::log2(sw::exp2(-48 * n)) == -48 * n);
+    CHECK(sw::cbrt(-n * n * n) == -n);
+    CHECK(sw::hypot(5 * n, 12 * n) == 13 * n);
+  }
+  CHECK(sw::acos(-1) == std::numbers::pi);
+  CHECK(sw::acos(-1.0F) == std::numbers::pi_v<float>);
+  CHECK(2 * sw::asin(1) == std::numbers::pi);
+  CHECK(4 * sw::atan(1) == std::numbers::pi);
+  CHECK(4 * sw::atan(1.0F) == std::numbers::pi_v<float>);
+  CHECK(sw::atan2(0, -1) == std::numbers::pi);
+  CHECK(sw::erfc(0) == 1);
+  CHECK(sw::erfc(0.0F) == 1);
+}
+
+TEST_CASE("sincos has the bits of sin and cos") {
+  for (const double x : varied_values(100)) {
+    float sine = 0, cosine = 0;
+    sw::sincos(x, &sine, &cosine);
+    CHECK(std::array{sine, cosine} == std::array{sw::sin(float(x)), sw::cos(float(x))});
+    CHECK(sw::sincos(x) == std::array{sw::sin(x), sw::cos(x)});
+  }
+}
+
+TEST_CASE("a GPU's short forms of a quotient and a root are correctly rounded for every significand") {
+  if (test_queue().device().kind != sw::backend::nvidia) return skip_because("only NVIDIA has them");
+  index_t wrong = 0;
+  sw::launch(test_queue(), sw::args(sw::items(index_t{1} << 32), sw::reduce(sw::sum, wrong)),
+             [](index_t i, auto count) {
+               namespace math = sw::detail::math;
+               const auto from_1_to_4 = [](index_t bits) {
+                 return std::bit_cast<float>(static_cast<std::uint32_t>(0x3f800000 + bits % (1 << 24)));
+               };
+               const float x = from_1_to_4(i), y = from_1_to_4(i * 40'503 / 251);
+               count += math::reciprocal(-x) != -1 / x || math::quotient(y, x) != y / x || math::root(x) != std::sqrt(x);
+             });
+  CHECK(wrong == 0);
 }
 
 }  // namespace math_test

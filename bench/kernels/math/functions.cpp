@@ -3,38 +3,102 @@
 
 namespace bench::math_functions {
 
-/// In the order of the reports. `pow` raises its argument to itself.
-enum class function { exp, log, sin, cos, pow };
+// Each function in the order of the reports: its name there, the least and the greatest x that an
+// element starts from, and the call.
+#define BENCH_MATH_FUNCTIONS(F)              \
+  F(EXP, 0.1, 9.1, exp(x))           \
+  F(LOG, 0.1, 9.1, log(x))           \
+  F(SIN, 0.1, 9.1, sin(x))           \
+  F(COS, 0.1, 9.1, cos(x))           \
+  F(POW, 0.1, 9.1, pow(x, x))        \
+  F(EXP2, 0.1, 9.1, exp2(x)) \
+  F(EXPM1, 0.1, 9.1, expm1(x)) \
+  F(LOG2, 0.1, 9.1, log2(x)) \
+  F(LOG10, 0.1, 9.1, log10(x)) \
+  F(LOG1P, 0.1, 9.1, log1p(x)) \
+  F(CBRT, 0.1, 9.1, cbrt(x)) \
+  F(HYPOT, 0.1, 9.1, hypot(x, 5 - x)) \
+  F(TAN, 0.1, 9.1, tan(x)) \
+  F(ASIN, -0.99, 0.49, asin(x)) \
+  F(ACOS, -0.99, 0.49, acos(x)) \
+  F(ATAN, -3, 3, atan(x)) \
+  F(ATAN2, 0.1, 9.1, atan2(x, 5 - x)) \
+  F(SINH, 0.1, 9.1, sinh(x)) \
+  F(COSH, 0.1, 9.1, cosh(x)) \
+  F(TANH, -3, 3, tanh(x)) \
+  F(ASINH, 0.1, 9.1, asinh(x)) \
+  F(ACOSH, 1.1, 10.1, acosh(x)) \
+  F(ATANH, -0.99, 0.49, atanh(x)) \
+  F(ERF, -3, 3, erf(x)) \
+  F(ERFC, 0.1, 9.1, erfc(x)) \
+  F(TGAMMA, 0.1, 9.1, tgamma(x)) \
+  F(LGAMMA, 0.1, 9.1, lgamma(x))
 
-/// Each kernel has two problems. With one call for each element, memory limits the speed. With this
-/// many, at arguments `step` apart, arithmetic does.
+#define BENCH_NAME(name, ...) name,
+enum class function { BENCH_MATH_FUNCTIONS(BENCH_NAME) };
+#undef BENCH_NAME
+
+#if BENCH_CUDA
+#define BENCH_MATH_INLINE __device__ __forceinline__
+#else
+#define BENCH_MATH_INLINE [[gnu::always_inline]] inline
+#endif
+
+/// The flags of each section decide whose functions these are.
+template <function Function, class T>
+BENCH_MATH_INLINE T evaluate(T x) {
+#define BENCH_CALL(name, least, greatest, call) \
+  if constexpr (Function == function::name) return std::call;
+  BENCH_MATH_FUNCTIONS(BENCH_CALL)
+#undef BENCH_CALL
+}
+
+/// With this many calls for each element, at arguments `step` apart, arithmetic limits the speed.
 constexpr int many_calls = 32;
 constexpr double step = 0x1p-6;
+
+/// With one call memory does, which the first five functions are enough to show.
+template <function Function>
+constexpr int fewest_calls = Function <= function::POW ? 1 : many_calls;
 
 inline bool has_many_calls(const problem& definition) {
   return definition.iterations > static_cast<double>(definition.size);
 }
 
-#if BENCH_PROBLEM
+// The baseline and spanwise unroll equally far.
+#if defined(__NVPTX__) || defined(__AMDGPU__) || defined(__CUDA_ARCH__)
+#define BENCH_MATH_UNROLL _Pragma("unroll 4")
+#else
+#define BENCH_MATH_UNROLL _Pragma("GCC unroll 1")
+#endif
 
-double evaluate(function which, double x) {
+/// One kernel serves every function, as one for each would take a minute to compile.
+template <class T>
+BENCH_MATH_INLINE T sum_of_calls(function which, T x) {
+  T sum = 0;
   switch (which) {
-    case function::exp:
-      return std::exp(x);
-    case function::log:
-      return std::log(x);
-    case function::sin:
-      return std::sin(x);
-    case function::cos:
-      return std::cos(x);
-    default:
-      return std::pow(x, x);
+#define BENCH_CASE(name, ...)                                   \
+  case function::name:                                          \
+    BENCH_MATH_UNROLL                                           \
+    for (int call = 0; call < many_calls; ++call, x += T{step}) \
+      sum += evaluate<function::name>(x);                       \
+    break;
+    BENCH_MATH_FUNCTIONS(BENCH_CASE)
+#undef BENCH_CASE
   }
+  return sum;
 }
 
+#if BENCH_PROBLEM
+
+#define BENCH_DOMAIN(name, least, greatest, call) {least, greatest},
+constexpr std::array<double, 2> domains[] = {BENCH_MATH_FUNCTIONS(BENCH_DOMAIN)};
+#undef BENCH_DOMAIN
+
 template <class T>
-problem define(index n, int calls, function which) {
-  const auto argument = [](index i) { return static_cast<T>(0.1 + 9 * random_fraction(1, i)); };
+problem define(index n, int calls, function which, double (*exact)(double)) {
+  const double least = domains[static_cast<int>(which)][0], greatest = domains[static_cast<int>(which)][1];
+  const auto argument = [=](index i) { return static_cast<T>(least + (greatest - least) * random_fraction(1, i)); };
   return {.size = n,
           .label = calls == 1 ? "1_call" : std::to_string(calls) + "_calls",
           .buffers = {input("x", n, tabulate(argument)), output("y", n, constant(T{0}))},
@@ -46,7 +110,7 @@ problem define(index n, int calls, function which) {
             return expect_elements("y", 1, n, terms_in_a_call * calls, [=, &data](index, index i) {
               double sum = 0;
               T x = data.values<T>("x")[i];
-              for (int call = 0; call < calls; ++call, x += T{step}) sum += evaluate(which, x);
+              for (int call = 0; call < calls; ++call, x += T{step}) sum += exact(x);
               return sum;
             });
           }};
@@ -55,8 +119,10 @@ problem define(index n, int calls, function which) {
 template <function Function, class T>
 static registration add(const char* name) {
   const auto problems = [](const sizing& asked) {
-    return std::vector{define<T>(asked.size, 1, Function),
-                       define<T>(asked.size, many_calls, Function)};
+    std::vector<problem> all;
+    for (int calls = fewest_calls<Function>; calls <= many_calls; calls *= many_calls)
+      all.push_back(define<T>(asked.size, calls, Function, evaluate<Function, double>));
+    return all;
   };
   return add_kernel(name, problems,
                     {.reps = 5, .size = large_size, .position = static_cast<int>(Function)});
@@ -64,32 +130,29 @@ static registration add(const char* name) {
 
 #elif BENCH_HOST || BENCH_CUDA
 
-template <function Function, class T>
-BENCH_DEVICE inline T evaluate(T x) {
-  if constexpr (Function == function::exp) return std::exp(x);
-  if constexpr (Function == function::log) return std::log(x);
-  if constexpr (Function == function::sin) return std::sin(x);
-  if constexpr (Function == function::cos) return std::cos(x);
-  if constexpr (Function == function::pow) return std::pow(x, x);
+template <class Loops, class T>
+void run_many_calls(function which, index n, const T* xs, T* ys) {
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) { ys[i] = sum_of_calls(which, xs[i]); });
 }
 
-template <class Loops, function Function, class T, int Calls>
-void sum_calls(index n, const T* xs, T* ys) {
-  Loops::for_each(n, [=] BENCH_DEVICE(index i) {
-    T x = xs[i], sum = 0;
-    BENCH_UNROLL(4)
-    for (int call = 0; call < Calls; ++call, x += T{step}) sum += evaluate<Function>(x);
-    ys[i] = sum;
-  });
+template <class Loops, function Function, class T>
+void run_one_call(function /*which*/, index n, const T* xs, T* ys) {
+  Loops::for_each(n, [=] BENCH_DEVICE(index i) { ys[i] = evaluate<Function>(xs[i]); });
+}
+
+template <class T>
+rep repeat(pointer_workspace& data, function which, void (*run)(function, index, const T*, T*)) {
+  return [=, n = data.extent(), x = data.pointer<T>("x"), y = data.pointer<T>("y")] {
+    run(which, n, x, y);
+  };
 }
 
 template <class Loops, function Function, class T>
 rep baseline(pointer_workspace& data) {
-  const auto run = has_many_calls(data.definition()) ? sum_calls<Loops, Function, T, many_calls>
-                                                     : sum_calls<Loops, Function, T, 1>;
-  return [run, n = data.extent(), x = data.pointer<T>("x"), y = data.pointer<T>("y")] {
-    run(n, x, y);
-  };
+  if constexpr (fewest_calls<Function> == 1)
+    if (!has_many_calls(data.definition()))
+      return repeat<T>(data, Function, run_one_call<Loops, Function, T>);
+  return repeat<T>(data, Function, run_many_calls<Loops, T>);
 }
 
 template <function Function, class T>
@@ -99,49 +162,39 @@ static registration add(const char* name) {
 
 #elif BENCH_SPANWISE
 
-template <function Function, class T>
-static T evaluate(T x) {
-  if constexpr (Function == function::exp) return sw::exp(x);
-  if constexpr (Function == function::log) return sw::log(x);
-  if constexpr (Function == function::sin) return sw::sin(x);
-  if constexpr (Function == function::cos) return sw::cos(x);
-  if constexpr (Function == function::pow) return sw::pow(x, x);
+template <class T>
+static rep repeat(array_workspace& data, auto body) {
+  return [body, q = data.queue(), xs = data.part<T>("x"), ys = data.part<T>("y")] {
+    sw::launch(q, sw::args(sw::read(sw::elements(xs)), sw::overwrite(sw::elements(ys))), body);
+  };
 }
 
-template <function Function, class T, int Calls>
-static rep sum_calls(array_workspace& data) {
-  return [q = data.queue(), xs = data.part<T>("x"), ys = data.part<T>("y")] {
-    sw::launch(q, sw::args(sw::read(sw::elements(xs)), sw::overwrite(sw::elements(ys))),
-               [](index, T x, T& y) {
-                 T sum = 0;
-#if defined(__NVPTX__) || defined(__AMDGPU__)  // The baseline unrolls as far.
-#pragma unroll 4
-#endif
-                 for (int call = 0; call < Calls; ++call, x += T{step})
-                   sum += evaluate<Function>(x);
-                 y = sum;
-               });
-  };
+template <class T>
+static rep repeat_many_calls(array_workspace& data, function which) {
+  return repeat<T>(data, [which](index, T x, T& y) { y = sum_of_calls(which, x); });
+}
+
+template <function Function, class T>
+static rep prepare(array_workspace& data) {
+  if constexpr (fewest_calls<Function> == 1)
+    if (!has_many_calls(data.definition()))
+      return repeat<T>(data, [](index, T x, T& y) { y = evaluate<Function>(x); });
+  return repeat_many_calls<T>(data, Function);
 }
 
 template <function Function, class T>
 static registration add(const char* name) {
-  const auto prepare = [](array_workspace& data) {
-    return has_many_calls(data.definition()) ? sum_calls<Function, T, many_calls>(data)
-                                             : sum_calls<Function, T, 1>(data);
-  };
-  return add_spanwise(name, "overwrite read elements", {{"default", prepare}});
+  return add_spanwise(name, "overwrite read elements", {{"default", prepare<Function, T>}});
 }
 
 #endif
 
 #if BENCH_PROBLEM || BENCH_HOST || BENCH_CUDA || BENCH_SPANWISE
-const registration added[] = {
-    add<function::exp, float>("Math_EXP_F32"), add<function::exp, double>("Math_EXP_F64"),
-    add<function::log, float>("Math_LOG_F32"), add<function::log, double>("Math_LOG_F64"),
-    add<function::sin, float>("Math_SIN_F32"), add<function::sin, double>("Math_SIN_F64"),
-    add<function::cos, float>("Math_COS_F32"), add<function::cos, double>("Math_COS_F64"),
-    add<function::pow, float>("Math_POW_F32"), add<function::pow, double>("Math_POW_F64")};
+#define BENCH_ADD(name, least, greatest, call) \
+  add<function::name, float>("Math_" #name "_F32"), \
+  add<function::name, double>("Math_" #name "_F64"),
+const registration added[] = {BENCH_MATH_FUNCTIONS(BENCH_ADD)};
+#undef BENCH_ADD
 #endif
 
 }  // namespace bench::math_functions

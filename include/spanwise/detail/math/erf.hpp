@@ -16,19 +16,22 @@ SPANWISE_DETAIL_MATH T subnormal_erf(T size, T factor) {
 }
 
 template <class T>
+SPANWISE_DETAIL_MATH T small_erf(T size) {
+  const T factor = fits<T>::erf_tail(size * size);
+  if (!gpu_pass && is_zero_or_subnormal(size)) [[unlikely]] return subnormal_erf(size, factor);
+  return fma(size, factor, size);
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T large_erf(T size) {
+  const T beyond = at_most(size, T(sizeof(T) == 4 ? 4 : 6)) - 1;
+  const unscaled<T> rest = unscaled_exp2(fits<T>::erf_exponent(beyond));
+  return 1 - with_exponent_added(rest.value, rest.exponent);
+}
+
+template <class T>
 SPANWISE_DETAIL_MATH T erf(T x) {
-  const T size = abs(x);
-  T result = 1;
-  if (size >= 1) {
-    const T beyond = at_most(size, T(sizeof(T) == 4 ? 4 : 6)) - 1;
-    const unscaled<T> rest = unscaled_exp2(fits<T>::erf_exponent(beyond));
-    result = 1 - with_exponent_added(rest.value, rest.exponent);
-  } else {
-    const T factor = fits<T>::erf_tail(x * x);
-    result = fma(size, factor, size);
-    if (!gpu_pass && is_zero_or_subnormal(x)) [[unlikely]] result = subnormal_erf(size, factor);
-  }
-  return copysign(result, x);
+  return copysign(either<large_erf<T>, small_erf<T>>(abs(x) >= 1, abs(x)), x);
 }
 
 // erfc(a) is exp(-a^2) (1 + p) / (1 + 2 a), where p is a small polynomial in a / (a + 3).

@@ -33,16 +33,20 @@ SPANWISE_DETAIL_MATH T cosh(T x) {
 }
 
 template <class T>
+SPANWISE_DETAIL_MATH T large_tanh(T size) {
+  const unscaled<T> power = unscaled_exp2(at_most(size, T{20}), 2 * constants<T>::log2_e);
+  return fma(T{-2}, reciprocal(with_exponent_added(power.value, power.exponent) + 1), T{1});
+}
+
+template <class T>
+SPANWISE_DETAIL_MATH T small_tanh(T size) {
+  const T square = size * size;
+  return fma(size * square, fits<T>::tanh_tail(square), size);
+}
+
+template <class T>
 SPANWISE_DETAIL_MATH T tanh(T x) {
-  const T size = abs(x);
-  T result = 1;
-  if (size >= T{0.625}) {
-    const unscaled<T> power = unscaled_exp2(at_most(size, T{20}), 2 * constants<T>::log2_e);
-    result = fma(T{-2}, reciprocal(with_exponent_added(power.value, power.exponent) + 1), T{1});
-  } else {
-    const T square = x * x;
-    result = fma(size * square, fits<T>::tanh_tail(square), size);
-  }
+  const T result = either<large_tanh<T>, small_tanh<T>>(abs(x) >= T{0.625}, abs(x));
   return unless_subnormal(x, copysign(result, x));
 }
 

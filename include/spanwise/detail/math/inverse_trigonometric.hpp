@@ -3,7 +3,6 @@
 
 #include <spanwise/detail/math/constants.hpp>
 #include <spanwise/detail/math/division.hpp>
-#include <spanwise/detail/math/exact.hpp>
 #include <spanwise/detail/math/polynomials.hpp>
 
 namespace spanwise::detail::math {
@@ -50,14 +49,14 @@ SPANWISE_DETAIL_MATH T atan(T x) {
   return unless_subnormal(x, copysign(turned_atan(T(is_large), w), x));
 }
 
-/// `small` / `large`, where 0 / 0 is 0 and the ratio of two infinities is 1.
+/// `small` / `large` without subnormal arithmetic. 0 / 0 is 0, and the ratio of two infinities is 1.
 template <class T>
-[[gnu::noinline, gnu::cold]] SPANWISE_DETAIL_MATH_CONSTEXPR T extreme_ratio(T small, T large) {
-  if (__builtin_isnan(large)) return large;
-  if (large == format<T>::infinity) return small == large ? 1 : 0;
+SPANWISE_DETAIL_MATH T extreme_ratio(T small, T large) {
+  if (!(large < format<T>::infinity)) return __builtin_isnan(large) ? large : T(small == large);
   if (is_zero(small)) return 0;
-  const normalised<T> above(small), below(large);
-  return ldexp(above.fraction / below.fraction, above.exponent - below.exponent);
+  const bool is_raised = small < T(0x1p60), both_are = is_zero_or_subnormal(large);
+  const T ratio = (is_raised ? any_raised(small) : small) / (both_are ? raised(large) : large);
+  return is_raised && !both_are ? lowered(ratio) : ratio;
 }
 
 template <class T>

@@ -13,7 +13,7 @@ SPANWISE_DETAIL_MATH double_word<T> log_near_one(T f) {
   if constexpr (sizeof(T) == 4) {
     return {high, fma(f * f * f, fits<T>::log1p_tail(f), lost)};
   } else {
-    const T u = f * inverse_of_mean(half), square = u * u;
+    const T u = f / (1 + half), square = u * u;
     return {high, fma(u, fma(square, constants<T>::log_tail(square), half * half), lost)};
   }
 }
@@ -59,12 +59,13 @@ SPANWISE_DETAIL_MATH T log10(T x) {
 template <class T>
 inline constexpr T least_huge = T(sizeof(T) == 4 ? 0x1p30 : 0x1p60);
 
-/// log(1 + x), for x from above -1 to `least_huge` times 4.
-template <class T>
-SPANWISE_DETAIL_MATH T moderate_log1p(T x, T x_low = T(-0.0)) {
+/// log(1 + x), for x from above -1 to `least_huge` times 4. It may have a low word.
+template <class T, class... Low>
+SPANWISE_DETAIL_MATH T moderate_log1p(T x, Low... x_low) {
   const int e = octave_of(1 + x);
   const T scale = power_of_two<T>(-e), f = fma(x, scale, scale - 1);
-  const T f_low = fma(x_low, scale, fma(x, scale, (scale - 1) - f));
+  T f_low = fma(x, scale, (scale - 1) - f);
+  ((f_low = fma(x_low, scale, f_low)), ...);
   const double_word<T> near_one = log_near_one(f);
   const double_word<T> sum = with_octaves(
       static_cast<T>(e), {near_one.high, near_one.low + fma(-f, f_low, f_low)});

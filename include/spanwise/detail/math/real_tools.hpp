@@ -30,10 +30,38 @@ SPANWISE_DETAIL_INLINE constexpr float abs(float x) { return __builtin_fabsf(x);
 SPANWISE_DETAIL_INLINE constexpr double abs(double x) { return __builtin_fabs(x); }
 SPANWISE_DETAIL_MATH float sqrt(float x) { return __builtin_sqrtf(x); }
 SPANWISE_DETAIL_MATH double sqrt(double x) { return __builtin_sqrt(x); }
-SPANWISE_DETAIL_INLINE constexpr float copysign(float x, float sign) { return __builtin_copysignf(x, sign); }
-SPANWISE_DETAIL_INLINE constexpr double copysign(double x, double sign) { return __builtin_copysign(x, sign); }
 SPANWISE_DETAIL_MATH bool is_whole(float x) { return __builtin_truncf(x) == x; }
 SPANWISE_DETAIL_MATH bool is_whole(double x) { return __builtin_trunc(x) == x; }
+
+// For NVIDIA, LLVM 19 makes three instructions of the builtin.
+SPANWISE_DETAIL_INLINE constexpr float copysign(float x, float sign) {
+#ifdef __NVPTX__
+  if (!std::is_constant_evaluated()) {
+    asm("copysign.f32 %0, %1, %0;" : "+f"(x) : "f"(sign));
+    return x;
+  }
+#endif
+  return __builtin_copysignf(x, sign);
+}
+SPANWISE_DETAIL_INLINE constexpr double copysign(double x, double sign) {
+#ifdef __NVPTX__
+  if (!std::is_constant_evaluated()) {
+    asm("copysign.f64 %0, %1, %0;" : "+d"(x) : "d"(sign));
+    return x;
+  }
+#endif
+  return __builtin_copysign(x, sign);
+}
+
+/// For two short functions. In single precision a GPU is quicker to compute both than to branch.
+template <auto IfTrue, auto IfFalse, class T>
+SPANWISE_DETAIL_MATH T either(bool condition, T x) {
+  if constexpr (gpu_pass && sizeof(T) == 4) {
+    const T if_true = IfTrue(x), if_false = IfFalse(x);
+    return condition ? if_true : if_false;
+  }
+  return condition ? IfTrue(x) : IfFalse(x);
+}
 
 /// By Horner's rule, with the constant term first.
 template <class T, class... Higher>

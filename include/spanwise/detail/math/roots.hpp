@@ -44,18 +44,17 @@ SPANWISE_DETAIL_MATH T hypot(T x, T y) {
   constexpr T low = T(sizeof(T) == 4 ? 0x1p-44 : 0x1p-450), high = T(sizeof(T) == 4 ? 0x1p60 : 0x1p450);
  constexpr T infinity = format<T>::infinity;
   constexpr T step = T(sizeof(T) == 4 ? 0x1p40 : 0x1p560);
-  auto [large, small] = by_size(x, y);
-  const bool is_tiny = large < 1, is_extreme = !is_between(large, low, high);
-  if (is_extreme) [[unlikely]] {
-    if (!(large < infinity)) return small == infinity ? small : large;
-    if (is_zero(small)) return large;
-    large = is_tiny ? any_raised(large) * step : large * (T(0x1p-64) / step);
-    small = is_tiny ? any_raised(small) * step : small * (T(0x1p-64) / step);
-  }
-  T result = moderate_hypot(large, small);
-  if (is_extreme) [[unlikely]]
-    result = is_tiny ? lowered(result / step) : result * (T(0x1p64) * step);
-  return result;
+  const auto [large, small] = by_size(x, y);
+  if (is_between(large, low, high)) [[likely]] return moderate_hypot(large, small);
+
+  if (!(large < infinity)) return small == infinity ? small : large;
+  if (is_zero(small)) return large;
+  const bool is_tiny = large < 1;
+  const auto moderate = [&](T size) SPANWISE_DETAIL_INLINE {
+    return is_tiny ? any_raised(size) * step : size * (T(0x1p-64) / step);
+  };
+  const T result = moderate_hypot(moderate(large), moderate(small));
+  return is_tiny ? lowered(result / step) : result * (T(0x1p64) * step);
 }
 
 }  // namespace spanwise::detail::math
