@@ -44,7 +44,7 @@ keep_own_inlines() {
 
   # The program that loads a library could supply a copy too.
   if [[ " ${words[*]} " == *" -shared "* && ${#objects[@]} -gt 0 ]]; then
-    inline_functions alone "${objects[@]}" | sed 's/.*/.weak &\n.protected &/' |
+    inline_functions alone "${objects[@]}" | sed 's/.*/.globl &\n.protected &/' |
       "$(real_tool as)" --noexecstack -o "$work/own_inlines.o"
     words+=("$work/own_inlines.o")
   fi

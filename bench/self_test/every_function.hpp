@@ -9,10 +9,10 @@ namespace bench::self_test {
 /// No more results than this come from one of the functions below.
 inline constexpr int most_results = 80;
 
-/// Gives each result to `note`, as a `double`.
+/// Gives each result to `note`.
 template <class T>
 void call_real_functions(T x, T y, auto& note) {
-  const auto all = [&](auto... result) { (note(static_cast<double>(result)), ...); };
+  const auto all = [&](auto... result) { (note(result), ...); };
   all(std::exp(x), std::exp2(x), std::expm1(x), std::log(x), std::log2(x), std::log10(x), std::log1p(x),
       std::pow(x, y), std::cbrt(x), std::hypot(x, y));
   all(std::sin(x), std::cos(x), std::tan(x), std::asin(x), std::acos(x), std::atan(x), std::atan2(x, y));
@@ -22,7 +22,7 @@ void call_real_functions(T x, T y, auto& note) {
 
 template <class T>
 void call_exact_functions(T x, T y, T z, auto& note) {
-  const auto all = [&](auto... result) { (note(static_cast<double>(result)), ...); };
+  const auto all = [&](auto... result) { (note(result), ...); };
   all(std::sqrt(x), std::abs(x), std::fabs(x), std::fma(x, y, z), std::copysign(x, y == y ? y : 1),
       std::hypot(x, y, z), std::lerp(x, y, z), std::pow(x, 2), std::nan(""));
   all(std::fmin(x, y), std::fmax(x, y), std::fdim(x, y), std::fmod(x, y), std::remainder(x, y), std::nextafter(x, y));

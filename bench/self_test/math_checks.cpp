@@ -36,7 +36,7 @@ results math_results(const spanwise::queue& q, function_group group) {
   sw::launch(q, sw::args(sw::update(sw::chunks(out, most_results)), sw::read(sw::chunks(arguments, 3))),
              [group](sw::index_t, auto to, auto from) {
                const auto x = T(from(0)), y = T(from(1)), z = T(from(2));
-               auto note = [to, count = 0](double result) mutable { to(count++) = result; };
+               auto note = [to, count = 0](auto result) mutable { to(count++) = static_cast<double>(result); };
                if (group == function_group::real) call_real_functions(x, y, note);
                if (group == function_group::exact) call_exact_functions(x, y, z, note);
                if (group == function_group::complex) call_complex_functions(x, y, z, note);

@@ -8,7 +8,9 @@ set_target_properties(spanwise-math-tests PROPERTIES UNITY_BUILD ON)
 
 if(SPANWISE_TARGET_CPU)  # The flags concern the host's compiler.
   add_library(spanwise_flags_digest OBJECT EXCLUDE_FROM_ALL flags_digest.cpp)  # For the linter.
-  target_link_libraries(spanwise_flags_digest PRIVATE spanwise_headers)
+  target_link_libraries(spanwise_flags_digest PRIVATE spanwise::spanwise)
+  spanwise_common_settings(spanwise_flags_digest)
+  target_compile_definitions(spanwise_flags_digest PRIVATE WITH_PLAIN_ARITHMETIC)
   add_test(NAME math.flags COMMAND_EXPAND_LISTS COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/flags_test.sh"
     "${CMAKE_CXX_COMPILER}" "$<TARGET_PROPERTY:spanwise_headers,INTERFACE_INCLUDE_DIRECTORIES>")
   set_tests_properties(math.flags PROPERTIES LABELS needs-compiler)

@@ -144,7 +144,7 @@ TEST_CASE("a complex number can be captured, summed and scattered") {
 
 TEST_CASE("an imaginary part that overflows its fixed point is reported") {
   std::vector<number> sums(2);
-  check_error(sw::errc::overflow, "fixed", [&] {
+  check_error(sw::errc::kernel_failure, "fixed-point sum for element 1", [&] {
     sw::launch(test_queue(), sw::args(sw::items(4), sw::add_into(sums, sw::fixed_point{60})),
                [](index_t, auto into) { into.add(1, {1, 3}); });
   });

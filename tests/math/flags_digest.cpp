@@ -1,9 +1,12 @@
-// Prints a digest of what the headers' arithmetic gives, subnormal numbers included.
-#include <cmath>
+// Prints two digests of what the headers' arithmetic gives, subnormal numbers included. The first is
+// of what no flag may change. The second is of what, like plain arithmetic, needs the default mode.
 #include <cstdio>
+#include <vector>
 
 #include <spanwise/random.hpp>
 #include <spanwise/reproducible_sum.hpp>
+
+#include "bench/self_test/every_function.hpp"
 
 namespace sw = spanwise;
 
@@ -11,29 +14,56 @@ namespace {
 
 std::uint64_t digest = 0;
 
+// Widening a float would take a subnormal one for zero under flush-to-zero.
+const auto note = [](auto value) {
+  if constexpr (std::is_floating_point_v<decltype(value)>) {
+    digest = digest * 1099511628211U + (value != value ? 1 : sw::detail::math::bits_of(value));
+  } else {
+    digest = digest * 1099511628211U + static_cast<std::uint64_t>(value);
+  }
+};
+
+/// Numbers of any bits, subnormal and barely normal ones, and ordinary ones.
 template <class T>
-void note(T value) {
-  digest = digest * 1099511628211U + (value != value ? 1 : sw::detail::math::bits_of(value));
+std::vector<T> arguments() {
+  using bits = typename sw::detail::math::format<T>::bits;
+  constexpr T reach = sizeof(T) == 4 ? 150 : 1075;
+  std::vector<T> all;
+  for (int i = 0; i < 2000; ++i) {
+    sw::random_stream random(1, i);
+    const auto any = [&](int shift) { return std::bit_cast<T>(static_cast<bits>(random.bits64()) >> shift); };
+    const T tiny = any(7 + i % 24), unit = random.uniform<T>();
+    all.insert(all.end(), {any(0), tiny, -any(9 + i % 4), unit, random.normal<T>(), -reach * unit, 30 * unit});
+  }
+  return all;
 }
 
 template <class T>
 void note_functions() {
-  using bits = typename sw::detail::math::format<T>::bits;
-  constexpr int lowest_exponent = sizeof(T) == 4 ? -104 : -746;
-  for (int i = 0; i < 20'000; ++i) {
-    sw::random_stream random(1, i);
-    const auto any = std::bit_cast<T>(static_cast<bits>(random.bits64()));
-    const auto subnormal = std::bit_cast<T>(static_cast<bits>(random.bits64()) >> (12 + i % 19));
-    const T unit = random.uniform<T>();
-    note(random.normal<T>());
-    note(sw::exp(std::fma(unit, T{40}, T{lowest_exponent})));
-    for (const T x : {any, subnormal, -subnormal, unit}) {
-      for (const T result : {sw::exp(x), sw::log(x), sw::sin(x), sw::cos(x)}) note(result);
-      for (const T y : {unit, subnormal, T{1}, T{-3}, T{500}})
-        note(sw::pow(x, y)), note(sw::pow(-y, x));
-    }
-  }
+  const std::vector<T> all = arguments<T>();
+  for (std::size_t i = 0; i < all.size(); ++i)
+    bench::self_test::call_real_functions(all[i], all[i * i / 7 % all.size()], note);
 }
+
+#ifdef WITH_PLAIN_ARITHMETIC
+
+template <class T>
+void note_plain_arithmetic() {
+  const std::vector<T> all = arguments<T>();
+  for (std::size_t i = 0; i + 1 < all.size(); ++i) {
+    bench::self_test::call_exact_functions(all[i], all[i * i / 7 % all.size()], all[i + 1], note);
+    bench::self_test::call_complex_functions(all[i], all[i * i / 7 % all.size()], all[i + 1], note);
+  }
+  // GCC 12.2 would fuse these as it vectorises them.
+  std::vector<T> products(all.size());
+  for (std::size_t i = 0; i + 3 < all.size(); i += 2) {
+    products[i] = all[i] * all[i + 2] - all[i + 1] * all[i + 3];
+    products[i + 1] = all[i] * all[i + 3] + all[i + 1] * all[i + 2];
+  }
+  for (const T product : products) note(product);
+}
+
+#endif
 
 }  // namespace
 
@@ -48,4 +78,9 @@ int main() {
     note(total.value());
   }
   std::printf("%llx\n", static_cast<unsigned long long>(digest));
+#ifdef WITH_PLAIN_ARITHMETIC
+  note_plain_arithmetic<float>();
+  note_plain_arithmetic<double>();
+  std::printf("%llx\n", static_cast<unsigned long long>(digest));
+#endif
 }

@@ -267,7 +267,7 @@ TEST_CASE("sincos has the bits of sin and cos") {
 }
 
 TEST_CASE("a GPU's short forms of a quotient and a root are correctly rounded for every significand") {
-  if (test_queue().device().kind != sw::backend::nvidia) return skip_because("only NVIDIA has them");
+  if (test_queue().device().kind != sw::backend::cuda) return skip_because("only NVIDIA has them");
   index_t wrong = 0;
   sw::launch(test_queue(), sw::args(sw::items(index_t{1} << 32), sw::reduce(sw::sum, wrong)),
              [](index_t i, auto count) {

@@ -10,9 +10,14 @@ foreach(value IN ITEMS 1 2)
     LIBRARY_FUNCTION=library_stores_${value} LIBRARY_VALUE=${value})
 endforeach()
 
+add_library(spanwise_other_flags OBJECT other_flags.cpp)
+spanwise_program_settings(spanwise_other_flags)
+target_link_libraries(spanwise_other_flags PRIVATE spanwise::offload)
+
 # Once optimised, and once as a Debug build compiles it.
 foreach(name IN ITEMS toolchain debug)
-  spanwise_add_tests(${name} KERNELS SOURCES elsewhere.cpp ordinary_code_test.cpp
+  spanwise_add_tests(${name} KERNELS
+    SOURCES $<TARGET_OBJECTS:spanwise_other_flags> elsewhere.cpp ordinary_code_test.cpp
     LIBRARIES spanwise_test_library_1 spanwise_test_library_2)
 endforeach()
 target_sources(spanwise-debug-tests PRIVATE ../launch/team_test.cpp)

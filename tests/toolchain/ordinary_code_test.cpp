@@ -4,6 +4,7 @@
 #include "tests/support/testing.hpp"
 #include "tests/toolchain/elsewhere.hpp"
 #include "tests/toolchain/stored_by.hpp"
+#include "tests/toolchain/which_copy.hpp"
 
 static int step(const sw::queue& q) {
   return stored_by(q, [](auto, int& out) { out = 10; });
@@ -48,7 +49,12 @@ TEST_CASE("one lambda in a template is a kernel for each type") {
   CHECK(size_of<double>(test_queue()) == 8);
 }
 
-TEST_CASE("shared libraries made from one source run their own kernels") {
+TEST_CASE("a body keeps its own copy of an inline function, and so does another source") {
+  CHECK(stored_by(test_queue(), [](auto, int& out) { out = which_copy(); }) == 1);
+  CHECK(copy_with_other_flags() == -1);
+}
+
+TEST_CASE("shared libraries made from one source run their own kernels and inline functions") {
   CHECK(library_stores_1(test_queue()) == 1);
   CHECK(library_stores_2(test_queue()) == 2);
 }
