@@ -66,7 +66,7 @@ inline bool has_many_calls(const problem& definition) {
 }
 
 // The baseline and spanwise unroll equally far.
-#if defined(__NVPTX__) || defined(__AMDGPU__) || defined(__CUDA_ARCH__)
+#if defined(__NVPTX__) || defined(__AMDGPU__) || BENCH_CUDA
 #define BENCH_MATH_UNROLL _Pragma("unroll 4")
 #else
 #define BENCH_MATH_UNROLL _Pragma("GCC unroll 1")
