@@ -55,7 +55,8 @@ list(APPEND spanwise_kernel_compile "SHELL:-Xarch_device -fkeep-persistent-stora
 # Clang 19's OpenMP optimiser can lose a phase's item count and then delete the phase, with no
 # message. It is also slow, and our regions have nothing to gain from it.
 list(APPEND spanwise_kernel_compile -mllvm=-openmp-opt-disable)
-set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager llvm-cxxfilt llvm-dis llvm-nm)
+set(spanwise_llvm_tools clang-linker-wrapper clang-offload-packager llvm-as llvm-cxxfilt llvm-dis
+                        llvm-nm)
 
 if(SPANWISE_TARGET STREQUAL "emulated")
   set(spanwise_offload_compile "-fopenmp-targets=${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu" -foffload-lto)
