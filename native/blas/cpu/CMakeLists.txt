@@ -1,11 +1,19 @@
 # Each kernel file enables its own instructions, so none needs a flag.
-add_library(spanwise_native_cpu OBJECT gemm.cpp gemm_plan.cpp gemm_generic.cpp)
+set(instruction_sets generic)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_sources(spanwise_native_cpu PRIVATE gemm_avx2.cpp gemm_avx512.cpp)
+  list(APPEND instruction_sets avx2 avx512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  target_sources(spanwise_native_cpu PRIVATE gemm_neon.cpp)
+  list(APPEND instruction_sets neon)
 endif()
+
+add_library(spanwise_native_cpu OBJECT gemm.cpp gemm_plan.cpp)
+add_library(spanwise_native_cpu_blas OBJECT)
+foreach(set IN LISTS instruction_sets)
+  target_sources(spanwise_native_cpu PRIVATE gemm_${set}.cpp)
+  target_sources(spanwise_native_cpu_blas PRIVATE blas_${set}.cpp)
+endforeach()
 spanwise_library_settings(spanwise_native_cpu)
+spanwise_library_settings(spanwise_native_cpu_blas)
 
 # The BLAS library has these kernels in every build.
 if(SPANWISE_NATIVE)

@@ -4,32 +4,26 @@
 #include "native/blas/cpu/gemm.hpp"
 
 #include <algorithm>
-#include <type_traits>
+#include <limits>
+#include <utility>
 
 #include <spanwise/detail/contract/ieee_mode.hpp>
 #include <spanwise/detail/operations/element_table.hpp>
 
 #include "native/blas/cpu/gemm_kernels.hpp"
+#include "native/blas/cpu/gemm_packing.hpp"
 
 namespace spanwise::detail::cpu {
 namespace {
 
-/// The part of one matrix of a batch that starts at (row, column).
-template <class Data>
-matrix_window<Data> window_at(const strided_matrix<Data>& matrix, element_type type,
-                              std::int64_t batch, std::int64_t row, std::int64_t column) {
-  using byte = std::conditional_t<std::is_const_v<Data>, const std::byte, std::byte>;
-  const std::int64_t offset =
-      batch * matrix.batch_stride + row * matrix.row_stride + column * matrix.column_stride;
-  return {static_cast<byte*>(matrix.data) + offset * size_of(type), matrix.row_stride,
-          matrix.column_stride};
-}
-
-/// Computes blocks of C, one at a time, in one thread's workspace.
-template <class Real>
+/// Computes blocks of C, one at a time, in one thread's workspace. `T` is the arithmetic type, or
+/// a complex number of it; rows and columns count real ones.
+template <class T>
 class block_multiplier {
+  using Real = part_t<T>;
+
  public:
-  block_multiplier(const gemm_plan& plan, const gemm_problem& problem,
+  block_multiplier(const gemm_plan& plan, const blas_product& problem,
                    const gemm_kernels<Real>& kernels, Real* workspace)
       : plan_(plan),
         problem_(problem),
@@ -40,10 +34,20 @@ class block_multiplier {
 
   void compute(std::int64_t batch, std::int64_t first_row, std::int64_t first_column) {
     batch_ = batch;
+    std::int64_t end_row = std::min(first_row + plan_.block_rows, problem_.m * parts);
+    std::int64_t end_column = std::min(first_column + plan_.block_columns, problem_.n * parts);
+    if (problem_.written == matrix_part::lower) {
+      first_row = std::max(first_row, first_column);
+      end_column = std::min(end_column, end_row);
+    } else if (problem_.written == matrix_part::upper) {
+      first_column = std::max(first_column, first_row);
+      end_row = std::min(end_row, end_column);
+    }
     first_row_ = first_row;
     first_column_ = first_column;
-    rows_ = std::min(plan_.block_rows, problem_.m - first_row);
-    columns_ = std::min(plan_.block_columns, problem_.n - first_column);
+    rows_ = end_row - first_row;
+    columns_ = end_column - first_column;
+    if (rows_ <= 0 || columns_ <= 0) return;
     const std::int64_t panels = divide_up(columns_, tile_columns_);
     last_panel_ = panels - 1;
     last_panel_columns_ = columns_ - last_panel_ * tile_columns_;
@@ -64,7 +68,7 @@ class block_multiplier {
   }
 
  private:
-  static constexpr std::int64_t real_bytes = sizeof(Real);
+  static constexpr std::int64_t real_bytes = sizeof(Real), parts = part_count<T>;
   static constexpr std::int64_t max_tile_size =
       std::int64_t{tile_rows} * max_tile_vectors * max_vector_bytes / real_bytes;
 
@@ -91,12 +95,14 @@ class block_multiplier {
   }
 
   matrix_window<const Real> prepare_a(const pass& now, std::int64_t row, std::int64_t rows) {
-    const auto a = window_at(problem_.a, problem_.input, batch_, first_row_ + row, now.first);
+    const std::int64_t i = (first_row_ + row) / parts;
+    const auto a = window_at(problem_.a, problem_.input, batch_, i, now.first);
     if (!plan_.packs_a) return {static_cast<const Real*>(a.data), a.row_stride, 1};
     // Panels side by side make plain rows.
     const packed_panels<Real> packed{workspace_ + plan_.layout.packed_a,
                                      packed_a_row_stride(plan_.depth, real_bytes), tile_columns_};
-    kernels_.pack[static_cast<int>(problem_.input)](a, rows, now.depth, packed);
+    operand_packer<T, true>{kernels_, problem_.input, problem_.a_form, tile_columns_}.pack(
+        a, i - now.first, rows / parts, now.depth, packed);
     return {packed.data, packed.row_stride, 1};
   }
 
@@ -104,16 +110,17 @@ class block_multiplier {
     const auto pack = [&](std::int64_t column) -> packed_panels<const Real> {
       const packed_panels<Real> packed{workspace_ + plan_.layout.packed_b, tile_columns_,
                                        now.depth * tile_columns_};
-      kernels_.pack[static_cast<int>(problem_.input)](
-          window_at(problem_.b, problem_.input, batch_, now.first, first_column_ + column),
-          now.depth, columns_ - column, packed);
+      const std::int64_t j = (first_column_ + column) / parts;
+      operand_packer<T, false>{kernels_, problem_.input, problem_.b_form, tile_columns_}.pack(
+          window_at(problem_.b, problem_.input, batch_, now.first, j), now.first - j, now.depth,
+          (columns_ - column) / parts, packed);
       return {packed.data, packed.row_stride, packed.panel_stride};
     };
-    const auto b = window_at(problem_.b, problem_.input, batch_, now.first, first_column_);
+    const auto b = window_at(problem_.b, problem_.input, batch_, now.first, first_column_ / parts);
     b_panels panels{};
     panels.whole = plan_.packs_b ? pack(0)
                                  : packed_panels<const Real>{static_cast<const Real*>(b.data),
-                                                             b.row_stride, tile_columns_};
+                                                             b.row_stride * parts, tile_columns_};
     panels.last = panels.whole;
     panels.last.data += last_panel_ * panels.whole.panel_stride;
     // Tiles load whole vectors, which must not reach past the end of B's rows.
@@ -132,8 +139,10 @@ class block_multiplier {
     Real* const totals = workspace_ + plan_.layout.totals;
     Real* const sums = now.in_first_segment ? totals : workspace_ + plan_.layout.segment_sums;
     alignas(max_vector_bytes) Real last_sums[max_tile_size];
+    const T alpha = scalar(problem_.alpha, problem_.alpha_imaginary);
 
-    for (std::int64_t panel = 0; panel <= last_panel_; ++panel) {
+    const auto [first_panel, end_panel] = written_panels(row, rows);
+    for (std::int64_t panel = first_panel; panel < end_panel; ++panel) {
       const std::int64_t tile = row * (last_panel_ + 1) * tile_columns_ + panel * tile_size;
       const Real* from = now.starts_segment ? nullptr : sums + tile;
       Real* to = now.is_last ? last_sums : sums + tile;
@@ -147,8 +156,22 @@ class block_multiplier {
       if (!now.in_first_segment) {
         add_tiles(totals + tile, to, rows, columns_of(panel), now.is_last ? to : totals + tile);
       }
-      if (now.is_last) finish_tile(to, row, rows, panel, static_cast<Real>(problem_.alpha));
+      if (now.is_last) finish_tile(to, row, rows, panel, alpha);
     }
+  }
+
+  /// The first panel in which these rows have an element of C to write, and the one after the last.
+  std::pair<std::int64_t, std::int64_t> written_panels(std::int64_t row, std::int64_t rows) const {
+    const std::int64_t diagonal = first_row_ + row - first_column_;
+    if (problem_.written == matrix_part::lower)
+      return {0, std::min(divide_up(diagonal + rows, tile_columns_), last_panel_ + 1)};
+    if (problem_.written == matrix_part::upper && diagonal > 0)
+      return {diagonal / tile_columns_, last_panel_ + 1};
+    return {0, last_panel_ + 1};
+  }
+
+  static T scalar(double re, double im) {
+    return number_from<T>(static_cast<Real>(re), static_cast<Real>(im));
   }
 
   std::int64_t columns_of(std::int64_t panel) const {
@@ -167,29 +190,55 @@ class block_multiplier {
     static constexpr Real zeros[max_tile_size] = {};
     for (std::int64_t row = 0; row < rows_; row += tile_rows) {
       for (std::int64_t panel = 0; panel <= last_panel_; ++panel) {
-        finish_tile(zeros, row, std::min<std::int64_t>(tile_rows, rows_ - row), panel, 1);
+        finish_tile(zeros, row, std::min<std::int64_t>(tile_rows, rows_ - row), panel,
+                    scalar(1, 0));
       }
     }
   }
 
   void finish_tile(const Real* totals, std::int64_t row, std::int64_t rows, std::int64_t panel,
-                   Real alpha) {
-    const std::int64_t i = first_row_ + row;
-    const std::int64_t j = first_column_ + panel * tile_columns_;
-    tile_output<Real> output{window_at(problem_.c, problem_.output, batch_, i, j),
-                             {},
-                             alpha,
-                             static_cast<Real>(problem_.beta)};
-    if (const auto* bias = static_cast<const Real*>(problem_.bias)) {
-      output.bias = plan_.transposes ? matrix_window<const Real>{bias + i, 1, 0}
-                                     : matrix_window<const Real>{bias + j, 0, 1};
+                   T alpha) {
+    const std::int64_t i = first_row_ + row, j = first_column_ + panel * tile_columns_;
+    const std::int64_t columns = columns_of(panel);
+    const bool is_lower = problem_.written == matrix_part::lower;
+    if (problem_.written == matrix_part::whole || (is_lower ? j + columns <= i : i + rows <= j))
+      return write(totals, i, j, rows, columns, alpha);
+
+    // The diagonal crosses the tile, so each row writes its own columns. Quiet NaN follows them.
+    for (std::int64_t own = 0; own < rows; own += parts) {
+      const std::int64_t first = is_lower ? 0 : std::max<std::int64_t>(i + own - j, 0);
+      const std::int64_t end = is_lower ? std::min(i + own + parts - j, columns) : columns;
+      if (first >= end) continue;
+      alignas(max_vector_bytes) Real kept[max_tile_size / tile_rows * parts];
+      std::fill_n(kept, parts * tile_columns_, std::numeric_limits<Real>::quiet_NaN());
+      for (std::int64_t part = 0; part < parts; ++part)
+        std::copy_n(totals + (own + part) * tile_columns_ + first, end - first,
+                    kept + part * tile_columns_);
+      write(kept, i + own, j + first, parts, end - first, alpha);
     }
-    kernels_.finish[static_cast<int>(problem_.output)](totals, static_cast<int>(rows),
-                                                       static_cast<int>(columns_of(panel)), output);
+  }
+
+  void write(const Real* totals, std::int64_t i, std::int64_t j, std::int64_t rows,
+             std::int64_t columns, T alpha) {
+    const auto c = window_at(problem_.c, problem_.output, batch_, i / parts, j / parts);
+    const T beta = scalar(problem_.beta, problem_.beta_imaginary);
+    const auto height = static_cast<int>(rows / parts), width = static_cast<int>(columns / parts);
+    if constexpr (is_complex<T>) {
+      kernels_.complex.finish(totals, height, width,
+                              {static_cast<T*>(c.data), c.row_stride, c.column_stride}, alpha,
+                              beta);
+    } else {
+      tile_output<Real> output{c, {}, alpha, beta};
+      if (const auto* bias = static_cast<const Real*>(problem_.bias)) {
+        output.bias = plan_.transposes ? matrix_window<const Real>{bias + i, 1, 0}
+                                       : matrix_window<const Real>{bias + j, 0, 1};
+      }
+      kernels_.finish[static_cast<int>(problem_.output)](totals, height, width, output);
+    }
   }
 
   const gemm_plan& plan_;
-  const gemm_problem& problem_;
+  const blas_product& problem_;
   const gemm_kernels<Real>& kernels_;
   Real* workspace_;
   std::int64_t lanes_, tile_columns_;
@@ -199,15 +248,15 @@ class block_multiplier {
   std::int64_t last_panel_ = 0, last_panel_columns_ = 0;
 };
 
-template <class Real>
-void run_blocks(const gemm_plan& plan, const gemm_problem& problem,
-                const gemm_kernels<Real>& kernels, std::int64_t first, std::int64_t end,
+template <class T>
+void run_blocks(const gemm_plan& plan, const blas_product& problem,
+                const gemm_kernels<part_t<T>>& kernels, std::int64_t first, std::int64_t end,
                 void* workspace) {
-  block_multiplier<Real> multiplier(plan, problem, kernels, static_cast<Real*>(workspace));
+  block_multiplier<T> multiplier(plan, problem, kernels, static_cast<part_t<T>*>(workspace));
   // The divisions below would show in a small product.
   if (plan.blocks == 1) return multiplier.compute(0, 0, 0);
-  const std::int64_t down = divide_up(problem.m, plan.block_rows);
-  const std::int64_t across = divide_up(problem.n, plan.block_columns);
+  const std::int64_t down = divide_up(problem.m * part_count<T>, plan.block_rows);
+  const std::int64_t across = divide_up(problem.n * part_count<T>, plan.block_columns);
   for (std::int64_t block = first; block < end; ++block) {
     multiplier.compute(block / across / down, block / across % down * plan.block_rows,
                        block % across * plan.block_columns);
@@ -216,16 +265,20 @@ void run_blocks(const gemm_plan& plan, const gemm_problem& problem,
 
 }  // namespace
 
-void compute_blocks(const gemm_plan& plan, const gemm_problem& problem, std::int64_t first,
+void compute_blocks(const gemm_plan& plan, const blas_product& problem, std::int64_t first,
                     std::int64_t end, void* workspace) {
   if (first == end) return;
   const ieee_mode mode;
   const gemm_kernel_set& kernels = kernels_for(plan.instructions);
-  const gemm_problem oriented = plan.transposes ? transposed(problem) : problem;
+  const blas_product oriented = plan.transposes ? transposed(problem) : problem;
   if (problem.input == element_type::f64) {
-    run_blocks(plan, oriented, kernels.f64, first, end, workspace);
+    run_blocks<double>(plan, oriented, kernels.f64, first, end, workspace);
+  } else if (problem.input == element_type::c64) {
+    run_blocks<complex_number<double>>(plan, oriented, kernels.f64, first, end, workspace);
+  } else if (problem.input == element_type::c32) {
+    run_blocks<complex_number<float>>(plan, oriented, kernels.f32, first, end, workspace);
   } else {
-    run_blocks(plan, oriented, kernels.f32, first, end, workspace);
+    run_blocks<float>(plan, oriented, kernels.f32, first, end, workspace);
   }
 }
 

@@ -3,12 +3,15 @@
 // C is cut into blocks, and one thread computes a block from start to finish, so threads never wait
 // for each other. Vector lanes hold different elements of C, never parts of one sum: each element
 // sees exactly the operations of docs/numerics.md, whatever the plan. The threads are the caller's.
+//
+// A complex product is a real one with twice the rows and twice the columns: a row of A for each
+// part, and a column of B for each part. Plans count those real rows and columns.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/blas_product.hpp>
 #include <spanwise/detail/contract/instruction_set.hpp>
 
 namespace spanwise::detail::cpu {
@@ -42,11 +45,11 @@ inline constexpr std::size_t workspace_alignment = 64;
 std::int64_t l2_cache_bytes();
 
 /// Chooses the blocking. Never fails.
-gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu);
+gemm_plan plan_gemm(const blas_product& problem, const cpu_traits& cpu);
 
 /// Computes the blocks from `first` up to `end` on this thread. `workspace` is uninitialised.
 /// Raises only the floating-point flags that the contract's operations do.
-void compute_blocks(const gemm_plan& plan, const gemm_problem& problem, std::int64_t first,
+void compute_blocks(const gemm_plan& plan, const blas_product& problem, std::int64_t first,
                     std::int64_t end, void* workspace);
 
 }  // namespace spanwise::detail::cpu

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <spanwise/detail/contract/complex_number.hpp>
 #include <spanwise/detail/contract/gemm_problem.hpp>
 #include <spanwise/detail/contract/instruction_set.hpp>
 
@@ -39,6 +40,20 @@ struct tile_output {
   Real alpha, beta;
 };
 
+/// The ends of a complex product. Sizes count complex numbers.
+template <class Real>
+struct complex_kernels {
+  using number = complex_number<Real>;
+  using pack_function = void(const matrix_window<const number>& from, bool conjugates,
+                             std::int64_t rows, std::int64_t columns,
+                             const packed_panels<Real>& to);
+
+  pack_function* pack_a;  ///< Makes a plain row of real parts, and one of imaginary parts, of each.
+  pack_function* pack_b;  ///< Makes panels in which the parts alternate.
+  void (*finish)(const Real* totals, int rows, int columns, const matrix_window<number>& c,
+                 number alpha, number beta);
+};
+
 template <class Real>
 struct gemm_kernels {
   /// Continues a tile's fma chains over `depth` more values of k, starting from `from`, or from
@@ -55,6 +70,7 @@ struct gemm_kernels {
   multiply_function* multiply[tile_rows][max_tile_vectors];  ///< By rows - 1 and vectors - 1.
   pack_function* pack[4];                                    ///< By the element_type of the input.
   finish_function* finish[4];                                ///< By the element_type of C.
+  complex_kernels<Real> complex;
 };
 
 struct gemm_kernel_set {

@@ -34,6 +34,9 @@ constexpr std::int64_t max_direct_b_bytes = 48 << 10;
 /// Waking a thread costs about as much as this many vector fmas.
 constexpr std::int64_t min_fmas_per_thread = 1 << 15;
 
+/// A triangle's blocks differ in their work, so each thread gets this many.
+constexpr int blocks_per_thread_in_triangle = 8;
+
 struct tile_shape {
   std::int64_t real_bytes, lanes, columns;
 };
@@ -52,16 +55,26 @@ std::int64_t even_piece(std::int64_t extent, std::int64_t limit, std::int64_t st
   return round_up(extent <= limit ? extent : divide_up(extent, divide_up(extent, limit)), step);
 }
 
-void choose_blocks(gemm_plan& plan, const gemm_problem& problem, const tile_shape& tile,
+/// A complex product in real rows and columns. Its strides still count complex numbers.
+blas_product in_parts(blas_product problem) {
+  if (complex_elements::contains(problem.input)) problem.m *= 2, problem.n *= 2;
+  return problem;
+}
+
+void choose_blocks(gemm_plan& plan, const blas_product& problem, const tile_shape& tile,
                    std::int64_t l2_cache_bytes) {
-  const bool needs_widening = size_of(problem.input) != tile.real_bytes;
+  const std::int64_t element_bytes = size_of(problem.input);
+  const std::int64_t parts = element_bytes > tile.real_bytes ? 2 : 1;
+  const bool b_needs_changes = element_bytes < tile.real_bytes || problem.b_form.is_conjugated ||
+                               problem.b_form.stored != matrix_part::whole;
   const bool b_has_rows = problem.b.column_stride == 1;
-  const bool b_is_small =
-      (problem.k - 1) * problem.b.row_stride + (problem.n - 1) * problem.b.column_stride <
-      max_direct_b_bytes / tile.real_bytes;
+  const std::int64_t b_span = (problem.k - 1) * problem.b.row_stride +
+                              ((problem.n >> (parts - 1)) - 1) * problem.b.column_stride;
+  const bool b_is_small = b_span * parts * tile.real_bytes < max_direct_b_bytes;
   const bool streams_b = problem.m <= max_streaming_rows && !b_is_small;
-  plan.packs_a = needs_widening || problem.a.column_stride != 1;
-  plan.packs_b = needs_widening || !b_has_rows || !(b_is_small || streams_b);
+  plan.packs_a = element_bytes != tile.real_bytes || problem.a.column_stride != 1 ||
+                 problem.a_form.stored != matrix_part::whole;
+  plan.packs_b = b_needs_changes || !b_has_rows || !(b_is_small || streams_b);
 
   std::int64_t depth = packed_depth;
   std::int64_t columns = l2_cache_bytes / 2 / (depth * tile.real_bytes);
@@ -91,15 +104,18 @@ int useful_threads(const gemm_problem& problem, const tile_shape& tile) {
 }
 
 /// Shrinks the blocks until every thread has nearly the same number of them.
-void share_among_threads(gemm_plan& plan, const gemm_problem& problem, const tile_shape& tile) {
+void share_among_threads(gemm_plan& plan, const blas_product& problem, const tile_shape& tile) {
+  const bool is_uneven = problem.written != matrix_part::whole && plan.threads > 1;
+  const std::int64_t least_blocks = is_uneven ? blocks_per_thread_in_triangle * plan.threads : 1;
   for (;;) {
     const std::int64_t down = divide_up(problem.m, plan.block_rows);
     const std::int64_t across = divide_up(problem.n, plan.block_columns);
     plan.blocks = problem.batches * down * across;
     const std::int64_t idle = round_up(plan.blocks, plan.threads) - plan.blocks;
+    const bool is_even = is_uneven ? plan.blocks >= least_blocks : 8 * idle <= plan.blocks;
     const bool can_cut_rows = plan.block_rows > tile_rows;
     const bool can_cut_columns = plan.block_columns > tile.columns;
-    if (8 * idle <= plan.blocks || !(can_cut_rows || can_cut_columns)) {
+    if (is_even || !(can_cut_rows || can_cut_columns)) {
       plan.threads = static_cast<int>(std::min<std::int64_t>(plan.threads, plan.blocks));
       return;
     }
@@ -141,7 +157,7 @@ std::int64_t l2_cache_bytes() {
   return assumed;
 }
 
-gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu) {
+gemm_plan plan_gemm(const blas_product& problem, const cpu_traits& cpu) {
   const gemm_kernel_set& kernels = kernels_for(cpu.instructions);
   const std::int64_t real_bytes = size_of(arithmetic_type_of(problem.input));
   const std::int64_t lanes = kernels.vector_bytes / real_bytes;
@@ -149,8 +165,9 @@ gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu) {
 
   gemm_plan plan{};
   plan.instructions = cpu.instructions;
-  plan.transposes = should_transpose(problem, lanes);
-  const gemm_problem oriented = plan.transposes ? transposed(problem) : problem;
+  blas_product oriented = in_parts(problem);
+  plan.transposes = should_transpose(oriented, lanes);
+  if (plan.transposes) oriented = transposed(oriented);
   choose_blocks(plan, oriented, tile, cpu.l2_cache_bytes);
   plan.useful_threads = useful_threads(oriented, tile);
   plan.threads = std::min(plan.useful_threads, cpu.threads);

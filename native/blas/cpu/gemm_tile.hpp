@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "native/blas/cpu/complex_tile.hpp"
 #include "native/blas/cpu/gemm_kernels.hpp"
 #include "native/blas/cpu/simd.hpp"
 
@@ -23,6 +24,7 @@ class tile_kernels {
       add_type<bf16>(kernels, element_type::bf16);
       add_type<f16>(kernels, element_type::f16);
     }
+    kernels.complex = complex_tile<Isa, Real, pack<Real>>::table();
     return kernels;
   }
 

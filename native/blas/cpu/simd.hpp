@@ -1,13 +1,14 @@
 // Vector loads, stores and transposes, written once for every instruction set.
 //
-// The including file defines SPANWISE_SIMD_TARGET as the attribute that enables its instructions.
+// An instruction set's header, which a source includes first, defines SPANWISE_SIMD_TARGET as the
+// attribute that enables its instructions.
 // A compiler flag would also reach the standard library's inline functions, and the linker could
 // then hand that copy to a processor that cannot run it.
 //
-// `Isa` is a struct in that file's unnamed namespace, with `vector_bytes`, `fma` for both vector
+// `Isa` is that header's struct, with `vector_bytes`, `fma` for both vector
 // types, and `load_f16` and `store_f16`. If it has masks, `load_words` and `store_words` move the
 // first few 32-bit words of a vector and touch no other memory; `load_words` fills the rest with
-// ones.
+// ones. `load_where` reads the words that a mask chooses, and fills the rest with zeros.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +19,13 @@
 #include <spanwise/float16.hpp>
 
 #define SPANWISE_SIMD_INLINE SPANWISE_SIMD_TARGET __attribute__((always_inline)) static inline
+
+// Before a loop that is short or strided, where vectorising would only add code.
+#ifdef __clang__
+#define SPANWISE_SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
+#else
+#define SPANWISE_SCALAR_LOOP
+#endif
 
 namespace spanwise::detail::cpu {
 

@@ -15,14 +15,15 @@ cpu::gemm_plan plan_for_cpu(const gemm_problem& problem) {
   static const cpu::instruction_set instructions = cpu::choose_instruction_set();
   static const std::int64_t cache_bytes = cpu::l2_cache_bytes();
   const bool may_fork = omp_get_active_level() < omp_get_max_active_levels();
-  return cpu::plan_gemm(problem, {instructions, may_fork ? omp_get_max_threads() : 1, cache_bytes});
+  return cpu::plan_gemm({problem},
+                        {instructions, may_fork ? omp_get_max_threads() : 1, cache_bytes});
 }
 
 gemm_choice choose_on_cpu(const queue&, const gemm_problem& problem) {
   return {plan_for_cpu(problem).kernel_name, gemm_tier::exact, true};
 }
 
-void run_on_threads(const cpu::gemm_plan& plan, const gemm_problem& problem, void* workspace) {
+void run_on_threads(const cpu::gemm_plan& plan, const blas_product& problem, void* workspace) {
   // Entering a parallel region costs as much as a small product.
   if (plan.threads == 1) return cpu::compute_blocks(plan, problem, 0, plan.blocks, workspace);
 
@@ -42,7 +43,7 @@ void run_on_cpu(const queue&, queue_call& call, const gemm_problem& problem) {
   const cpu::gemm_plan chosen = plan_for_cpu(problem);
   settle_for_exact_tier(problem, chosen.kernel_name);
   void* const workspace = call.temporary(chosen.threads * chosen.workspace_bytes);
-  enqueue(call, [=](queue_call&) { run_on_threads(chosen, problem, workspace); });
+  enqueue(call, [=](queue_call&) { run_on_threads(chosen, {problem}, workspace); });
 }
 
 }  // namespace

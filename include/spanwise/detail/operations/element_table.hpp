@@ -11,12 +11,13 @@
 #include <tuple>
 #include <type_traits>
 
+#include <spanwise/detail/contract/complex_number.hpp>
 #include <spanwise/detail/contract/element_type.hpp>
 #include <spanwise/float16.hpp>
 
 namespace spanwise::detail {
 
-/// `Arithmetic` is the type in which products of `Stored` values are summed.
+/// `Arithmetic` is the type in which products of `Stored` values, or of their parts, are summed.
 template <class Stored, class Arithmetic>
 struct element_row {
   using stored = Stored;
@@ -34,6 +35,8 @@ inline constexpr std::tuple element_table{
     element_row<std::int8_t, std::int32_t>{element_type::i8, "int8"},
     element_row<std::uint8_t, std::int32_t>{element_type::u8, "uint8"},
     element_row<std::int32_t, std::int32_t>{element_type::i32, "int32"},
+    element_row<complex_number<double>, double>{element_type::c64, "c64"},
+    element_row<complex_number<float>, float>{element_type::c32, "c32"},
 };
 
 template <class T>
@@ -116,6 +119,8 @@ struct element_set {
 };
 
 using gemm_elements = element_set<double, float, bf16, f16>;
+using complex_elements = element_set<complex_number<double>, complex_number<float>>;
+using blas_elements = element_set<double, float, complex_number<double>, complex_number<float>>;
 using ternary_elements = element_set<float, bf16, f16, std::int8_t, std::uint8_t, std::int32_t>;
 using f32_or_narrower = element_set<float, bf16, f16>;
 

@@ -24,20 +24,10 @@ spanwise::detail::strided_matrix<Data> strided(stored_matrix& matrix) {
 /// Raises the floating-point flags that planning and computing do, and no others.
 stored_matrix compute(gemm_case inputs, const cpu::cpu_traits& traits) {
   const auto [m, k, n, batches] = inputs.shape;
-  const spanwise::detail::gemm_problem problem{
-      m,
-      n,
-      inputs.alpha == 0 ? 0 : k,
-      batches,
-      inputs.a.type,
-      inputs.c.type,
-      false,
-      inputs.alpha,
-      inputs.beta,
-      strided<const void>(inputs.a),
-      strided<const void>(inputs.b),
-      strided<void>(inputs.c),
-      inputs.bias.bytes.empty() ? nullptr : inputs.bias.first()};
+  const spanwise::detail::blas_product problem{
+      {m, n, inputs.alpha == 0 ? 0 : k, batches, inputs.a.type, inputs.c.type, false, inputs.alpha,
+       inputs.beta, strided<const void>(inputs.a), strided<const void>(inputs.b),
+       strided<void>(inputs.c), inputs.bias.bytes.empty() ? nullptr : inputs.bias.first()}};
   const cpu::gemm_plan plan = cpu::plan_gemm(problem, traits);
   REQUIRE(plan.threads <= traits.threads);
 

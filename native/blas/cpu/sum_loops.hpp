@@ -1,0 +1,134 @@
+// One tile of a reduction, in the order that a launch's reductions have: eight runs of 32 lanes,
+// which are then folded in halves.
+#pragma once
+
+#include "native/blas/cpu/blas_kernels.hpp"
+#include "native/blas/cpu/simd_numbers.hpp"
+
+namespace spanwise::detail::cpu {
+
+template <class Isa, class T>
+class sum_loops {
+  using ops = simd_numbers<Isa, T>;
+  using vector = typename ops::vector;
+  using Real = part_t<T>;
+  static constexpr std::int64_t lanes = ops::lanes, parts = ops::parts;
+
+ public:
+  SPANWISE_SIMD_TARGET static product_sums<T> sum_products(std::int64_t n, const T* x, const T* y) {
+    return sum<products>(n, as_parts(x), as_parts(y));
+  }
+  SPANWISE_SIMD_TARGET static several_sums<Real, 1> sum_magnitudes(std::int64_t n, const Real* x) {
+    return sum<magnitudes>(n, x, x);
+  }
+  SPANWISE_SIMD_TARGET static several_sums<Real, 3> sum_squares(std::int64_t n, const Real* x) {
+    return sum<scaled_squares>(n, x, x);
+  }
+
+  SPANWISE_SIMD_TARGET static Real largest(std::int64_t n, const T* numbers) {
+    constexpr int chains = 4;
+    const Real* const x = as_parts(numbers);
+    vector best[chains] = {};
+    std::int64_t i = 0;
+    for (; i + chains * lanes <= n * parts; i += chains * lanes) {
+#pragma GCC unroll 4
+      for (int v = 0; v < chains; ++v) raise(best[v], size(ops::load(x + i + v * lanes)));
+    }
+    for (; i < n * parts; i += lanes)
+      raise(best[0], size(ops::load_where(ops::between(0, n * parts - i), x + i)));
+    for (int v = 1; v < chains; ++v) raise(best[0], best[v]);
+    Real result = 0;
+    for (int lane = 0; lane < lanes; ++lane)
+      result = best[0][lane] > result ? best[0][lane] : result;
+    return result;
+  }
+
+ private:
+  // Each kind of term adds to `count` sums. Zeros, which stand in past the end, add nothing.
+  struct products {
+    static constexpr int count = parts;
+    SPANWISE_SIMD_INLINE void add(vector x, vector y, vector* sums) {
+      sums[0] += x * y;
+      if constexpr (is_complex<T>) sums[1] += ops::template exchange<1>(x) * y;
+    }
+  };
+  struct magnitudes {
+    static constexpr int count = 1;
+    SPANWISE_SIMD_INLINE void add(vector x, vector, vector* sums) { sums[0] += ops::magnitude(x); }
+  };
+  struct scaled_squares {
+    static constexpr int count = 3;
+    SPANWISE_SIMD_INLINE void add(vector x, vector, vector* sums) {
+      constexpr Real limit = squares<Real>::limit, scale = squares<Real>::scale;
+      const vector size = ops::magnitude(x), zero{};
+      const auto is_small = size<1 / limit, is_large = size> limit;
+      const vector moved = size * (is_small   ? ops::broadcast(scale)
+                                   : is_large ? ops::broadcast(1 / scale)
+                                              : ops::broadcast(1));
+      const vector square = moved * moved;
+      sums[0] += is_small ? square : zero;
+      sums[1] += (is_small | is_large) ? zero : square;
+      sums[2] += is_large ? square : zero;
+    }
+  };
+
+  template <class Term>
+  SPANWISE_SIMD_INLINE auto sum(std::int64_t n, const Real* x, const Real* y) {
+    constexpr std::int64_t round = 32 * parts;
+    constexpr int width = round / lanes;
+    // As many of a round's vectors as have room for their sums in registers.
+    constexpr int group = std::min(width, Term::count == 1 ? 8 : Term::count == 2 ? 4 : 2);
+    const std::int64_t length = n * parts, run = divide_up(n, 256) * round;
+
+    vector runs[8][Term::count][width];
+    int used = 0;
+    for (std::int64_t first = 0; first < length || used == 0; first += run, ++used) {
+      const std::int64_t end = std::min(first + run, length);
+#pragma GCC unroll 1
+      for (int start = 0; start < width; start += group) {
+        vector sums[group][Term::count] = {};
+        std::int64_t i = first + start * lanes;
+        for (; i + group * lanes <= end; i += round) {
+#pragma GCC unroll 8
+          for (int v = 0; v < group; ++v)
+            Term::add(ops::load(x + i + v * lanes), ops::load(y + i + v * lanes), sums[v]);
+        }
+#pragma GCC unroll 8
+        for (int v = 0; v < group; ++v, i += lanes) {
+          if (i >= end) break;
+          const auto inside = ops::between(0, end - i);
+          Term::add(ops::load_where(inside, x + i), ops::load_where(inside, y + i), sums[v]);
+        }
+#pragma GCC unroll 8
+        for (int s = 0; s < group * Term::count; ++s)
+          runs[used][s % Term::count][start + s / Term::count] =
+              sums[s / Term::count][s % Term::count];
+      }
+    }
+
+    // An unused run would add +0, which changes nothing.
+    for (int half = 4; half > 0 && used > 1; used = std::min(used, half), half /= 2) {
+      for (int r = 0; r + half < used; ++r) {
+#pragma GCC unroll 16
+        for (int s = 0; s < Term::count * width; ++s)
+          runs[r][s / width][s % width] += runs[r + half][s / width][s % width];
+      }
+    }
+    several_sums<Real, Term::count * parts> total;
+    for (int s = 0; s < Term::count; ++s) {
+      const vector folded = ops::fold(ops::template fold_vectors<width>(runs[0][s]));
+      for (int part = 0; part < parts; ++part) total.values[s * parts + part] = folded[part];
+    }
+    return total;
+  }
+
+  SPANWISE_SIMD_INLINE vector size(vector values) {
+    const vector sizes = ops::magnitude(values);
+    return is_complex<T> ? sizes + ops::template exchange<1>(sizes) : sizes;
+  }
+  SPANWISE_SIMD_INLINE void raise(vector& best, vector other) {
+    best = other > best ? other : best;
+  }
+};
+
+}  // namespace spanwise::detail::cpu
