@@ -5,7 +5,7 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/spanwise")
 set(support_dir "${CMAKE_INSTALL_LIBDIR}/spanwise")
 set(modules_dir "${support_dir}/modules")
 
-set(libraries core blas sgemm_bi)
+set(libraries core blas blas64 sgemm_bi)
 if(SPANWISE_TERNARY)
   list(APPEND libraries ternary)
 endif()
@@ -24,6 +24,9 @@ list(TRANSFORM libraries PREPEND spanwise_)
 set_target_properties(${libraries} PROPERTIES
   INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON
   BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
+foreach(name IN ITEMS blas blas64)
+  install(TARGETS spanwise_system_${name} LIBRARY DESTINATION "${support_dir}/${name}")
+endforeach()
 install(TARGETS spanwise EXPORT spanwise)
 install(EXPORT spanwise NAMESPACE spanwise:: FILE spanwise-targets.cmake
         DESTINATION "${package_dir}")

@@ -46,7 +46,9 @@ spanwise_pkg_config(spanwise-offload "The core, and flags for ordinary OpenMP ta
   REQUIRES spanwise-core CFLAGS ${offload_cflags} LIBS ${offload_libs})
 spanwise_pkg_config(spanwise "${PROJECT_DESCRIPTION}"
   REQUIRES spanwise-core CFLAGS ${kernel_cflags} LIBS ${offload_libs})
-spanwise_pkg_config(spanwise-blas "Reproducible dgemm and sgemm" LIBS ${search} -lspanwise_blas)
+spanwise_pkg_config(spanwise-blas "A BLAS whose bits never change" LIBS ${search} -lspanwise_blas)
+spanwise_pkg_config(spanwise-blas64 "The same BLAS with 64-bit integers"
+  LIBS ${search} -lspanwise_blas64)
 spanwise_pkg_config(spanwise-sgemm-bi "The sgemm-bi interface"
   CFLAGS "-I\${includedir}/spanwise" LIBS ${search} -lsgemm_bi)
 if(SPANWISE_TERNARY)

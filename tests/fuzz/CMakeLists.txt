@@ -1,5 +1,5 @@
 # Coverage guides the fuzzers through the code that checks arguments. Kernels do without.
-foreach(target IN ITEMS spanwise_runtime spanwise_operations spanwise_c spanwise_blas
+foreach(target IN ITEMS spanwise_runtime spanwise_operations spanwise_c spanwise_blas_routines
                         spanwise_sgemm_bi spanwise_ternary spanwise_bench_driver)
   if(TARGET ${target})
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)

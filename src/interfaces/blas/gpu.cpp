@@ -5,6 +5,8 @@
 
 #include <atomic>
 #include <cfenv>
+#include <climits>
+#include <cstring>
 
 #include <spanwise/config.hpp>
 
@@ -41,16 +43,26 @@ class guest_scope {
   std::fenv_t environment_;
 };
 
+/// libblas.so.3 lies two folders below libspanwise, and may have been loaded through a link.
+std::string core_above_this_file() {
+  Dl_info own{};
+  char path[PATH_MAX];
+  if (dladdr(&owner, &own) == 0 || realpath(own.dli_fname, path) == nullptr)
+    return SPANWISE_CORE_SONAME;
+  return std::string(path, std::strrchr(path, '/')) + "/../../" SPANWISE_CORE_SONAME;
+}
+
 /// libspanwise and a queue for GPU 0, as far as they could be had.
 struct connection {
   connection() {
     const guest_scope scope(cpus);
     // LLVM 19's OpenMP aborts on an empty or huge count, also in each child of a later fork.
     if (!thread_count_in("OMP_NUM_THREADS")) unsetenv("OMP_NUM_THREADS");
-    void* const library = dlopen(SPANWISE_CORE_SONAME, RTLD_NOW | RTLD_LOCAL);
+    void* library = dlopen(SPANWISE_CORE_SONAME, RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) {
       failure = dlerror();
-      return;
+      library = dlopen(core_above_this_file().c_str(), RTLD_NOW | RTLD_LOCAL);
+      if (library == nullptr) return;
     }
     const auto* found = static_cast<const gpu_service*>(dlsym(library, gpu_service_symbol));
     if (found == nullptr || std::string_view(found->version) != SPANWISE_VERSION) {

@@ -55,12 +55,11 @@ bool can_lose_old_values(const gemm_problem& problem) {
   return is_below(lines_of_c(problem), std::ldexp(Real{1}, exponent));
 }
 
-void raise_flags_of_product(const char* routine, gemm_problem problem) {
-  const buffer unused(routine,
-                      static_cast<std::size_t>(problem.m * problem.n * size_of(problem.output)));
+void raise_flags_of_product(gemm_problem problem) {
+  const buffer unused(static_cast<std::size_t>(problem.m * problem.n * size_of(problem.output)));
   problem.beta = 0;
   problem.c = {unused.data(), problem.n, 1, 0};
-  multiply_on_cpu(routine, problem);
+  multiply_on_cpu({problem});
 }
 
 template <class Real>
@@ -85,16 +84,15 @@ bool multiply_as(const char* routine, const gemm_problem& problem, spanwise_type
         return service.gemm(queue, problem.alpha, &a, &b, problem.beta, &c, nullptr);
       }))
     return false;
-  if (!is_below(c_lines, std::numeric_limits<Real>::infinity()))
-    raise_flags_of_product(routine, problem);
+  if (!is_below(c_lines, std::numeric_limits<Real>::infinity())) raise_flags_of_product(problem);
   return true;
 }
 
 }  // namespace
 
-bool multiply_on_gpu(const char* routine, const gemm_problem& problem) {
-  return problem.input == element_type::f64 ? multiply_as<double>(routine, problem, SPANWISE_F64)
-                                            : multiply_as<float>(routine, problem, SPANWISE_F32);
+bool multiply_on_gpu(const gemm_problem& problem) {
+  return problem.input == element_type::f64 ? multiply_as<double>("dgemm", problem, SPANWISE_F64)
+                                            : multiply_as<float>("sgemm", problem, SPANWISE_F32);
 }
 
 }  // namespace spanwise::detail::blas

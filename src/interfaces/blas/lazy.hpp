@@ -13,17 +13,21 @@ class lazy {
   /// Threads that race each construct a T, and all but one are discarded.
   T& get() {
     T* known = value_.load(std::memory_order_acquire);
-    if (known != nullptr) return *known;
-    T* const made = new T;
-    if (value_.compare_exchange_strong(known, made)) return *made;
-    delete made;
-    return *known;
+    return known != nullptr ? *known : make();
   }
 
   /// Only while the process has one thread. The old value stays valid.
   void forget() { value_ = nullptr; }
 
  private:
+  [[gnu::cold, gnu::noinline]] T& make() {
+    T* known = nullptr;
+    T* const made = new T;
+    if (value_.compare_exchange_strong(known, made)) return *made;
+    delete made;
+    return *known;
+  }
+
   std::atomic<T*> value_ = nullptr;
 };
 

@@ -12,4 +12,10 @@ namespace spanwise::detail::blas {
   std::exit(EXIT_FAILURE);
 }
 
+/// For level 1, which has no error handler.
+inline void require_memory(const char* routine, const char* name, const void* data) {
+  if (data == nullptr) [[unlikely]]
+    stop(routine, std::string(name) + " is a null pointer");
+}
+
 }  // namespace spanwise::detail::blas

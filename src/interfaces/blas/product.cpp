@@ -21,33 +21,38 @@ bool repays_copies(const gemm_problem& problem) {
          wide{m} * n * k >= min_gpu_intensity * (wide{m} * k + wide{k} * n + wide{m} * n);
 }
 
+bool is_plain(const blas_product& problem) {
+  return !complex_elements::contains(problem.input) && problem.written == matrix_part::whole &&
+         problem.a_form.stored == matrix_part::whole && problem.b_form.stored == matrix_part::whole;
+}
+
 // Not inlined, so that other calls do without its stack.
-[[gnu::noinline]] void multiply_from_copy(const char* routine, gemm_problem problem,
+[[gnu::noinline]] void multiply_from_copy(blas_product problem,
                                           strided_matrix<const void> gemm_problem::* input,
                                           const matrix_lines& lines) {
   const auto line_bytes = static_cast<std::size_t>(lines.line_bytes);
-  const buffer copy(routine, static_cast<std::size_t>(lines.count) * line_bytes);
+  const buffer copy(static_cast<std::size_t>(lines.count) * line_bytes);
   for (std::int64_t i = 0; i < lines.count; ++i)
     std::memcpy(static_cast<std::byte*>(copy.data()) + i * lines.line_bytes, lines.line(i),
                 line_bytes);
   const std::int64_t leading = lines.line_bytes / size_of(problem.input);
   problem.*input = {copy.data(), lines.are_rows ? leading : 1, lines.are_rows ? 1 : leading, 0};
-  multiply(routine, problem);
+  multiply(problem);
 }
 
 }  // namespace
 
-void multiply(const char* routine, const gemm_problem& problem) {
-  if (problem.k == 0) return multiply_on_cpu(routine, problem);
+void multiply(const blas_product& problem) {
+  if (problem.k == 0) return multiply_on_cpu(problem);
 
   const matrix_lines a = lines_of_a(problem), b = lines_of_b(problem), c = lines_of_c(problem);
-  if (may_overlap(a, c)) return multiply_from_copy(routine, problem, &gemm_problem::a, a);
-  if (may_overlap(b, c)) return multiply_from_copy(routine, problem, &gemm_problem::b, b);
+  if (may_overlap(a, c)) return multiply_from_copy(problem, &gemm_problem::a, a);
+  if (may_overlap(b, c)) return multiply_from_copy(problem, &gemm_problem::b, b);
 
   const placement device = the_settings().device;
   const bool wants_gpu =
       device == placement::gpu || (device == placement::by_size && repays_copies(problem));
-  if (!wants_gpu || !multiply_on_gpu(routine, problem)) multiply_on_cpu(routine, problem);
+  if (!wants_gpu || !is_plain(problem) || !multiply_on_gpu(problem)) multiply_on_cpu(problem);
 }
 
 }  // namespace spanwise::detail::blas

@@ -1,19 +1,20 @@
 // The BLAS library's matrix product. Where it is computed changes no bit.
 #pragma once
 
-#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/blas_product.hpp>
 
 namespace spanwise::detail::blas {
 
 // These take one product with no bias, in which each matrix has a stride of 1. They return with C
-// computed, or end the program with a message that names `routine`.
+// computed, or end the program with a message.
 
 /// C may overlap A or B, whose old values are then used.
-void multiply(const char* routine, const gemm_problem& problem);
+void multiply(const blas_product& problem);
 
-void multiply_on_cpu(const char* routine, const gemm_problem& problem);
+void multiply_on_cpu(const blas_product& problem);
+void multiply_on_this_thread(const blas_product& problem);
 
-/// Returns false, with C untouched, if the product is left to the CPU.
-bool multiply_on_gpu(const char* routine, const gemm_problem& problem);
+/// For a real product of whole matrices. Returns false, with C untouched, if it is left to the CPU.
+bool multiply_on_gpu(const gemm_problem& problem);
 
 }  // namespace spanwise::detail::blas

@@ -6,15 +6,12 @@
 #include <spanwise/config.hpp>
 
 #include "native/blas/cpu/gemm.hpp"
-#include "src/interfaces/blas/lazy.hpp"
 #include "src/interfaces/blas/messages.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
 
 constexpr long max_threads = 4096;
-
-constinit lazy<settings> known_settings;
 
 [[noreturn]] void refuse_variable(const char* name, const char* choices) {
   stop("BLAS", std::string(name) + " is '" + variable(name) + "'; it must be " + choices);
@@ -62,7 +59,5 @@ settings::settings()
       l2_cache_bytes(cpu::l2_cache_bytes()),
       device(read_placement()),
       is_strict(read_strictness()) {}
-
-const settings& the_settings() { return known_settings.get(); }
 
 }  // namespace spanwise::detail::blas

@@ -7,6 +7,8 @@
 
 #include <spanwise/detail/contract/instruction_set.hpp>
 
+#include "src/interfaces/blas/lazy.hpp"
+
 namespace spanwise::detail::blas {
 
 /// Empty if the variable is not set.
@@ -29,6 +31,9 @@ struct settings {
 };
 
 /// Read at the first call, so that a program can still set them after it has started.
-const settings& the_settings();
+inline const settings& the_settings() {
+  static constinit lazy<settings> known;
+  return known.get();
+}
 
 }  // namespace spanwise::detail::blas

@@ -33,18 +33,55 @@ void pause_briefly() {
 #endif
 }
 
+/// One run for each thread of a team. A thread takes its own if that is still there, and otherwise
+/// the last that is.
+class even_runs {
+ public:
+  static constexpr int max_runs = 256;
+
+  even_runs(std::int64_t count, int runs) : count_(count), runs_(runs) {}
+
+  std::optional<cpu::shared_range::run> take(int rank) {
+    for (int other = runs_; other >= 0; --other) {
+      const int run = other == runs_ ? rank : other;
+      std::atomic<std::uint64_t>& word = taken_[run / 64];
+      const std::uint64_t bit = std::uint64_t{1} << run % 64;
+      if ((word.load(std::memory_order_relaxed) & bit) == 0 &&
+          (word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0)
+        return {{start_of(run), start_of(run + 1)}};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::int64_t start_of(int run) const {
+    return count_ / runs_ * run + std::min<std::int64_t>(run, count_ % runs_);
+  }
+
+  std::int64_t count_;
+  int runs_;
+  std::atomic<std::uint64_t> taken_[max_runs / 64] = {};
+};
+
 struct job {
   cpu::shared_range items;
+  even_runs runs;
+  bool is_even;
   const void* context;
   thread_team::run_function* body;
   cpu::flag_relay flags;
+
+  /// The calling thread has rank 0.
+  std::optional<cpu::shared_range::run> take(int rank) {
+    return is_even ? runs.take(rank) : items.take();
+  }
 };
 
 /// A thread of the pool. The call whose job it holds is the only one that talks to it.
 class alignas(128) worker {
  public:
   /// False if another call has it, or the system has no thread to give.
-  bool hire(job& work, const cpu_set& cpus, std::chrono::microseconds spin) {
+  bool hire(job& work, int rank, const cpu_set& cpus, std::chrono::microseconds spin) {
     job* none = nullptr;
     if (job_.load(std::memory_order_relaxed) != nullptr ||
         !job_.compare_exchange_strong(none, &work))
@@ -53,6 +90,7 @@ class alignas(128) worker {
       job_ = nullptr;
       return false;
     }
+    rank_ = rank;
     announce(posted, asleep);
     return true;
   }
@@ -96,7 +134,8 @@ class alignas(128) worker {
         continue;
       job& work = *self.job_;
       work.flags.collect([&] {
-        while (const auto run = work.items.take()) work.body(work.context, run->first, run->end);
+        while (const auto run = work.take(self.rank_))
+          work.body(work.context, run->first, run->end);
       });
       self.announce(idle, awaited);
     }
@@ -117,6 +156,7 @@ class alignas(128) worker {
 
   std::atomic<phase> phase_ = idle;
   std::atomic<job*> job_ = nullptr;
+  int rank_ = 0;
   bool is_started_ = false;
   std::chrono::microseconds spin_{};
 };
@@ -140,10 +180,10 @@ class thread_pool {
 
   void run(job& work, int helpers) {
     worker* team = nullptr;
-    while (const auto own = work.items.take()) {
+    while (const auto own = work.take(0)) {
       // Workers that another call had may have come free since the last run.
       for (auto next = workers_.begin(); helpers > 0 && next != workers_.end(); ++next) {
-        if (!next->hire(work, cpus_, spin_)) continue;
+        if (!next->hire(work, helpers, cpus_, spin_)) continue;
         next->next_in_team = std::exchange(team, &*next);
         --helpers;
       }
@@ -178,10 +218,12 @@ thread_team::thread_team(int useful_threads)
 
 thread_team::~thread_team() { pool_.remove_team(); }
 
-void thread_team::share(std::int64_t count, const void* context, run_function* body) const {
-  const auto threads = static_cast<int>(std::min<std::int64_t>(size_, count));
+void thread_team::share(std::int64_t count, const void* context, run_function* body,
+                        bool evenly) const {
+  const int most = evenly ? std::min(size_, even_runs::max_runs) : size_;
+  const auto threads = static_cast<int>(std::min<std::int64_t>(most, count));
   if (threads <= 1) return body(context, 0, count);
-  job work{{count, threads}, context, body, {}};
+  job work{{count, threads}, {count, threads}, evenly, context, body, {}};
   pool_.run(work, threads - 1);
 }
 

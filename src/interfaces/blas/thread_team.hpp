@@ -26,15 +26,25 @@ class thread_team {
   /// done. Workers run it in `ieee_mode`, and their floating-point flags are raised on this thread.
   template <class Body>
   void share(std::int64_t count, const Body& body) const {
-    share(count, &body, [](const void* context, std::int64_t first, std::int64_t end) noexcept {
-      (*static_cast<const Body*>(context))(first, end);
-    });
+    share(count, &body, call<Body>, false);
+  }
+
+  /// The same with one run for each thread. A thread gets the same run in every call if it is there
+  /// in time, and so finds that run's memory in its own cache.
+  template <class Body>
+  void share_evenly(std::int64_t count, const Body& body) const {
+    share(count, &body, call<Body>, true);
   }
 
   using run_function = void(const void* context, std::int64_t first, std::int64_t end) noexcept;
 
  private:
-  void share(std::int64_t count, const void* context, run_function* body) const;
+  template <class Body>
+  static void call(const void* context, std::int64_t first, std::int64_t end) noexcept {
+    (*static_cast<const Body*>(context))(first, end);
+  }
+
+  void share(std::int64_t count, const void* context, run_function* body, bool evenly) const;
 
   thread_pool& pool_;
   int size_;

@@ -1,0 +1,268 @@
+#include "src/interfaces/blas/matrix_vector.hpp"
+
+#include "src/interfaces/blas/vector_tools.hpp"
+
+namespace spanwise::detail::blas {
+namespace {
+
+/// Partial sums that one thread may leave for the others to add.
+constexpr index partial_bytes_per_thread = 1 << 20;
+
+template <class T>
+void clear(T* values, index n) {
+  std::memset(static_cast<void*>(values), 0, static_cast<std::size_t>(n) * sizeof(T));
+}
+
+template <class T>
+void add_to(T* totals, index n, const T* addends) {
+  kernels<part_t<T>>().add_multiple(n * part_count<T>, 1, {as_parts(addends), 1},
+                                    {as_parts(totals), 1});
+}
+
+template <class T>
+int threads_for_lines(const cpu::stored_lines<T>& a) {
+  const index middle = std::min(a.count, a.length) / 2;
+  // Starting a line costs about as much as reading this many elements.
+  constexpr index start = 32;
+  return threads_for<T>(a.count * (a.end(middle) - a.first(middle) + start));
+}
+
+/// gemv's A, with m rows and n columns.
+template <class T>
+struct dense_product {
+  static constexpr index block_rows = cpu::column_block_bytes / sizeof(T);
+
+  const T* a;
+  index m, n, stride;
+  bool has_columns, conjugates;
+  strided_vector<T> x;
+
+  /// In elements, for up to `rows` rows at a time.
+  index workspace_for(index rows) const {
+    return (x.step == 1 ? 0 : padded<T>(std::min(n, gemv_segment_length))) +
+           (has_columns ? padded<T>(std::min(rows, block_rows)) * cpu::column_workspace_factor<T>
+                        : 0);
+  }
+
+  /// Sets `totals` to the sums of at most `block_rows` rows, over the columns from `first`, where a
+  /// segment starts, up to `end`.
+  void sum(index row, index rows, index first, index end, T* totals, T* workspace) const {
+    const cpu::line_kernels<T>& own = kernels<T>();
+    const index stretch = x.step == 1 ? end - first : gemv_segment_length;
+    T* const rest = workspace + (x.step == 1 ? 0 : padded<T>(std::min(n, gemv_segment_length)));
+    clear(totals, padded<T>(rows));
+    for (index j = first; j < end; j += stretch) {
+      const index columns = std::min(stretch, end - j);
+      const T* const xs = contiguous(columns, x.from(j), workspace);
+      if (has_columns) {
+        own.add_column_products(rows, columns, a + j * stride + row, stride, conjugates, xs, totals,
+                                rest);
+      } else {
+        own.add_row_products(rows, columns, a + row * stride + j, stride, conjugates, xs, totals);
+      }
+    }
+  }
+
+  void run_rows(index first, index end, const matrix_vector<T>::target& to) const {
+    const index most = padded<T>(std::min(end - first, block_rows));
+    const buffer_of<T> memory(most + workspace_for(most));
+    for (index row = first; row < end; row += block_rows) {
+      const index rows = std::min(block_rows, end - row);
+      sum(row, rows, 0, n, memory.data(), memory.data() + most);
+      kernels<T>().finish(rows, to.alpha, {memory.data(), 1}, to.beta, to.y.from(row));
+    }
+  }
+
+  /// For few rows, which are one block.
+  void run_segments(const thread_team& team, const matrix_vector<T>::target& to) const {
+    const index pitch = padded<T>(m), segments = cpu::divide_up(n, gemv_segment_length);
+    const index wave =
+        std::min(segments, team.size() * (partial_bytes_per_thread / index{sizeof(T)} / pitch));
+    const buffer_of<T> memory((wave + 1) * pitch);
+    T* const totals = memory.data() + wave * pitch;
+    clear(totals, m);
+    for (index start = 0; start < segments; start += wave) {
+      const index count = std::min(wave, segments - start);
+      team.share_evenly(count, [&](index first, index end) {
+        const buffer_of<T> workspace(workspace_for(m));
+        for (index s = first; s < end; ++s) {
+          const index j = (start + s) * gemv_segment_length;
+          sum(0, m, j, std::min(j + gemv_segment_length, n), &memory[s * pitch], workspace.data());
+        }
+      });
+      for (index s = 0; s < count; ++s) add_to(totals, m, &memory[s * pitch]);
+    }
+    kernels<T>().finish(m, to.alpha, {totals, 1}, to.beta, to.y);
+  }
+
+  void run(const matrix_vector<T>::target& to) const {
+    const int useful = threads_for<T>(m * n);
+    if (useful == 1) return run_rows(0, m, to);
+    const thread_team team(useful);
+    // Less than this of each column would leave the prefetchers no time to start.
+    const index unit = has_columns ? 256 / sizeof(T) : 4, units = cpu::divide_up(m, unit);
+    const index segments = cpu::divide_up(n, gemv_segment_length);
+    if (team.size() > 1 && m <= block_rows && units < index{8} * team.size() &&
+        segments > std::min<index>(units, index{2} * team.size()))
+      return run_segments(team, to);
+    team.share_evenly(units, [&](index first, index end) {
+      run_rows(first * unit, std::min(end * unit, m), to);
+    });
+  }
+};
+
+/// The sums of one panel of stored lines, for the positions from `first`, where a block starts, up
+/// to `end`.
+struct panel_span {
+  index first, end;
+};
+
+template <class T>
+panel_span span_of(const cpu::stored_lines<T>& a, cpu::line_uses uses, bool has_diagonal,
+                   index panel) {
+  const index first = panel * cpu::panel_lines, end = std::min(first + cpu::panel_lines, a.count);
+  panel_span span{first, end};
+  if (uses.across) span = {a.first(first), a.end(end - 1)};
+  if (uses.across && has_diagonal) span = {std::min(span.first, first), std::max(span.end, end)};
+  span.first -= span.first % (cpu::sum_block_bytes / index{sizeof(T)});
+  return span;
+}
+
+/// A copy of x in whole blocks.
+template <class T>
+void copy_padded(index n, strided_vector<T> x, T* to) {
+  constexpr index block = cpu::sum_block_bytes / sizeof(T);
+  clear(to + padded<T>(n) - block, block);
+  copy_elements<T>(n, x, {to, 1});
+}
+
+}  // namespace
+
+template <class T>
+void matrix_vector<T>::multiply_dense(const lines& a, cpu::line_uses uses, strided_vector<T> x,
+                                      const target& to) {
+  const index m = uses.across ? a.length : a.count, n = uses.across ? a.count : a.length;
+  dense_product<T> product{a.data, m, n, a.stride, uses.across, uses.conjugates_across, x};
+  // With a stride of 1 it is one row or one column, which is contiguous either way.
+  if (a.stride == 1) product.has_columns = m > 1, product.stride = m > 1 ? m : n;
+  if (!spans_meet(n, x, m, to.y)) return product.run(to);
+  const buffer_of<T> copy(n);
+  copy_elements<T>(n, x, product.x = {copy.data(), 1});
+  product.run(to);
+}
+
+template <class T>
+void matrix_vector<T>::multiply_stored(const lines& a, cpu::line_uses uses,
+                                       cpu::diagonal_use diagonal, strided_vector<T> x,
+                                       const target& to) {
+  const index m = uses.across ? a.length : a.count, n = uses.across ? a.count : a.length;
+  const index panels = cpu::divide_up(a.count, cpu::panel_lines);
+  const bool has_diagonal = diagonal != cpu::diagonal_use::none;
+  const index reach = uses.across ? std::min(a.before, m) + std::min(a.after, m) + 2 : 0;
+  const index pitch = padded<T>(std::min(m, reach + 2 * cpu::panel_lines));
+
+  const buffer_of<T> vectors(padded<T>(n) + padded<T>(m) + pitch);
+  T *const xs = vectors.data(), *const totals = xs + padded<T>(n);
+  copy_padded(n, x, xs);
+  clear(totals, m);
+  const auto sum_panel = [&](index panel, T* sums) {
+    const panel_span span = span_of(a, uses, has_diagonal, panel);
+    const index first = panel * cpu::panel_lines;
+    clear(sums, padded<T>(span.end - span.first));
+    kernels<T>().multiply_panel(a, first, std::min(first + cpu::panel_lines, a.count), uses,
+                                diagonal, xs, sums, span.first);
+  };
+  const auto add_panel = [&](index panel, const T* sums, index first, index end) {
+    const panel_span span = span_of(a, uses, has_diagonal, panel);
+    first = std::max(first, span.first), end = std::min(end, span.end);
+    if (first < end) add_to(totals + first, end - first, sums + (first - span.first));
+  };
+  const auto run_alone = [&] {
+    T* const sums = totals + padded<T>(m);
+    for (index panel = 0; panel < panels; ++panel)
+      sum_panel(panel, sums), add_panel(panel, sums, 0, m);
+  };
+  const auto run_together = [&](const thread_team& team) {
+    const index each = std::max<index>(partial_bytes_per_thread / index{sizeof(T)} / pitch, 2);
+    const index wave = std::min(panels, team.size() * each);
+    const buffer_of<T> sums(wave * pitch);
+    for (index start = 0; start < panels; start += wave) {
+      const index count = std::min(wave, panels - start);
+      team.share(count, [&](index first, index end) {
+        // The longest lines go first, so that the threads end together.
+        for (index turn = first; turn < end; ++turn) {
+          const index p = a.after < 0 ? count - 1 - turn : turn;
+          sum_panel(start + p, &sums[p * pitch]);
+        }
+      });
+      const index low = span_of(a, uses, has_diagonal, start).first;
+      const index high = span_of(a, uses, has_diagonal, start + count - 1).end;
+      constexpr index unit = 256;
+      team.share_evenly(cpu::divide_up(high - low, unit), [&](index first, index end) {
+        for (index p = 0; p < count; ++p)
+          add_panel(start + p, &sums[p * pitch], low + first * unit, low + end * unit);
+      });
+    }
+  };
+
+  if (const int useful = panels == 1 ? 1 : threads_for_lines(a); useful == 1) {
+    run_alone();
+  } else if (const thread_team team(useful); team.size() == 1) {
+    run_alone();
+  } else {
+    run_together(team);
+  }
+  kernels<T>().finish(m, to.alpha, {totals, 1}, to.beta, to.y);
+}
+
+template <class T>
+void matrix_vector<T>::solve(const lines& a, cpu::line_uses uses, cpu::diagonal_use diagonal,
+                             strided_vector<T> x) {
+  const buffer_of<T> own(padded<T>(a.count));
+  copy_padded(a.count, x, own.data());
+  kernels<T>().solve(a, uses, diagonal, own.data());
+  copy_elements<T>(a.count, {own.data(), 1}, x);
+}
+
+template <class T>
+void matrix_vector<T>::update(const lines& a, bool lines_are_rows, bool conjugates_y,
+                              const term* terms, int count) {
+  const cpu::vector_kernels<T>& own = kernels<T>();
+  const index m = lines_are_rows ? a.count : a.length, n = lines_are_rows ? a.length : a.count;
+  // Copies, also since x or y may be part of the matrix.
+  const index pitch = padded<T>(m) + padded<T>(n);
+  const buffer_of<T> memory(count * pitch);
+  for (int t = 0; t < count; ++t) {
+    T *const x = &memory[t * pitch], *const y = x + padded<T>(m);
+    copy_elements<T>(m, terms[t].x, {x, 1});
+    strided_vector<T> plain = terms[t].y;
+    if (is_complex<T> && conjugates_y) {
+      for (index j = 0; j < n; ++j) y[j] = conjugate_if(true, plain[j]);
+      plain = {y, 1};
+    }
+    own.finish(n, terms[t].alpha, plain, T{}, {y, 1});
+  }
+
+  const auto add = lines_are_rows ? own.add_multiple : own.add_multiple_swapped;
+  const T* const of_lines = memory.data() + (lines_are_rows ? 0 : padded<T>(m));
+  const T* const of_positions = memory.data() + (lines_are_rows ? padded<T>(m) : 0);
+  const auto update_line = [&](index j) {
+    const index first = a.first(j);
+    for (int t = 0; t < count; ++t) {
+      add(a.end(j) - first, of_lines[t * pitch + j], {of_positions + t * pitch + first, 1},
+          {a.origin(j) + first, 1});
+    }
+  };
+  // Paired from both ends, a triangle's lines have equal lengths.
+  share_evenly(threads_for_lines(a), cpu::divide_up(a.count, 2), 1, [&](index first, index end) {
+    for (index j = first; j < end; ++j) update_line(j);
+    for (index j = std::max(a.count - end, end); j < a.count - first; ++j) update_line(j);
+  });
+}
+
+template struct matrix_vector<float>;
+template struct matrix_vector<double>;
+template struct matrix_vector<complex_number<float>>;
+template struct matrix_vector<complex_number<double>>;
+
+}  // namespace spanwise::detail::blas

@@ -1,0 +1,71 @@
+// What the routines on vectors share: their kernels, their threads and their copies.
+#pragma once
+
+#include <climits>
+#include <cstring>
+#include <functional>
+
+#include "src/interfaces/blas/arguments.hpp"
+#include "src/interfaces/blas/buffer.hpp"
+#include "src/interfaces/blas/settings.hpp"
+#include "src/interfaces/blas/thread_team.hpp"
+
+namespace spanwise::detail::blas {
+
+template <class T>
+const cpu::blas_kernels<T>& kernels() {
+  return std::get<cpu::blas_kernels<T>>(cpu::blas_kernels_for(the_settings().instructions));
+}
+
+/// The threads that reading this many elements would repay. An estimate: a thread reads its share
+/// from the L2 cache in a few times what it takes to start it.
+template <class T>
+int threads_for(index elements) {
+  constexpr index min_bytes_per_thread = 128 << 10;
+  return static_cast<int>(
+      std::clamp<index>(elements / (min_bytes_per_thread / index{sizeof(T)}), 1, INT_MAX));
+}
+
+/// Calls `body(first, end)` on equal shares of `count` items, which start at multiples of `unit`.
+template <class Body>
+void share_evenly(int useful_threads, index count, index unit, const Body& body) {
+  if (useful_threads == 1) return body(index{0}, count);
+  thread_team(useful_threads)
+      .share_evenly(cpu::divide_up(count, unit), [&](index first, index end) {
+        body(first * unit, std::min(end * unit, count));
+      });
+}
+
+template <class T>
+void copy_elements(index n, strided_vector<const std::type_identity_t<T>> from,
+                   strided_vector<T> to) {
+  if (from.step == 1 && to.step == 1) {
+    std::memmove(to.data, from.data, static_cast<std::size_t>(n) * sizeof(T));
+  } else {
+    for (index i = 0; i < n; ++i) to[i] = from[i];
+  }
+}
+
+/// Returns the elements side by side, in `spare` unless they are so already.
+template <class T>
+const T* contiguous(index n, strided_vector<const std::type_identity_t<T>> x, T* spare) {
+  if (x.step == 1) return x.data;
+  copy_elements<T>(n, x, {spare, 1});
+  return spare;
+}
+
+/// Whether the spans from the first to the last element meet.
+template <class T>
+bool spans_meet(index n, strided_vector<T> x, index m, strided_vector<T> y) {
+  const auto [x_low, x_high] = std::minmax({&x[0], &x[n - 1]}, std::less<>());
+  const auto [y_low, y_high] = std::minmax({&y[0], &y[m - 1]}, std::less<>());
+  return !std::less<>()(x_high, y_low) && !std::less<>()(y_high, x_low);
+}
+
+/// Room for `n` elements in whole blocks, which keeps what follows aligned.
+template <class T>
+constexpr index padded(index n) {
+  return cpu::round_up(n, cpu::sum_block_bytes / index{sizeof(T)});
+}
+
+}  // namespace spanwise::detail::blas
