@@ -140,6 +140,10 @@ provide_tests() {
   need make has make
   need "libopenmpi-dev openmpi-bin" has mpicxx
   need python3-numpy /usr/bin/python3 -c 'import numpy'
+  need python3-scipy /usr/bin/python3 -c 'import scipy'
+  need liblapack3 compgen -G '/usr/lib/*/lapack/liblapack.so.3'
+  need libblas-test compgen -G '/usr/lib/*/blas/xblat1d'
+  need libblas64-test compgen -G '/usr/lib/*/blas64/xblat1d'
   need python3-clang-19 /usr/bin/python3 -c 'import clang.cindex'
   need qemu-user has qemu-aarch64
   need libstdc++-12-dev-arm64-cross test -d /usr/aarch64-linux-gnu/include/c++

@@ -20,13 +20,16 @@ else()
   set_tests_properties(interfaces.blas_host PROPERTIES SKIP_RETURN_CODE 77 LABELS needs-compiler)
 endif()
 
+if(SPANWISE_TARGET_CPU AND NOT SPANWISE_SANITIZER)  # No preset changes the routines.
+  add_subdirectory(blas)
+endif()
+
 if(SPANWISE_TERNARY)
   set(ternary $<TARGET_FILE:spanwise_ternary>)
 endif()
 add_test(NAME interfaces.exports
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt"
-          $<TARGET_FILE:spanwise_core> $<TARGET_FILE:spanwise_blas> $<TARGET_FILE:spanwise_sgemm_bi>
-          ${ternary})
+          $<TARGET_FILE:spanwise_core> $<TARGET_FILE:spanwise_sgemm_bi> ${ternary})
 
 if(SPANWISE_SANITIZER)
   spanwise_skip_test(interfaces.numpy "Python cannot preload a sanitized library")

@@ -89,6 +89,8 @@ done
 refused 'compatible with requested version "99"' core_only c -DVERSION=99
 refused "no component 'nothing'" core_only c -DVERSION= -DCOMPONENTS=nothing
 if [ "$target" = cpu ]; then
+  # shellcheck source=tests/package/check_find_blas.sh
+  . "$here/check_find_blas.sh"
   quietly core_only cpp -DALSO=spanwise::spanwise "-DSOURCE=$root/examples/jacobi.cpp"
   quietly cmake --build core_cpp
   OMP_NUM_THREADS=2 core_cpp/product
