@@ -24,8 +24,19 @@ struct avx2 {
     return _mm256_or_ps(_mm256_maskload_ps(static_cast<const float*>(from), first(words)),
                         _mm256_castsi256_ps(~first(words)));
   }
+  /// In pieces, since AMD's masked store takes longer than all three.
   SPANWISE_SIMD_INLINE void store_words(void* to, int words, __m256 values) {
-    _mm256_maskstore_ps(static_cast<float*>(to), first(words), values);
+    auto* next = static_cast<float*>(to);
+    __m128 rest = _mm256_castps256_ps128(values);
+    if ((words & 4) != 0) {
+      _mm_storeu_ps(next, rest);
+      next += 4, rest = _mm256_extractf128_ps(values, 1);
+    }
+    if ((words & 2) != 0) {
+      std::memcpy(next, &rest, 8);
+      next += 2, rest = _mm_movehl_ps(rest, rest);
+    }
+    if ((words & 1) != 0) std::memcpy(next, &rest, 4);
   }
   SPANWISE_SIMD_INLINE __m256 load_where(__m256 mask, const void* from) {
     return _mm256_maskload_ps(static_cast<const float*>(from), _mm256_castps_si256(mask));

@@ -80,7 +80,7 @@ inline constexpr std::int64_t panel_lines = 64;
 inline constexpr std::int64_t sum_block_bytes = 64;
 
 /// The bytes of a column that `add_column_products` takes at most.
-inline constexpr std::int64_t column_block_bytes = 8192;
+inline constexpr std::int64_t column_block_bytes = 32 << 10;
 
 /// Its workspace, for each byte of a column that it is given.
 template <class T>

@@ -34,8 +34,6 @@ class column_loops {
   /// Sums in registers. A complex vector has two: times x's real part, and its imaginary part.
   static constexpr int held = 8;
   static constexpr std::int64_t strip = held / parts * lanes;
-  /// As many columns as the prefetchers follow at once.
-  static constexpr std::int64_t streams = 8;
 
   /// Its stride counts reals.
   struct segment {
@@ -63,6 +61,8 @@ class column_loops {
                                                    1, 9, 5, 13, 3, 11, 7, 15};
     // Lanes with no column would add +0.
     const auto used = std::bit_ceil(static_cast<unsigned>(std::min(given.columns, chains)));
+    // Columns that are read together. On a Zen 3, memory delivers six long ones faster than eight.
+    const std::int64_t streams = length * sizeof(Real) > 4096 ? 6 : 8;
     const std::int64_t level = length * parts;
     for (unsigned turn = 0; turn < used; ++turn) {
       const int merges = std::countr_one(turn);

@@ -87,12 +87,15 @@ class complex_tile {
     const auto flipped = ops::signs(true, false);
     for (std::int64_t i = 0; i < rows; ++i, totals += 2 * tile_columns) {
       for (std::int64_t j = 0; j < columns; j += ops::count) {
+        const std::int64_t length = 2 * (columns - j);
         // As in the real tile, adding +0 last stands for starting from it.
-        const vector crossed = ops::template exchange<1>(ops::load(totals + tile_columns + 2 * j));
-        const vector total = (ops::load(totals + 2 * j) + Real{0}) + ops::negate(flipped, crossed);
+        const vector crossed =
+            ops::template exchange<1>(ops::load(totals + tile_columns + 2 * j, 1, length));
+        const vector total =
+            (ops::load(totals + 2 * j, 1, length) + Real{0}) + ops::negate(flipped, crossed);
         number* const out = c.data + i * c.row_stride + j * c.column_stride;
         if (c.column_stride == 1) {
-          ops::finish(ending, total, as_parts(out), 2 * (columns - j));
+          ops::finish(ending, total, as_parts(out), length);
           continue;
         }
         SPANWISE_SCALAR_LOOP

@@ -30,7 +30,7 @@ class element_loops {
                 ? Isa::fma(ops::imaginary_parts(z), turned, Isa::fma(ops::real_parts(z), plain, t))
                 : ops::multiply_add(factor, z, t));
     }
-    SPANWISE_SCALAR_LOOP
+#pragma GCC unroll 2
     for (std::int64_t i = whole; i < n; ++i)
       y[i] = Swapped ? multiply_add(x[i], s, y[i]) : multiply_add(s, x[i], y[i]);
   }

@@ -4,7 +4,6 @@
 #include "native/blas/cpu/gemm.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include <spanwise/detail/contract/ieee_mode.hpp>
@@ -48,8 +47,7 @@ class block_multiplier {
     rows_ = end_row - first_row;
     columns_ = end_column - first_column;
     if (rows_ <= 0 || columns_ <= 0) return;
-    const std::int64_t panels = divide_up(columns_, tile_columns_);
-    last_panel_ = panels - 1;
+    last_panel_ = whole(columns_ - 1, tile_columns_);
     last_panel_columns_ = columns_ - last_panel_ * tile_columns_;
 
     if (problem_.k == 0) return finish_without_product();
@@ -88,8 +86,9 @@ class block_multiplier {
     for (std::int64_t strip = 0; strip < rows_; strip += strip_rows) {
       const std::int64_t rows = std::min(strip_rows, rows_ - strip);
       const matrix_window<const Real> a = prepare_a(now, strip, rows);
-      for (std::int64_t i = 0; i < rows; i += tile_rows) {
-        multiply_tile_row(now, strip + i, a.data + i * a.row_stride, a.row_stride, b);
+      for (std::int64_t panel = 0; panel <= last_panel_; panel += plan_.cached_panels) {
+        for (std::int64_t i = 0; i < rows; i += tile_rows)
+          multiply_tile_row(now, strip + i, panel, a.data + i * a.row_stride, a.row_stride, b);
       }
     }
   }
@@ -124,16 +123,17 @@ class block_multiplier {
     panels.last = panels.whole;
     panels.last.data += last_panel_ * panels.whole.panel_stride;
     // Tiles load whole vectors, which must not reach past the end of B's rows.
-    if (!plan_.packs_b && columns_ % lanes_ != 0) panels.last = pack(last_panel_ * tile_columns_);
+    if (!plan_.packs_b && (columns_ & (lanes_ - 1)) != 0)
+      panels.last = pack(last_panel_ * tile_columns_);
     return panels;
   }
 
-  void multiply_tile_row(const pass& now, std::int64_t row, const Real* a,
+  void multiply_tile_row(const pass& now, std::int64_t row, std::int64_t start, const Real* a,
                          std::int64_t a_row_stride, const b_panels& b) {
     const std::int64_t rows = std::min<std::int64_t>(tile_rows, rows_ - row);
     const auto& multiply = kernels_.multiply[rows - 1];
     auto* const multiply_whole = multiply[kernels_for(plan_.instructions).tile_vectors - 1];
-    auto* const multiply_last = multiply[divide_up(last_panel_columns_, lanes_) - 1];
+    auto* const multiply_last = multiply[whole(last_panel_columns_ - 1, lanes_)];
     const std::int64_t tile_size = rows * tile_columns_;
     // The first segment's sums are the totals so far.
     Real* const totals = workspace_ + plan_.layout.totals;
@@ -142,7 +142,8 @@ class block_multiplier {
     const T alpha = scalar(problem_.alpha, problem_.alpha_imaginary);
 
     const auto [first_panel, end_panel] = written_panels(row, rows);
-    for (std::int64_t panel = first_panel; panel < end_panel; ++panel) {
+    const std::int64_t end = std::min(end_panel, start + plan_.cached_panels);
+    for (std::int64_t panel = std::max(first_panel, start); panel < end; ++panel) {
       const std::int64_t tile = row * (last_panel_ + 1) * tile_columns_ + panel * tile_size;
       const Real* from = now.starts_segment ? nullptr : sums + tile;
       Real* to = now.is_last ? last_sums : sums + tile;
@@ -164,9 +165,9 @@ class block_multiplier {
   std::pair<std::int64_t, std::int64_t> written_panels(std::int64_t row, std::int64_t rows) const {
     const std::int64_t diagonal = first_row_ + row - first_column_;
     if (problem_.written == matrix_part::lower)
-      return {0, std::min(divide_up(diagonal + rows, tile_columns_), last_panel_ + 1)};
+      return {0, std::min(whole(diagonal + rows - 1, tile_columns_), last_panel_) + 1};
     if (problem_.written == matrix_part::upper && diagonal > 0)
-      return {diagonal / tile_columns_, last_panel_ + 1};
+      return {whole(diagonal, tile_columns_), last_panel_ + 1};
     return {0, last_panel_ + 1};
   }
 
@@ -204,17 +205,12 @@ class block_multiplier {
     if (problem_.written == matrix_part::whole || (is_lower ? j + columns <= i : i + rows <= j))
       return write(totals, i, j, rows, columns, alpha);
 
-    // The diagonal crosses the tile, so each row writes its own columns. Quiet NaN follows them.
+    // The diagonal crosses the tile, so each row writes its own columns.
     for (std::int64_t own = 0; own < rows; own += parts) {
       const std::int64_t first = is_lower ? 0 : std::max<std::int64_t>(i + own - j, 0);
       const std::int64_t end = is_lower ? std::min(i + own + parts - j, columns) : columns;
-      if (first >= end) continue;
-      alignas(max_vector_bytes) Real kept[max_tile_size / tile_rows * parts];
-      std::fill_n(kept, parts * tile_columns_, std::numeric_limits<Real>::quiet_NaN());
-      for (std::int64_t part = 0; part < parts; ++part)
-        std::copy_n(totals + (own + part) * tile_columns_ + first, end - first,
-                    kept + part * tile_columns_);
-      write(kept, i + own, j + first, parts, end - first, alpha);
+      if (first < end)
+        write(totals + own * tile_columns_ + first, i + own, j + first, parts, end - first, alpha);
     }
   }
 

@@ -35,7 +35,8 @@ struct gemm_plan {
   bool transposes;     ///< Computes C' = B' A'. The fields below then describe that product.
   bool packs_a, packs_b;
   std::int64_t blocks, block_rows, block_columns;
-  std::int64_t depth;  ///< Values of k in one pass over a block.
+  std::int64_t depth;          ///< Values of k in one pass over a block.
+  std::int64_t cached_panels;  ///< Of B, which a strip of A finishes with before it takes more.
   workspace_layout layout;
   std::size_t workspace_bytes;  ///< For each thread. A multiple of the alignment.
 };

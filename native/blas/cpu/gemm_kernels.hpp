@@ -1,6 +1,7 @@
 // What the CPU GEMM needs from an instruction set, and what its planner and its loops agree on.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include <spanwise/detail/contract/complex_number.hpp>
@@ -96,13 +97,18 @@ inline const gemm_kernel_set& kernels_for([[maybe_unused]] instruction_set set) 
 constexpr std::int64_t divide_up(std::int64_t value, std::int64_t step) {
   return (value + step - 1) / step;
 }
+/// `value / power_of_two`, where a division would show in a small product.
+constexpr std::int64_t whole(std::int64_t value, std::int64_t power_of_two) {
+  return value >> std::countr_zero(static_cast<std::uint64_t>(power_of_two));
+}
 constexpr std::int64_t round_up(std::int64_t value, std::int64_t step) {
   return divide_up(value, step) * step;
 }
 
 /// Whole vectors, and an odd number of cache lines so that a tile's rows fall in different sets.
 constexpr std::int64_t packed_a_row_stride(std::int64_t depth, std::int64_t real_bytes) {
-  return (divide_up(depth * real_bytes, max_vector_bytes) | 1) * max_vector_bytes / real_bytes;
+  return (divide_up(depth * real_bytes, max_vector_bytes) | 1) *
+         whole(max_vector_bytes, real_bytes);
 }
 
 }  // namespace spanwise::detail::cpu

@@ -29,6 +29,9 @@ constexpr std::int64_t max_streaming_rows = 18;
 constexpr std::int64_t streaming_sums_bytes = 128 << 10;
 /// Rows that share one packing of B.
 constexpr std::int64_t max_block_rows = 1056;
+/// The least of B that shares one packing of A. On a Zen 3, with 512 KiB of L2 cache, products
+/// of 1024^3 are a tenth faster with this than with half of that cache.
+constexpr std::int64_t min_packed_b_bytes = 1 << 20;
 /// A B that spans no more than this is read where it lies.
 constexpr std::int64_t max_direct_b_bytes = 48 << 10;
 /// Waking a thread costs about as much as this many vector fmas.
@@ -52,6 +55,7 @@ bool should_transpose(const gemm_problem& problem, std::int64_t lanes) {
 /// The largest multiple of `step` that cuts `extent` evenly into the fewest pieces of about
 /// `limit`.
 std::int64_t even_piece(std::int64_t extent, std::int64_t limit, std::int64_t step) {
+  if (extent <= step) return step;
   return round_up(extent <= limit ? extent : divide_up(extent, divide_up(extent, limit)), step);
 }
 
@@ -77,7 +81,8 @@ void choose_blocks(gemm_plan& plan, const blas_product& problem, const tile_shap
   plan.packs_b = b_needs_changes || !b_has_rows || !(b_is_small || streams_b);
 
   std::int64_t depth = packed_depth;
-  std::int64_t columns = l2_cache_bytes / 2 / (depth * tile.real_bytes);
+  std::int64_t columns =
+      whole(std::max(l2_cache_bytes / 2, min_packed_b_bytes) / packed_depth, tile.real_bytes);
   if (problem.n <= tile.lanes) {
     depth = narrow_depth;
   } else if (streams_b && b_has_rows && problem.n > 4 * tile.columns) {
@@ -89,6 +94,11 @@ void choose_blocks(gemm_plan& plan, const blas_product& problem, const tile_shap
   }
   plan.depth = even_piece(std::clamp<std::int64_t>(problem.k, 1, gemm_segment_length), depth,
                           std::min(depth, tile.lanes));
+  plan.cached_panels =
+      depth != packed_depth
+          ? INT_MAX
+          : std::max<std::int64_t>(
+                whole(l2_cache_bytes / 4 / packed_depth, tile.columns * tile.real_bytes), 1);
   plan.block_rows = even_piece(problem.m, max_block_rows, tile_rows);
   plan.block_columns = even_piece(problem.n, std::max(columns, tile.lanes),
                                   columns > tile.lanes ? tile.columns : tile.lanes);
@@ -99,12 +109,16 @@ int useful_threads(const gemm_problem& problem, const tile_shape& tile) {
   __extension__ using wide = __int128;
   // Reading a vector of B from memory takes at least as long as a tile's fmas on it.
   const wide fmas = wide{problem.batches} * std::max<std::int64_t>(problem.m, tile_rows) *
-                    divide_up(problem.n, tile.lanes) * (problem.k + 4);
+                    (whole(problem.n - 1, tile.lanes) + 1) * (problem.k + 4);
   return static_cast<int>(std::clamp<wide>(fmas / min_fmas_per_thread, 1, INT_MAX));
 }
 
 /// Shrinks the blocks until every thread has nearly the same number of them.
 void share_among_threads(gemm_plan& plan, const blas_product& problem, const tile_shape& tile) {
+  plan.blocks = 1;
+  if (plan.threads == 1 && problem.batches == 1 && problem.m <= plan.block_rows &&
+      problem.n <= plan.block_columns)
+    return;
   const bool is_uneven = problem.written != matrix_part::whole && plan.threads > 1;
   const std::int64_t least_blocks = is_uneven ? blocks_per_thread_in_triangle * plan.threads : 1;
   for (;;) {
@@ -133,10 +147,10 @@ workspace_layout lay_out_workspace(const gemm_plan& plan, std::int64_t k, const 
   workspace_layout layout{};
   const auto take = [&](std::int64_t count) {
     const std::int64_t offset = layout.size;
-    layout.size += round_up(count, std::int64_t{workspace_alignment} / tile.real_bytes);
+    layout.size += round_up(count, workspace_alignment / sizeof(float));
     return offset;
   };
-  const std::int64_t padded_columns = round_up(plan.block_columns, tile.columns);
+  const std::int64_t padded_columns = (plan.block_columns + tile.columns - 1) & -tile.columns;
   const std::int64_t sums = plan.block_rows * padded_columns;
   const std::int64_t packed_rows = plan.packs_a ? std::min(strip_rows, plan.block_rows) : 0;
   layout.packed_a = take(packed_rows * packed_a_row_stride(plan.depth, tile.real_bytes));
@@ -160,7 +174,7 @@ std::int64_t l2_cache_bytes() {
 gemm_plan plan_gemm(const blas_product& problem, const cpu_traits& cpu) {
   const gemm_kernel_set& kernels = kernels_for(cpu.instructions);
   const std::int64_t real_bytes = size_of(arithmetic_type_of(problem.input));
-  const std::int64_t lanes = kernels.vector_bytes / real_bytes;
+  const std::int64_t lanes = whole(kernels.vector_bytes, real_bytes);
   const tile_shape tile{real_bytes, lanes, lanes * kernels.tile_vectors};
 
   gemm_plan plan{};

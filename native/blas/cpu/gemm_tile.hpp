@@ -159,7 +159,7 @@ class tile_kernels {
       for (std::int64_t j = 0; j < columns; j += lanes) {
         T* out = static_cast<T*>(c.data) + i * c.row_stride + j * stride;
         // The contract's total starts as +0. Adding that last has the same effect: -0 becomes +0.
-        vector t = (ops::load(totals + i * tile_columns + j) + Real{0}) * alpha;
+        vector t = (ops::load(totals + i * tile_columns + j, 1, columns - j) + Real{0}) * alpha;
         if (beta != 0) t = Isa::fma(ops::broadcast(beta), ops::load(out, stride, columns - j), t);
         if (bias.data != nullptr) {
           t += bias.column_stride == 0 ? ops::broadcast(bias.data[i])
@@ -173,6 +173,7 @@ class tile_kernels {
 
 template <class Isa>
 constexpr gemm_kernel_set make_kernel_set(const char* packed_name, const char* direct_name) {
+  static_assert(std::has_single_bit(unsigned{Isa::tile_vectors}));
   static_assert(Isa::vector_bytes <= max_vector_bytes && Isa::tile_vectors <= max_tile_vectors);
   return {packed_name,
           direct_name,

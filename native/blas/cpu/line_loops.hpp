@@ -17,7 +17,7 @@ class line_loops {
     const Real* const x = as_parts(numbers);
     const std::int64_t length = n * parts;
     mask in_tail[width];
-    for (int v = 0; v < width; ++v) in_tail[v] = ops::between(0, length % block - v * lanes);
+    for (int v = 0; v < width; ++v) in_tail[v] = ops::before(length % block - v * lanes);
     for (std::int64_t row = 0; row < m; row += group) {
       // A short group repeats its last row.
       const Real* rows[group];
@@ -179,38 +179,56 @@ class line_loops {
     offset *= parts;
 
     line_sums sums[group] = {};
-    for (std::int64_t i = first & -block; i < end; i += block) {
-      for (; i >= common_first && i + block <= common_end; i += block) {
+    for (std::int64_t i = first & -block; i < end;) {
+      // Masks count from `base`, and only so far that a lane can hold the count.
+      constexpr std::int64_t reach = 1 << 30;
+      const std::int64_t base = i, stop = std::min(end, base + reach);
+      mask firsts[group], ends[group];
+#pragma GCC unroll 4
+      for (int g = 0; g < group; ++g) {
+        firsts[g] = mask{} + static_cast<ops::word>(
+                                 std::clamp(lines[g].first * parts - base, -reach, reach));
+        ends[g] =
+            mask{} + static_cast<ops::word>(std::clamp(lines[g].end * parts - base, -reach, reach));
+      }
+      while (i < stop) {
+        if (i >= common_first && i + block <= common_end) {
+          for (; i + block <= common_end; i += block) {
+#pragma GCC unroll 4
+            for (int v = 0; v < width; ++v) {
+              const std::int64_t at = i + v * lanes;
+              vector own = Across ? ops::load(t + (at - offset)) : vector{};
+              const vector other = Along ? ops::load(x + at) : vector{};
+#pragma GCC unroll 4
+              for (int g = 0; g < group; ++g) {
+                const vector values = ops::load(from[g] + at);
+                if constexpr (Across) own = ops::multiply_add(factors[g], values, own);
+                if constexpr (Along) add(sums[g], v, values, other);
+              }
+              if constexpr (Across) ops::store(t + (at - offset), own);
+            }
+          }
+          continue;
+        }
 #pragma GCC unroll 4
         for (int v = 0; v < width; ++v) {
           const std::int64_t at = i + v * lanes;
+          if (at >= end || at + lanes <= first) continue;
           vector own = Across ? ops::load(t + (at - offset)) : vector{};
           const vector other = Along ? ops::load(x + at) : vector{};
+          const mask here = ops::positions(at - base);
 #pragma GCC unroll 4
           for (int g = 0; g < group; ++g) {
-            const vector values = ops::load(from[g] + at);
-            if constexpr (Across) own = ops::multiply_add(factors[g], values, own);
-            if constexpr (Along) add(sums[g], v, values, other);
+            const mask inside = (here >= firsts[g]) & (here < ends[g]);
+            const vector values = ops::load_where(inside, from[g] + at);
+            if constexpr (Across)
+              own = inside ? ops::multiply_add(factors[g], ops::nan_outside(inside, values), own)
+                           : own;
+            if constexpr (Along) add(sums[g], v, values, inside ? other : vector{});
           }
           if constexpr (Across) ops::store(t + (at - offset), own);
         }
-      }
-#pragma GCC unroll 4
-      for (int v = 0; v < width; ++v) {
-        const std::int64_t at = i + v * lanes;
-        if (at >= end || at + lanes <= first) continue;
-        vector own = Across ? ops::load(t + (at - offset)) : vector{};
-        const vector other = Along ? ops::load(x + at) : vector{};
-#pragma GCC unroll 4
-        for (int g = 0; g < group; ++g) {
-          const mask inside = ops::between(lines[g].first * parts - at, lines[g].end * parts - at);
-          const vector values = ops::load_where(inside, from[g] + at);
-          if constexpr (Across)
-            own =
-                inside ? ops::multiply_add(factors[g], ops::nan_outside(inside, values), own) : own;
-          if constexpr (Along) add(sums[g], v, values, inside ? other : vector{});
-        }
-        if constexpr (Across) ops::store(t + (at - offset), own);
+        i += block;
       }
     }
     if constexpr (Along) {

@@ -20,11 +20,14 @@ struct simd_numbers : simd<Isa, part_t<T>> {
   static constexpr std::int64_t lanes = reals::lanes, parts = part_count<T>;
   static constexpr std::int64_t count = lanes / parts;  ///< Numbers in a vector.
 
-  /// The lanes from `first` up to `end`, which may lie outside the vector.
-  SPANWISE_SIMD_INLINE mask between(std::int64_t first, std::int64_t end) {
-    const mask own = numbered(all_lanes{});
-    return (own >= static_cast<word>(std::clamp<std::int64_t>(first, 0, lanes))) &
-           (own < static_cast<word>(std::clamp<std::int64_t>(end, 0, lanes)));
+  /// Counts the lanes from `first`.
+  SPANWISE_SIMD_INLINE mask positions(std::int64_t first) {
+    return numbered(all_lanes{}) + static_cast<word>(first);
+  }
+
+  /// The first `length` lanes, which may be none or all.
+  SPANWISE_SIMD_INLINE mask before(std::int64_t length) {
+    return positions(0) < static_cast<word>(std::clamp<std::int64_t>(length, 0, lanes));
   }
 
   /// The other lanes are +0, and their memory is not touched.

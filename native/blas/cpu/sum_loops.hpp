@@ -35,7 +35,7 @@ class sum_loops {
       for (int v = 0; v < chains; ++v) raise(best[v], size(ops::load(x + i + v * lanes)));
     }
     for (; i < n * parts; i += lanes)
-      raise(best[0], size(ops::load_where(ops::between(0, n * parts - i), x + i)));
+      raise(best[0], size(ops::load_where(ops::before(n * parts - i), x + i)));
     for (int v = 1; v < chains; ++v) raise(best[0], best[v]);
     Real result = 0;
     for (int lane = 0; lane < lanes; ++lane)
@@ -78,45 +78,69 @@ class sum_loops {
     constexpr int width = round / lanes;
     // As many of a round's vectors as have room for their sums in registers.
     constexpr int group = std::min(width, Term::count == 1 ? 8 : Term::count == 2 ? 4 : 2);
+    constexpr int held = group * Term::count;
     const std::int64_t length = n * parts, run = divide_up(n, 256) * round;
 
-    vector runs[8][Term::count][width];
+    // The fold's first step adds run r + 4 to run r, so four are kept.
+    vector runs[4][Term::count][width];
     int used = 0;
     for (std::int64_t first = 0; first < length || used == 0; first += run, ++used) {
       const std::int64_t end = std::min(first + run, length);
+      std::int64_t ahead = end;
+      auto& kept = runs[used % 4];
 #pragma GCC unroll 1
       for (int start = 0; start < width; start += group) {
         vector sums[group][Term::count] = {};
         std::int64_t i = first + start * lanes;
-        for (; i + group * lanes <= end; i += round) {
+#pragma GCC unroll 1
+        for (; i + group * lanes <= end; i += round, ahead += group * lanes) {
 #pragma GCC unroll 8
-          for (int v = 0; v < group; ++v)
-            Term::add(ops::load(x + i + v * lanes), ops::load(y + i + v * lanes), sums[v]);
+          for (int v = 0; v < group; ++v) {
+            const std::int64_t at = i + v * lanes;
+            // The prefetchers do not follow a run that is read in several passes.
+            if (group < width && v * lanes * sizeof(Real) % 64 == 0) {
+              __builtin_prefetch(x + ahead + v * lanes);
+              if constexpr (Term::count == 2) __builtin_prefetch(y + ahead + v * lanes);
+            }
+            Term::add(ops::load(x + at), ops::load(y + at), sums[v]);
+          }
         }
 #pragma GCC unroll 8
         for (int v = 0; v < group; ++v, i += lanes) {
           if (i >= end) break;
-          const auto inside = ops::between(0, end - i);
+          const auto inside = ops::before(end - i);
           Term::add(ops::load_where(inside, x + i), ops::load_where(inside, y + i), sums[v]);
         }
+        if (used >= 4) {
 #pragma GCC unroll 8
-        for (int s = 0; s < group * Term::count; ++s)
-          runs[used][s % Term::count][start + s / Term::count] =
-              sums[s / Term::count][s % Term::count];
+          for (int s = 0; s < held; ++s)
+            sums[s % group][s / group] += kept[s / group][start + s % group];
+        }
+#pragma GCC unroll 8
+        for (int s = 0; s < held; ++s)
+          kept[s / group][start + s % group] = sums[s % group][s / group];
       }
     }
 
-    // An unused run would add +0, which changes nothing.
-    for (int half = 4; half > 0 && used > 1; used = std::min(used, half), half /= 2) {
-      for (int r = 0; r + half < used; ++r) {
-#pragma GCC unroll 16
-        for (int s = 0; s < Term::count * width; ++s)
-          runs[r][s / width][s % width] += runs[r + half][s / width][s % width];
-      }
-    }
     several_sums<Real, Term::count * parts> total;
+#pragma GCC unroll 3
     for (int s = 0; s < Term::count; ++s) {
-      const vector folded = ops::fold(ops::template fold_vectors<width>(runs[0][s]));
+      // An unused run would add +0, which changes nothing.
+      vector all[width];
+#pragma GCC unroll 32
+      for (int v = 0; v < width; ++v) all[v] = runs[0][s][v];
+      if (used > 2) {
+#pragma GCC unroll 32
+        for (int v = 0; v < width; ++v) all[v] += runs[2][s][v];
+      }
+      if (used > 3) {
+#pragma GCC unroll 32
+        for (int v = 0; v < width; ++v) all[v] += runs[1][s][v] + runs[3][s][v];
+      } else if (used > 1) {
+#pragma GCC unroll 32
+        for (int v = 0; v < width; ++v) all[v] += runs[1][s][v];
+      }
+      const vector folded = ops::fold(ops::template fold_vectors<width>(all));
       for (int part = 0; part < parts; ++part) total.values[s * parts + part] = folded[part];
     }
     return total;

@@ -11,10 +11,9 @@ constexpr index shortest_tile = 2048, most_tiles = 4096, tile_lanes = 256;
 
 /// `sum_tile(first, count, spare)` has room for `spare_vectors` copies of its items, of type `T`.
 template <class T, class SumTile>
-auto sum_tiles(index n, int vectors, int spare_vectors, const SumTile& sum_tile) {
+[[gnu::noinline]] auto sum_many_tiles(index n, int vectors, int spare_vectors,
+                                      const SumTile& sum_tile) {
   using sums = decltype(sum_tile(n, n, static_cast<T*>(nullptr)));
-  if (n <= shortest_tile && spare_vectors == 0) return sum_tile(0, n, nullptr);
-
   const index tile = shortest_tile * cpu::divide_up(n, shortest_tile * most_tiles);
   const index tiles = cpu::divide_up(n, tile);
   const buffer_of<sums> partials(tiles);
@@ -32,6 +31,13 @@ auto sum_tiles(index n, int vectors, int spare_vectors, const SumTile& sum_tile)
     used = std::min(used, half);
   }
   return partials[0];
+}
+
+template <class T, class SumTile>
+auto sum_tiles(index n, int vectors, int spare_vectors, const SumTile& sum_tile) {
+  if (n > shortest_tile) return sum_many_tiles<T>(n, vectors, spare_vectors, sum_tile);
+  const buffer_of<T> spare(n * spare_vectors);
+  return sum_tile(0, n, spare.data());
 }
 
 template <class T>

@@ -50,7 +50,15 @@ void copy_elements(index n, strided_vector<const std::type_identity_t<T>> from,
 template <class T>
 const T* contiguous(index n, strided_vector<const std::type_identity_t<T>> x, T* spare) {
   if (x.step == 1) return x.data;
-  copy_elements<T>(n, x, {spare, 1});
+  // Several elements a store, as the stores would set the pace.
+  constexpr index together = 32 / sizeof(T);
+  index i = 0;
+  for (; i + together <= n; i += together) {
+    T some[together];
+    for (index j = 0; j < together; ++j) some[j] = x[i + j];
+    std::memcpy(spare + i, some, sizeof some);
+  }
+  for (; i < n; ++i) spare[i] = x[i];
   return spare;
 }
 
