@@ -1,5 +1,5 @@
 // What the BLAS routines other than GEMM need from an instruction set. Each kernel runs on one
-// thread, in an order that docs/numerics.md gives. Sizes and steps count elements.
+// thread, in an order that docs/reference/numerics.md gives. Sizes and steps count elements.
 #pragma once
 
 #include <algorithm>

@@ -2,7 +2,8 @@
 //
 // C is cut into blocks, and one thread computes a block from start to finish, so threads never wait
 // for each other. Vector lanes hold different elements of C, never parts of one sum: each element
-// sees exactly the operations of docs/numerics.md, whatever the plan. The threads are the caller's.
+// sees exactly the operations of docs/reference/numerics.md, whatever the plan. The threads are the
+// caller's.
 //
 // A complex product is a real one with twice the rows and twice the columns: a row of A for each
 // part, and a column of B for each part. Plans count those real rows and columns.

@@ -1,5 +1,5 @@
 // The routines, each written once for the four types and for every storage form. They are called in
-// `ieee_mode`, and docs/numerics.md gives their orders of operations.
+// `ieee_mode`, and docs/reference/numerics.md gives their orders of operations.
 #pragma once
 
 #include "src/interfaces/blas/arguments.hpp"

@@ -1,5 +1,5 @@
 // What fixes the bits of the BLAS routines, for the BLAS library and the queues alike.
-// docs/numerics.md gives the orders in full.
+// docs/reference/numerics.md gives the orders in full.
 #pragma once
 
 #include <bit>
