@@ -8,6 +8,11 @@ add_library(spanwise_bench SHARED)
 target_link_libraries(spanwise_bench PUBLIC spanwise::core)
 set_target_properties(spanwise_bench PROPERTIES LINKER_LANGUAGE CXX)
 
+# The group Blas opens the BLAS library, which lies beside libspanwise.
+target_link_libraries(spanwise_bench PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(spanwise_bench spanwise_blas)
+add_compile_definitions(BENCH_BLAS_LIBRARY="$<TARGET_SONAME_FILE_NAME:spanwise_blas>")
+
 # spanwise_add_bench_part(NAME SOURCES... [LIBRARIES...] [OPTIONS...])
 function(spanwise_add_bench_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;LIBRARIES;OPTIONS")

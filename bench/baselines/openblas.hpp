@@ -10,7 +10,7 @@ namespace bench::host {
 inline constexpr baseline_variant vendor{.name = "Vendor",
                                          .runs_on = site::host,
                                          .space = host_space,
-                                         .has_own_threads = true,
+                                         .threads = thread_pool::vendor,
                                          .path = openblas_get_config};
 
 }  // namespace bench::host

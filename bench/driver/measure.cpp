@@ -25,8 +25,7 @@ constexpr double sampling_seconds = 0.3;
 constexpr std::chrono::milliseconds settling_time{120};
 
 // Idle threads spin for a while, and slow down another pool on the same cores. This is the pool
-// that ran last: OpenMP's or a library's own. It is global because the spinning outlasts a job.
-enum class thread_pool { openmp, own, both };
+// that ran last. It is global because the spinning outlasts a job.
 thread_pool spinning = thread_pool::openmp;
 
 // One contender during one pass.
@@ -55,7 +54,7 @@ class runner {
   void verify_one_rep() {
     trial_.data->reset();
     seconds_per_rep_ = time(1);
-    if (record_.method->has_own_threads) spinning = thread_pool::both;
+    if (record_.method->threads != thread_pool::openmp) spinning = thread_pool::several;
     compare("after one rep");
   }
 
@@ -100,7 +99,7 @@ class runner {
   /// Waits until the other pool's threads have stopped spinning. It runs untimed reps meanwhile if
   /// it may, because a batch that follows a sleep is slower.
   void take_over_cores(bool may_warm_up) {
-    const auto mine = record_.method->has_own_threads ? thread_pool::own : thread_pool::openmp;
+    const thread_pool mine = record_.method->threads;
     if (std::exchange(spinning, mine) == mine) return;
     if (!may_warm_up) return std::this_thread::sleep_for(settling_time);
     const auto end = std::chrono::steady_clock::now() + settling_time;
@@ -111,7 +110,7 @@ class runner {
 
   double time(index reps) const {
     // Two pools of spinning threads on the same cores would slow each other.
-    if (record_.method->has_own_threads)
+    if (record_.method->threads != thread_pool::openmp)
       omp_pause_resource(omp_pause_soft, omp_get_initial_device());
     const auto start = std::chrono::steady_clock::now();
     index left = reps;

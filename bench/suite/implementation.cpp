@@ -11,8 +11,8 @@ registration add_implementation(implementation added) {
   return {};
 }
 
-registration add_baseline(const char* kernel, const baseline_variant& variant,
-                          rep (*prepare)(pointer_workspace&)) {
+registration add_baseline(const std::string& kernel, const baseline_variant& variant,
+                          const std::function<rep(pointer_workspace&)>& prepare) {
   const auto make_trial = [variant, prepare](const dataset& initial, bool) {
     auto data = std::make_unique<pointer_workspace>(initial, variant.space);
     rep run = prepare(*data);
@@ -22,7 +22,7 @@ registration add_baseline(const char* kernel, const baseline_variant& variant,
                              .variant = variant.name,
                              .runs_on = variant.runs_on,
                              .prepare = make_trial,
-                             .has_own_threads = variant.has_own_threads});
+                             .threads = variant.threads});
 }
 
 std::vector<implementation>& implementations() {

@@ -14,9 +14,9 @@
 namespace bench {
 
 /// Every variant that a build can have, in the order of running and reporting.
-inline constexpr std::array<std::string_view, 8> variant_order{
+inline constexpr std::array<std::string_view, 9> variant_order{
     "Base_Seq", "Base_OpenMP", "Base_OMPTarget", "Base_CUDA",
-    "Base_HIP", "Vendor",      "Spanwise",       "Spanwise_Native"};
+    "Base_HIP", "Vendor",      "Spanwise",       "Spanwise_Native", "Spanwise_BLAS"};
 
 /// Starts one rep. It need not wait for it.
 using rep = std::function<void()>;
@@ -32,6 +32,9 @@ struct trial {
 
 enum class site { host, device, either };
 
+/// Whose threads a variant runs on. `several` is for the driver, which may not know whose ran last.
+enum class thread_pool { openmp, vendor, spanwise_blas, several };
+
 struct implementation {
   std::string kernel;
   std::string variant;
@@ -40,7 +43,7 @@ struct implementation {
   std::function<trial(const dataset&, bool on_device)> prepare;
   std::vector<std::string> features{};  ///< The splits and accesses that it uses.
   bool bitwise = false;                 ///< It must equal the reference exactly.
-  bool has_own_threads = false;         ///< It runs on a thread pool other than OpenMP's.
+  thread_pool threads = thread_pool::openmp;
 
   bool is_spanwise() const { return variant.starts_with("Spanwise"); }
 };
@@ -58,12 +61,12 @@ struct baseline_variant {
   const char* name;
   site runs_on;
   memory_space space;
-  bool has_own_threads = false;
+  thread_pool threads = thread_pool::openmp;
   char* (*path)() = nullptr;  ///< Describes the library's kernels.
 };
 
-registration add_baseline(const char* kernel, const baseline_variant& variant,
-                          rep (*prepare)(pointer_workspace&));
+registration add_baseline(const std::string& kernel, const baseline_variant& variant,
+                          const std::function<rep(pointer_workspace&)>& prepare);
 
 std::vector<implementation>& implementations();
 

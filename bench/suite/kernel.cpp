@@ -13,7 +13,7 @@ namespace {
 // A group that is not listed runs last, and only if it is named.
 constexpr std::string_view group_order[] = {"Basic", "Lcals",     "Polybench", "Stream",
                                             "Apps",  "Algorithm", "Comm",      "Runtime",
-                                            "Gemm",  "Ternary",   "Particles", "Math"};
+                                            "Gemm", "Blas", "Ternary",   "Particles", "Math"};
 constexpr std::string_view last_rajaperf_group = "Comm";
 
 auto rank_of(std::string_view group) { return std::ranges::find(group_order, group) - group_order; }
@@ -48,7 +48,7 @@ registration add_kernel(const char* name, problem (*define)(index), const kernel
       {name, [define](const sizing& asked) { return std::vector{define(asked.size)}; }, traits});
 }
 
-registration add_kernel(const char* name, std::vector<problem> (*problems)(const sizing&),
+registration add_kernel(const std::string& name, const std::function<std::vector<problem>(const sizing&)>& problems,
                         const kernel_traits& traits) {
   return insert({name, problems, traits});
 }

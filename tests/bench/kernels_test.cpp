@@ -168,6 +168,21 @@ TEST_CASE("every Ternary variant is right") {
   CHECK(run.status == success);
 }
 
+// Not as a run of the program, which would wait for each pool's threads to stop spinning.
+TEST_CASE("every Blas variant agrees with the BLAS library at an odd size") {
+  for (const job& work : plan_for({"-k", "Blas", "--size", "4489"}).jobs) {
+    const dataset data(work.definition);
+    const std::vector<expected_values> expected = expected_outputs(work.kernel, data);
+    for (const contender& one : work.contenders) {
+      INFO(work.kernel, " ", one.method->variant, "-", one.tuning);
+      const trial ready = after_one_rep(*one.method, data, one.on_device);
+      ready.data->wait();
+      CHECK(first_mismatch(*ready.data, expected,
+                           one.method->is_spanwise() ? 0 : work.definition.tolerance) == "");
+    }
+  }
+}
+
 TEST_CASE("every GEMM variant is right on odd, long, transposed and batched shapes") {
   const program_run run({"-k", "Gemm", "--checkrun", "--shapes", "3x4099x5:nt", "17x9x33:tn:3"});
   INFO(run.log);

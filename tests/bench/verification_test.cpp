@@ -45,9 +45,9 @@ class own_threads {
  public:
   own_threads(const char* kernel_name, const char* variant)
       : method_(const_cast<implementation&>(host_implementation(kernel_name, variant))) {
-    method_.has_own_threads = true;
+    method_.threads = thread_pool::vendor;
   }
-  ~own_threads() { method_.has_own_threads = false; }
+  ~own_threads() { method_.threads = thread_pool::openmp; }
   own_threads(const own_threads&) = delete;
   own_threads& operator=(const own_threads&) = delete;
 
