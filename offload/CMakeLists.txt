@@ -1,5 +1,6 @@
 add_library(spanwise_portable_kernels OBJECT
-  blas/gemm.cpp blas/vectors.cpp lists/kernels.cpp probe.cpp sort/kernels.cpp)
+  blas/gemm.cpp blas/routines.cpp blas/vectors.cpp lists/kernels.cpp probe.cpp
+  sort/kernels.cpp)
 spanwise_library_settings(spanwise_portable_kernels)
 target_link_libraries(spanwise_portable_kernels PRIVATE spanwise_kernel_flags)
 

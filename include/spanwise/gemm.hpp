@@ -14,16 +14,17 @@ SPANWISE_API bool has_native_gemm(const queue& where);
 /// Computes C = alpha A B + beta C + bias, for A of m x k, B of k x n and C of m x n.
 ///
 /// Each matrix is an array, a part or a host view, in any layout; pass `a.transposed()` for a
-/// transpose. A and B are both double, float, bf16 or f16. C has their type, or float for the
-/// 16-bit ones. If C has rank 3 its first axis counts the batch, and an input of rank 2 serves all
-/// of it.
+/// transpose, and `conjugated(a)` for a complex conjugate. A and B are both double, float, bf16,
+/// f16, `std::complex<double>` or `std::complex<float>`. C has their type, or float for the 16-bit
+/// ones. If C has rank 3 its first axis counts the batch, and an input of rank 2 serves all of it.
 ///
 /// Throws, with C untouched, if the shapes disagree or C overlaps an input.
 template <class A, class B, class C, class Path = detail::default_path>
 void gemm(const queue& where, const A& a, const B& b, C&& c,
           const gemm_options<detail::real_of<A>>& options = {}, Path path = {}) {
-  detail::run_gemm(where, detail::request_gemm({"gemm", "a", "b", "c"}, as_part(a), as_part(b),
-                                               as_part(c), options, path));
+  detail::run_gemm(where, detail::request_gemm({"gemm", "a", "b", "c"}, detail::operand_of(a),
+                                               detail::operand_of(b), as_part(c), options, path,
+                                               detail::is_conjugated<A>, detail::is_conjugated<B>));
 }
 
 /// Returns the kernel that `gemm` would run for the same arguments. It moves no data and runs
@@ -31,8 +32,10 @@ void gemm(const queue& where, const A& a, const B& b, C&& c,
 template <class A, class B, class C, class Path = detail::default_path>
 gemm_choice query_gemm(const queue& where, const A& a, const B& b, C&& c,
                        const gemm_options<detail::real_of<A>>& options = {}, Path path = {}) {
-  return detail::choose_gemm(where, detail::request_gemm({"query_gemm", "a", "b", "c"}, as_part(a),
-                                                         as_part(b), as_part(c), options, path));
+  return detail::choose_gemm(
+      where, detail::request_gemm({"query_gemm", "a", "b", "c"}, detail::operand_of(a),
+                                  detail::operand_of(b), as_part(c), options, path,
+                                  detail::is_conjugated<A>, detail::is_conjugated<B>));
 }
 
 /// Returns a part that shows a batch of rank 3 with each of its matrices transposed. Nothing is
@@ -40,6 +43,15 @@ gemm_choice query_gemm(const queue& where, const A& a, const B& b, C&& c,
 template <class Batch>
 auto each_transposed(Batch&& batch) {
   return detail::swap_matrix_axes(as_part(std::forward<Batch>(batch)));
+}
+
+/// Marks an input of `gemm`, or of a routine of blas.hpp, to be used as its complex conjugate.
+/// Nothing is copied, and real values stay as they are. Cut or transpose the input first:
+/// `conjugated(a.transposed())` is the adjoint of `a`.
+template <class Memory>
+auto conjugated(Memory&& memory) {
+  auto part = as_part(std::forward<Memory>(memory));
+  return detail::conjugate_of<decltype(part)>{std::move(part)};
 }
 
 /// Computes a linear layer, Y = X W + bias, for X of m x k and W of k x n. The matrices are as for

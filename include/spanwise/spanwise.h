@@ -105,7 +105,9 @@ enum {
   SPANWISE_F64 = 0,  /**< The elements are doubles. */
   SPANWISE_F32 = 1,  /**< The elements are floats. */
   SPANWISE_BF16 = 2, /**< The elements are bfloat16. */
-  SPANWISE_F16 = 3   /**< The elements are IEEE binary16. */
+  SPANWISE_F16 = 3,  /**< The elements are IEEE binary16. */
+  SPANWISE_C64 = 7,  /**< The elements are complex: two doubles each, the real part first. */
+  SPANWISE_C32 = 8   /**< The elements are complex: two floats each, the real part first. */
 };
 
 /** This says where an argument's elements are. */
@@ -207,6 +209,20 @@ typedef struct spanwise_gemm_choice {
 spanwise_status spanwise_gemm(const spanwise_queue* queue, double alpha, const spanwise_matrix* a,
                               const spanwise_matrix* b, double beta, const spanwise_matrix* c,
                               const spanwise_gemm_options* options);
+
+/** This is a complex alpha or beta. */
+typedef struct spanwise_complex {
+  double re, im; /**< These are its real and its imaginary part. */
+} spanwise_complex;
+
+/** Does what `spanwise_gemm` does, with a complex alpha and beta. If `conjugate_a` is not 0, A is
+ * used as its complex conjugate, and likewise for B. A complex product has no bias. If the matrices
+ * are real, alpha and beta must be so too. */
+spanwise_status spanwise_complex_gemm(const spanwise_queue* queue, spanwise_complex alpha,
+                                      const spanwise_matrix* a, int32_t conjugate_a,
+                                      const spanwise_matrix* b, int32_t conjugate_b,
+                                      spanwise_complex beta, const spanwise_matrix* c,
+                                      const spanwise_gemm_options* options);
 
 /** Finds the kernel that `spanwise_gemm` would run for the same arguments. It moves no data and
  * runs nothing. */

@@ -4,6 +4,7 @@
 
 #include <spanwise/add_into.hpp>
 #include <spanwise/append.hpp>
+#include <spanwise/blas.hpp>
 #include <spanwise/borrow.hpp>
 #include <spanwise/box_copies.hpp>
 #include <spanwise/coloured.hpp>

@@ -7,7 +7,9 @@
 #define SPANWISE_NATIVE 0
 #endif
 
-#include <spanwise/gemm.hpp>
+#include <complex>
+
+#include <spanwise/blas.hpp>
 
 namespace sw = spanwise;
 
@@ -41,6 +43,25 @@ void layers(const sw::queue& q, input<sw::f16> x, sw::array<sw::f16, 2>& y, inpu
 #else
   sw::linear_forward(q, x, x, y, {.bias = bias});
   sw::linear_backward_dw(q, x, x, dw);
+#endif
+}
+
+void routines(const sw::queue& q, input<std::complex<float>> a,
+              sw::array<std::complex<float>, 2>& c, input<std::complex<float>, 1> x,
+              sw::array<std::complex<float>, 1>& y, [[maybe_unused]] input<float, 1> reals) {
+#if defined(GEMM_COMPLEX_BIAS)  // a complex product has no bias
+  sw::gemm(q, a, a, c, {.bias = x});
+#elif defined(BLAS_MIXED_TYPES)        // arguments must all be double, all float, or all complex
+  sw::gemv(q, a, reals, y);
+#elif defined(BLAS_MATRIX_AS_VECTOR)   // vectors have rank 1, and its matrices rank 2
+  sw::axpy(q, 2, a, y);
+#elif defined(BLAS_CONST_OUTPUT)       // output must not be const
+  sw::trsm(q, sw::triangle::lower, c, a);
+#elif defined(BLAS_CONJUGATED_VECTOR)  // this argument cannot be conjugated
+  sw::gemv(q, a, sw::conjugated(x), y);
+#else
+  sw::gemm(q, sw::conjugated(a), a, c, {.alpha = {0, 1}});
+  sw::gemv(q, sw::conjugated(a), x, y);
 #endif
 }
 

@@ -63,7 +63,7 @@ class c_arguments {
   spanwise_tensor shaped(spanwise_type type, std::vector<std::int64_t> extents,
                          bool is_batch = false) {
     spanwise_tensor made{nullptr,
-                         choose_.rarely() ? choose_.below(9) - 1 : type,
+                         choose_.rarely() ? choose_.below(11) - 1 : type,
                          choose_.usually_32(choose_.below(2)),
                          static_cast<std::int32_t>(extents.size()),
                          {},
@@ -78,8 +78,8 @@ class c_arguments {
     std::vector<std::int64_t> strides(made.strides, made.strides + made.rank);
     if (is_batch ? extents.front() == 1 : extents.back() == 1)
       (is_batch ? strides.front() : strides.back()) = 0;
-    constexpr std::size_t bytes[] = {8, 4, 2, 2, 1, 1, 4};
-    made.data = memory(extents, strides, made.type >= 0 && made.type <= 6 ? bytes[made.type] : 8);
+    constexpr std::size_t bytes[] = {8, 4, 2, 2, 1, 1, 4, 16, 8};
+    made.data = memory(extents, strides, made.type >= 0 && made.type <= 8 ? bytes[made.type] : 8);
     if (choose_.rarely()) made.data = nullptr;
     return made;
   }

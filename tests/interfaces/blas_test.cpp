@@ -19,13 +19,15 @@ void cblas_dgemm(int, int, int, int, int, int, double, const double*, int, const
                  double, double*, int);
 void cblas_sgemm(int, int, int, int, int, int, float, const float*, int, const float*, int, float,
                  float*, int);
+void cblas_zgemm(int, int, int, int, int, int, const void*, const void*, int, const void*, int,
+                 const void*, void*, int);
 }
 
 namespace {
 
 using namespace spanwise::test;
 
-enum { row_major = 101, column_major, no_transpose = 111, transpose };
+enum { row_major = 101, column_major, no_transpose = 111, transpose, adjoint };
 
 std::string last_complaint;
 
@@ -142,6 +144,17 @@ TEST_CASE("a BLAS product that is large enough for a GPU has the CPU's bits") {
   const route on_cpu{cpu, nullptr, has_native_gemm(cpu), false, false};
   CHECK(first_difference(multiply<float>(inputs, false, sgemm_, cblas_sgemm),
                          on_cpu.multiply(inputs)) == "");
+}
+
+TEST_CASE("a complex BLAS product keeps its conjugates, factors and flags on any device") {
+  const double a[] = {1, 2}, b[] = {3, 5}, alpha[] = {0, 1}, beta[] = {2, 1};
+  double c[] = {7, 11};
+  cblas_zgemm(row_major, adjoint, no_transpose, 1, 1, 1, alpha, a, 1, b, 1, beta, c, 1);
+  CHECK(std::vector(c, c + 2) == std::vector<double>{4, 42});
+  const double huge[] = {0, std::numeric_limits<double>::max()};
+  std::feclearexcept(FE_ALL_EXCEPT);
+  cblas_zgemm(row_major, no_transpose, adjoint, 1, 1, 1, alpha, huge, 1, b, 1, beta, c, 1);
+  CHECK(std::fetestexcept(FE_OVERFLOW) != 0);
 }
 
 TEST_CASE("BLAS updates one block of a matrix from two others, as LAPACK does") {

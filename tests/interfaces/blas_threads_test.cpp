@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "src/interfaces/blas/thread_team.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 namespace {
 
@@ -44,10 +44,12 @@ TEST_CASE("each item is done once, whoever else uses the pool") {
     callers.emplace_back([&] {
       for (int count = 0; count < 1500; ++count) {
         std::vector<int> visits(static_cast<std::size_t>(count % 150));
-        thread_team(1 + count % 7)
-            .share(std::ssize(visits), [&](std::int64_t first, std::int64_t end) {
-              for (; first < end; ++first) ++visits[first];
-            });
+        const auto visit = [&](std::int64_t first, std::int64_t end) {
+          for (; first < end; ++first) ++visits[first];
+        };
+        const thread_team team(1 + count % 7);
+        count % 11 < 5 ? team.share(std::ssize(visits), visit)
+                       : team.share_evenly(std::ssize(visits), visit);
         if (std::ranges::count(visits, 1) != std::ssize(visits)) ++wrong;
       }
     });

@@ -44,7 +44,9 @@ constexpr bad_call bad_calls[] = {
     {[](c_call& x) { x.bias.data = nullptr; }, "null pointer"},
     {[](c_call& x) { x.b.data = static_cast<const char*>(x.b.data) + 2; },
      "b->data is 2 bytes past"},
-    {[](c_call& x) { x.a.type = 7; }, "a->type is 7"},
+    {[](c_call& x) { x.a.type = 6; }, "a->type is 6"},
+    {[](c_call& x) { x.a.type = x.b.type = x.c.type = SPANWISE_C32; },
+     "complex product has no bias"},
     {[](c_call& x) { x.b.type = SPANWISE_F16; }, "b is f16"},
     {[](c_call& x) { x.c.type = SPANWISE_BF16; }, "c is bf16"},
     {[](c_call& x) { x.bias.type = SPANWISE_BF16; }, "bias is bf16"},
@@ -67,6 +69,31 @@ constexpr bad_call bad_calls[] = {
 };
 
 }  // namespace
+
+TEST_CASE("spanwise_complex_gemm conjugates each input, and needs only its parts' alignment") {
+  const c_queue q = make_c_queue();
+  alignas(16) double parts[] = {0, 1, 2, 3, 5, 7, 11};
+  const auto at = [&](int first, spanwise_type type = SPANWISE_C64) {
+    return spanwise_row_major(parts + first, type, SPANWISE_HOST, 1, 1, 1);
+  };
+  const spanwise_matrix a = at(1), b = at(3), c = at(5);
+  const auto product = [&](int conjugate_a, int conjugate_b) {
+    parts[5] = 7, parts[6] = 11;
+    REQUIRE(spanwise_complex_gemm(q.get(), {0, 1}, &a, conjugate_a, &b, conjugate_b, {2, 1}, &c,
+                                  nullptr) == SPANWISE_OK);
+    return std::vector{parts[5] - 3, parts[6] - 29};
+  };
+  CHECK(product(0, 0) == std::vector<double>{-11, -7});
+  CHECK(product(1, 0) == std::vector<double>{1, 13});
+  CHECK(product(0, 1) == std::vector<double>{-1, 13});
+  CHECK(product(1, 1) == std::vector<double>{11, -7});
+
+  const spanwise_matrix real = at(1, SPANWISE_F64), out = at(5, SPANWISE_F64);
+  CHECK(spanwise_complex_gemm(q.get(), {1, 0.5}, &real, 0, &real, 0, {0, 0}, &out, nullptr) ==
+        SPANWISE_INVALID_ARGUMENT);
+  CHECK(std::string(spanwise_last_error()).find("alpha has the imaginary part 0.5") !=
+        std::string::npos);
+}
 
 TEST_CASE("spanwise_gemm gives each bad argument its status and value, and writes nothing") {
   const c_queue q = make_c_queue();

@@ -6,6 +6,8 @@ program fortran_test
   type(spanwise_queue) :: queue
   real(real64) :: a(3, 4), b(4, 5), c(3, 5), wide(7, 6), expected(7, 6), column(3)
   real(real32) :: batch(4, 3, 2), products(3, 5, 2), right(5, 4)
+  complex(real64) :: z(4, 3), w(4, 5), zw(3, 5)
+  complex(real32) :: narrow(3, 5)
   integer :: i, stat
 
   a = reshape([(mod(7*i, 11) - 5, i=1, 12)], shape(a))
@@ -33,6 +35,16 @@ program fortran_test
 
   call spanwise_gemm(queue, a(:, :0), b(:0, :), c, beta=2.0_real64)
   call check(all(c == 2*matmul(a, b)), "k = 0")
+
+  z = cmplx(transpose(a), b(:, :3), real64)
+  w = cmplx(b, 1 - 2*b(4:1:-1, :), real64)
+  zw = (1, 2)
+  call spanwise_gemm(queue, z, w, zw, alpha=(2d0, -1d0), beta=(0d0, 1d0), transpose_a=.true., &
+      conjugate_a=.true.)
+  call check(all(zw == (2, -1)*matmul(conjg(transpose(z)), w) + (-2, 1)), "an adjoint's product")
+  call spanwise_gemm(queue, cmplx(transpose(z), kind=real32), cmplx(w, kind=real32), narrow, &
+      conjugate_b=.true.)
+  call check(all(narrow == matmul(transpose(z), conjg(w))), "an f32 complex product")
 
   call spanwise_gemm(queue, a, a, c, stat=stat)
   call check(stat == spanwise_invalid_argument, "the status of a bad shape")

@@ -69,15 +69,20 @@ rep host_call(void* library, call which, pointer_workspace& data) {
     case scal:
       return [=, f = find(named("scal"))] { f(&n, flips[which.is_complex()], out, &step); };
     case gemv:
-      return [=, f = find(named("gemv"))] { f(trans, &n, &n, one, a, &n, x, &step, zero, out, &step); };
+      return [=, f = find(named("gemv"))] {
+        f(trans, &n, &n, one, a, &n, x, &step, zero, out, &step);
+      };
     case gbmv:
       return [=, f = find(named("gbmv"))] {
         f(trans, &n, &n, &reach, &reach, one, a, &diagonals, x, &step, zero, out, &step);
       };
     case symv:
-      return [=, f = find(named("symv", "hemv"))] { f("L", &n, one, a, &n, x, &step, zero, out, &step); };
+      return [=, f = find(named("symv", "hemv"))] {
+        f("L", &n, one, a, &n, x, &step, zero, out, &step);
+      };
     case spmv:
-      return [=, f = find(named("spmv", "hpmv"))] { f("L", &n, one, a, x, &step, zero, out, &step); };
+      return
+          [=, f = find(named("spmv", "hpmv"))] { f("L", &n, one, a, x, &step, zero, out, &step); };
     case trmv:
     case trsv:
       return [=, f = find(named(which.kind == trmv ? "trmv" : "trsv"))] {
@@ -86,9 +91,12 @@ rep host_call(void* library, call which, pointer_workspace& data) {
     case ger:
       return [=, f = find(named("ger", "gerc"))] { f(&n, &n, alpha, x, &step, y, &step, out, &n); };
     case syr2:
-      return [=, f = find(named("syr2", "her2"))] { f("L", &n, alpha, x, &step, y, &step, out, &n); };
+      return
+          [=, f = find(named("syr2", "her2"))] { f("L", &n, alpha, x, &step, y, &step, out, &n); };
     case gemm:
-      return [=, f = find(named("gemm"))] { f("N", "N", &n, &n, &n, one, a, &n, x, &n, zero, out, &n); };
+      return [=, f = find(named("gemm"))] {
+        f("N", "N", &n, &n, &n, one, a, &n, x, &n, zero, out, &n);
+      };
     case symm:
     case hemm:
       return [=, f = find(named(which.kind == symm ? "symm" : "hemm"))] {

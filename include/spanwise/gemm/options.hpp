@@ -23,16 +23,16 @@ enum class gemm_tier {
   tensor,
 };
 
-/// These are the options of `gemm`. `Real` is the type in which the product is computed: double for
-/// double matrices, and float for all others.
+/// These are the options of `gemm`. `Real` is the type in which the product is computed: that of
+/// the matrices, or float if they are bf16 or f16. If it is complex, so may alpha and beta be.
 template <class Real>
 struct gemm_options {
   /// This multiplies A B, after being rounded to `Real`. If it is 0, A and B are not read.
-  double alpha = 1;
+  detail::factor_t<Real> alpha = 1;
   /// This multiplies the old C, after being rounded to `Real`. If it is 0, C is not read.
-  double beta = 0;
+  detail::factor_t<Real> beta = 0;
   /// If given, these n values of `Real` are added to every row. They may be an array, a part or a
-  /// host container.
+  /// host container. A complex product has no bias.
   detail::optional_bias<Real> bias{};
   /// This chooses between the same bits everywhere and the speed of tensor cores.
   gemm_tier tier = gemm_tier::exact;

@@ -17,5 +17,5 @@ spanwise_library_settings(spanwise_native_cpu_blas)
 
 # The BLAS library has these kernels in every build.
 if(SPANWISE_NATIVE)
-  target_link_libraries(spanwise_core PRIVATE spanwise_native_cpu)
+  target_link_libraries(spanwise_core PRIVATE spanwise_native_cpu spanwise_native_cpu_blas)
 endif()

@@ -1,13 +1,12 @@
 # The BLAS library goes into programs that have their own OpenMP runtime, or that fork. So it has
 # threads of its own, and opens libspanwise only for a GPU.
 find_package(Threads REQUIRED)
-add_library(spanwise_blas_threads OBJECT cpus.cpp settings.cpp thread_team.cpp)
+add_library(spanwise_blas_threads OBJECT cpus.cpp messages.cpp settings.cpp thread_pool.cpp)
 spanwise_library_settings(spanwise_blas_threads)
 target_link_libraries(spanwise_blas_threads PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(spanwise_blas_routines OBJECT
-  cpu_product.cpp element_routines.cpp errors.cpp gpu.cpp gpu_product.cpp level2.cpp level3.cpp
-  matrix_vector.cpp product.cpp reductions.cpp rotations.cpp triangular.cpp)
+  errors.cpp gpu.cpp gpu_product.cpp level2.cpp level3.cpp product.cpp rotations.cpp)
 spanwise_library_settings(spanwise_blas_routines)
 target_compile_definitions(spanwise_blas_routines PRIVATE
   SPANWISE_CORE_SONAME="$<TARGET_SONAME_FILE_NAME:spanwise_core>")
@@ -28,7 +27,7 @@ function(spanwise_add_blas name integer)
   endforeach()
   foreach(target IN ITEMS ${own} ${system})
     target_link_libraries(${target} PRIVATE ${own}_symbols spanwise_blas_routines
-      spanwise_blas_threads spanwise_native_cpu spanwise_native_cpu_blas)
+      spanwise_blas_threads spanwise_host_blas spanwise_native_cpu spanwise_native_cpu_blas)
     # Its threads must outlive a plug-in that loaded it. Hidden visibility alone would still export
     # the standard library's templates.
     target_link_options(${target} PRIVATE LINKER:-z,nodelete

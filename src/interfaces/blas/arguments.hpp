@@ -4,14 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <spanwise/detail/contract/blas_product.hpp>
-
-#include "native/blas/cpu/blas_kernels.hpp"
+#include "src/operations/blas/host/routines.hpp"
 
 namespace spanwise::detail::blas {
-
-using index = std::int64_t;
-using cpu::strided_vector;
 
 /// An option as it was given: a Fortran letter, or one of CBLAS's enumerators.
 struct flag {
@@ -77,11 +72,5 @@ class checks {
     return 0;
   }
 };
-
-/// With a negative increment, BLAS is given the last element. `n` is positive.
-template <class T>
-strided_vector<T> vector_at(T* data, index n, index increment) {
-  return {increment < 0 ? data - (n - 1) * increment : data, increment};
-}
 
 }  // namespace spanwise::detail::blas

@@ -1,10 +1,11 @@
 #include "src/interfaces/blas/errors.hpp"
 
 #include <cinttypes>
+#include <cstdio>
 #include <cstring>
 #include <string_view>
 
-#include "src/interfaces/blas/messages.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 // The error handlers of the program, or of a library beside us. Null if there is neither.
 extern "C" {

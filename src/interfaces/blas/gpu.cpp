@@ -6,13 +6,14 @@
 #include <atomic>
 #include <cfenv>
 #include <climits>
+#include <cstdio>
 #include <cstring>
 
 #include <spanwise/config.hpp>
 
 #include "src/interfaces/blas/cpus.hpp"
-#include "src/interfaces/blas/messages.hpp"
 #include "src/interfaces/blas/settings.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 namespace spanwise::detail::blas {
 namespace {

@@ -8,11 +8,11 @@
 #include <limits>
 #include <type_traits>
 
-#include "src/interfaces/blas/buffer.hpp"
 #include "src/interfaces/blas/gpu.hpp"
 #include "src/interfaces/blas/matrix_lines.hpp"
 #include "src/interfaces/blas/product.hpp"
-#include "src/interfaces/blas/thread_team.hpp"
+#include "src/operations/blas/host/buffer.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
@@ -46,24 +46,25 @@ bool is_below(const matrix_lines& lines, Real limit) {
 /// Whether beta C is below half the last place of the largest number. Adding it then raises neither
 /// flag, so C's old values will not be needed.
 template <class Real>
-bool can_lose_old_values(const gemm_problem& problem) {
+bool can_lose_old_values(const blas_product& problem) {
   using limits = std::numeric_limits<Real>;
-  if (problem.beta == 0) return true;
-  if (!std::isfinite(problem.beta)) return false;
-  const int exponent =
-      limits::max_exponent - limits::digits - 2 - std::max(std::ilogb(problem.beta), 0);
+  if (!std::isfinite(problem.beta) || !std::isfinite(problem.beta_imaginary)) return false;
+  const double beta = std::max(std::abs(problem.beta), std::abs(problem.beta_imaginary));
+  if (beta == 0) return true;
+  const int exponent = limits::max_exponent - limits::digits - 2 - std::max(std::ilogb(beta), 0);
   return is_below(lines_of_c(problem), std::ldexp(Real{1}, exponent));
 }
 
-void raise_flags_of_product(gemm_problem problem) {
+void raise_flags_of_product(blas_product problem) {
   const buffer unused(static_cast<std::size_t>(problem.m * problem.n * size_of(problem.output)));
-  problem.beta = 0;
+  problem.beta = problem.beta_imaginary = 0;
   problem.c = {unused.data(), problem.n, 1, 0};
-  multiply_on_cpu({problem});
+  multiply_on_cpu(problem);
 }
 
 template <class Real>
-bool multiply_as(const char* routine, const gemm_problem& problem, spanwise_type type) {
+bool multiply_as(const char* routine, const blas_product& problem) {
+  const auto type = static_cast<spanwise_type>(problem.input);
   const matrix_lines c_lines = lines_of_c(problem);
   // Fortran 77 programs carve reals out of arrays of integers, and libspanwise would refuse those.
   if ((lines_of_a(problem).address() | lines_of_b(problem).address() | c_lines.address()) %
@@ -81,7 +82,9 @@ bool multiply_as(const char* routine, const gemm_problem& problem, spanwise_type
                         b = described(problem.b, problem.k, problem.n),
                         c = described(problem.c, problem.m, problem.n);
   if (!run_on_gpu(routine, [&](const gpu_service& service, const spanwise_queue* queue) {
-        return service.gemm(queue, problem.alpha, &a, &b, problem.beta, &c, nullptr);
+        return service.gemm(queue, {problem.alpha, problem.alpha_imaginary}, &a,
+                            problem.a_form.is_conjugated, &b, problem.b_form.is_conjugated,
+                            {problem.beta, problem.beta_imaginary}, &c, nullptr);
       }))
     return false;
   if (!is_below(c_lines, std::numeric_limits<Real>::infinity())) raise_flags_of_product(problem);
@@ -90,9 +93,11 @@ bool multiply_as(const char* routine, const gemm_problem& problem, spanwise_type
 
 }  // namespace
 
-bool multiply_on_gpu(const gemm_problem& problem) {
-  return problem.input == element_type::f64 ? multiply_as<double>("dgemm", problem, SPANWISE_F64)
-                                            : multiply_as<float>("sgemm", problem, SPANWISE_F32);
+bool multiply_on_gpu(const blas_product& problem) {
+  const bool is_real = !complex_elements::contains(problem.input);
+  return arithmetic_type_of(problem.input) == element_type::f64
+             ? multiply_as<double>(is_real ? "dgemm" : "zgemm", problem)
+             : multiply_as<float>(is_real ? "sgemm" : "cgemm", problem);
 }
 
 }  // namespace spanwise::detail::blas

@@ -8,7 +8,7 @@
 namespace spanwise::detail::blas {
 
 extern "C" SPANWISE_API constinit const gpu_service spanwise_detail_gpu_service{
-    SPANWISE_VERSION, spanwise_last_error, spanwise_queue_create, spanwise_gemm,
+    SPANWISE_VERSION, spanwise_last_error, spanwise_queue_create, spanwise_complex_gemm,
     [](const char* slower_way, const char* cause) {
       return with_status([=] { fall_back_to(slower_way, {cause}); });
     }};

@@ -10,7 +10,7 @@ struct gpu_service {
   const char* version;
   decltype(spanwise_last_error)* last_error;
   decltype(spanwise_queue_create)* create_queue;
-  decltype(spanwise_gemm)* gemm;
+  decltype(spanwise_complex_gemm)* gemm;
   /// Tells the program's warning handler, or fails in strict mode.
   spanwise_status (*fall_back)(const char* slower_way, const char* cause);
 };

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "src/interfaces/blas/errors.hpp"
-#include "src/interfaces/blas/messages.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 namespace spanwise::detail::blas {
 namespace {

@@ -1,8 +1,8 @@
 // Checks the routines of level 2, and describes their matrices as stored lines. A row-major matrix
 // is the column-major one of its transpose.
-#include "src/interfaces/blas/matrix_vector.hpp"
 #include "src/interfaces/blas/routines.hpp"
-#include "src/interfaces/blas/vector_tools.hpp"
+#include "src/operations/blas/host/matrix_vector.hpp"
+#include "src/operations/blas/host/vector_tools.hpp"
 
 namespace spanwise::detail::blas {
 namespace {

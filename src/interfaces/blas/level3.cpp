@@ -3,7 +3,7 @@
 
 #include "src/interfaces/blas/product.hpp"
 #include "src/interfaces/blas/routines.hpp"
-#include "src/interfaces/blas/triangular.hpp"
+#include "src/operations/blas/host/routines.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
@@ -166,10 +166,8 @@ bad_argument level3<T>::triangular(const arguments<T>& given, variant kind) {
 
   // B A is the transpose of A' B'.
   if (is_right) a = a.turned(false), b = b.turned(false);
-  const auto of_a = a.template strided<const T>();
-  const auto of_b = b.template strided<T>();
-  apply_triangle<T>({.a = {of_a.data, of_a.row_stride, of_a.column_stride},
-                     .b = {of_b.data, of_b.row_stride, of_b.column_stride},
+  apply_triangle<T>({.a = a.template strided<const T>(),
+                     .b = b.template strided<T>(),
                      .side = side,
                      .columns = is_right ? m : n,
                      .is_lower = (is_lower != op.transposes) != is_right,

@@ -3,9 +3,9 @@
 
 #include <cstring>
 
-#include "src/interfaces/blas/buffer.hpp"
 #include "src/interfaces/blas/matrix_lines.hpp"
 #include "src/interfaces/blas/settings.hpp"
+#include "src/operations/blas/host/buffer.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
@@ -22,8 +22,8 @@ bool repays_copies(const gemm_problem& problem) {
 }
 
 bool is_plain(const blas_product& problem) {
-  return !complex_elements::contains(problem.input) && problem.written == matrix_part::whole &&
-         problem.a_form.stored == matrix_part::whole && problem.b_form.stored == matrix_part::whole;
+  return problem.written == matrix_part::whole && problem.a_form.stored == matrix_part::whole &&
+         problem.b_form.stored == matrix_part::whole;
 }
 
 // Not inlined, so that other calls do without its stack.

@@ -1,7 +1,7 @@
 // The BLAS library's matrix product. Where it is computed changes no bit.
 #pragma once
 
-#include <spanwise/detail/contract/blas_product.hpp>
+#include "src/operations/blas/host/routines.hpp"
 
 namespace spanwise::detail::blas {
 
@@ -11,10 +11,7 @@ namespace spanwise::detail::blas {
 /// C may overlap A or B, whose old values are then used.
 void multiply(const blas_product& problem);
 
-void multiply_on_cpu(const blas_product& problem);
-void multiply_on_this_thread(const blas_product& problem);
-
-/// For a real product of whole matrices. Returns false, with C untouched, if it is left to the CPU.
-bool multiply_on_gpu(const gemm_problem& problem);
+/// For a product of whole matrices. Returns false, with C untouched, if it is left to the CPU.
+bool multiply_on_gpu(const blas_product& problem);
 
 }  // namespace spanwise::detail::blas

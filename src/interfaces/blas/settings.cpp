@@ -6,12 +6,14 @@
 #include <spanwise/config.hpp>
 
 #include "native/blas/cpu/gemm.hpp"
-#include "src/interfaces/blas/messages.hpp"
+#include "src/interfaces/blas/lazy.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
 
 constexpr long max_threads = 4096;
+
+constinit lazy<settings> known_settings;
 
 [[noreturn]] void refuse_variable(const char* name, const char* choices) {
   stop("BLAS", std::string(name) + " is '" + variable(name) + "'; it must be " + choices);
@@ -55,9 +57,11 @@ std::optional<int> thread_count_in(const char* name) {
 }
 
 settings::settings()
-    : instructions(read_instruction_set()),
-      l2_cache_bytes(cpu::l2_cache_bytes()),
+    : processor{read_instruction_set(), cpu::l2_cache_bytes()},
       device(read_placement()),
       is_strict(read_strictness()) {}
+
+const settings& the_settings() { return known_settings.get(); }
+const processor& this_cpu() { return known_settings.get(); }
 
 }  // namespace spanwise::detail::blas

@@ -5,9 +5,7 @@
 #include <optional>
 #include <string>
 
-#include <spanwise/detail/contract/instruction_set.hpp>
-
-#include "src/interfaces/blas/lazy.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 namespace spanwise::detail::blas {
 
@@ -20,20 +18,15 @@ std::optional<int> thread_count_in(const char* name);
 
 enum class placement { by_size, cpu, gpu };
 
-struct settings {
+struct settings : processor {
   /// Ends the program if one of spanwise's own variables is malformed.
   settings();
 
-  cpu::instruction_set instructions;
-  std::int64_t l2_cache_bytes;
   placement device;
   bool is_strict;
 };
 
 /// Read at the first call, so that a program can still set them after it has started.
-inline const settings& the_settings() {
-  static constinit lazy<settings> known;
-  return known.get();
-}
+const settings& the_settings();
 
 }  // namespace spanwise::detail::blas

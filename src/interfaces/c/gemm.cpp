@@ -7,6 +7,8 @@ using namespace spanwise;
 using namespace spanwise::detail;
 
 static_assert(SPANWISE_F16 == static_cast<int>(element_type::f16) &&
+              SPANWISE_C64 == static_cast<int>(element_type::c64) &&
+              SPANWISE_C32 == static_cast<int>(element_type::c32) &&
               SPANWISE_TIER_TENSOR == static_cast<int>(gemm_tier::tensor) &&
               SPANWISE_PATH_NATIVE == static_cast<int>(kernel_path::native));
 
@@ -24,8 +26,8 @@ gemm_request request_from(const c_arguments& arguments, double alpha, const span
       arguments.footprint_of(b, use::read, "b"),
       arguments.footprint_of(c, use::update, "c"),
       {},
-      alpha,
-      beta,
+      {alpha, 0},
+      {beta, 0},
       arguments.enumerator(options.tier, gemm_tier::tensor, "options", "->tier"),
       arguments.enumerator(options.path, kernel_path::native, "options", "->path")};
   arguments.require_type(b->type, "b", request.input);
@@ -47,6 +49,20 @@ spanwise_status spanwise_gemm(const spanwise_queue* queue, double alpha, const s
   const c_arguments arguments{__func__};
   return with_status([&] {
     run_gemm(arguments.queue_of(queue), request_from(arguments, alpha, a, b, beta, c, options));
+  });
+}
+
+spanwise_status spanwise_complex_gemm(const spanwise_queue* queue, spanwise_complex alpha,
+                                      const spanwise_matrix* a, int32_t conjugate_a,
+                                      const spanwise_matrix* b, int32_t conjugate_b,
+                                      spanwise_complex beta, const spanwise_matrix* c,
+                                      const spanwise_gemm_options* options) {
+  const c_arguments arguments{__func__};
+  return with_status([&] {
+    gemm_request request = request_from(arguments, alpha.re, a, b, beta.re, c, options);
+    request.alpha.im = alpha.im, request.beta.im = beta.im;
+    request.conjugates_a = conjugate_a != 0, request.conjugates_b = conjugate_b != 0;
+    run_gemm(arguments.queue_of(queue), request);
   });
 }
 

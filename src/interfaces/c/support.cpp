@@ -26,10 +26,13 @@ footprint footprint_without_axes(const c_arguments& arguments, const void* data,
   result.element_bytes = size_of(arguments.type_of(type, name));
   result.purpose = purpose;
   result.name = name;
+  const bool is_complex = type == SPANWISE_C64 || type == SPANWISE_C32;
+  const index_t alignment = result.element_bytes / (is_complex ? 2 : 1);
   // Sound: the integer is only inspected.
-  if (const index_t excess = reinterpret_cast<std::intptr_t>(data) % result.element_bytes)
+  if (const index_t excess = reinterpret_cast<std::intptr_t>(data) % alignment)
     refuse(errc::invalid_argument, arguments.function, ": ", name, "->data is ", excess,
-           " bytes past a multiple of its element size, ", result.element_bytes);
+           " bytes past a multiple of its ", is_complex ? "parts'" : "element", " size, ",
+           alignment);
   return result;
 }
 

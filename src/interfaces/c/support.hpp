@@ -49,7 +49,11 @@ struct c_arguments {
   }
 
   element_type type_of(spanwise_type type, const char* name) const {
-    return enumerator(type, element_type::f16, name, "->type");
+    if ((type < SPANWISE_F64 || type > SPANWISE_F16) && type != SPANWISE_C64 &&
+        type != SPANWISE_C32)
+      refuse(errc::invalid_argument, function, ": ", name, "->type is ", type,
+             "; it must be from 0 to 3, or 7 or 8");
+    return static_cast<element_type>(type);
   }
 
   footprint footprint_of(const spanwise_vector* vector, use purpose, const char* name) const;

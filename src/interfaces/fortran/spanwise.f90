@@ -27,8 +27,9 @@ module spanwise
 
   !> c = alpha op(a) op(b) + beta c, and bias(j) is added to column j. An array of rank 1 is a
   !> column. Indices after the second count the batch, and an input with none serves all of it.
+  !> A complex product has no bias, and may conjugate either input.
   interface spanwise_gemm
-    module procedure gemm_f64, gemm_f32
+    module procedure gemm_f64, gemm_f32, gemm_c64, gemm_c32
   end interface
 
   ! The reductions take arrays of any rank, in array element order.
@@ -120,6 +121,40 @@ contains
     end if
     call report(c_gemm(queue%handle, scales(1), matrix_of(a, f32, transpose_a), &
         matrix_of(b, f32, transpose_b), scales(2), matrix_of(c, f32), options), stat)
+  end subroutine
+
+  subroutine gemm_c64(queue, a, b, c, alpha, beta, transpose_a, transpose_b, conjugate_a, &
+      conjugate_b, stat)
+    type(spanwise_queue), intent(in) :: queue
+    complex(c_double), intent(in), contiguous, target :: a(..), b(..)
+    complex(c_double), intent(inout), contiguous, target :: c(..)
+    complex(c_double), intent(in), optional :: alpha, beta
+    logical, intent(in), optional :: transpose_a, transpose_b, conjugate_a, conjugate_b
+    integer, intent(out), optional :: stat
+    type(c_complex) :: scales(2)
+    scales = [c_complex(1, 0), c_complex(0, 0)]
+    if (present(alpha)) scales(1) = c_complex(real(alpha), aimag(alpha))
+    if (present(beta)) scales(2) = c_complex(real(beta), aimag(beta))
+    call report(c_complex_gemm(queue%handle, scales(1), matrix_of(a, c64, transpose_a), &
+        flag_of(conjugate_a), matrix_of(b, c64, transpose_b), flag_of(conjugate_b), scales(2), &
+        matrix_of(c, c64), c_null_ptr), stat)
+  end subroutine
+
+  subroutine gemm_c32(queue, a, b, c, alpha, beta, transpose_a, transpose_b, conjugate_a, &
+      conjugate_b, stat)
+    type(spanwise_queue), intent(in) :: queue
+    complex(c_float), intent(in), contiguous, target :: a(..), b(..)
+    complex(c_float), intent(inout), contiguous, target :: c(..)
+    complex(c_float), intent(in), optional :: alpha, beta
+    logical, intent(in), optional :: transpose_a, transpose_b, conjugate_a, conjugate_b
+    integer, intent(out), optional :: stat
+    type(c_complex) :: scales(2)
+    scales = [c_complex(1, 0), c_complex(0, 0)]
+    if (present(alpha)) scales(1) = c_complex(real(alpha), aimag(alpha))
+    if (present(beta)) scales(2) = c_complex(real(beta), aimag(beta))
+    call report(c_complex_gemm(queue%handle, scales(1), matrix_of(a, c32, transpose_a), &
+        flag_of(conjugate_a), matrix_of(b, c32, transpose_b), flag_of(conjugate_b), scales(2), &
+        matrix_of(c, c32), c_null_ptr), stat)
   end subroutine
 
   real(c_double) function sum_f64(queue, x, stat)
@@ -235,6 +270,12 @@ contains
     if (.not. present(transposed)) return
     if (transposed) matrix = c_matrix(matrix%data, element_type, host_memory, matrix%batches, &
         columns, rows, rows*columns, rows, 1)
+  end function
+
+  integer(c_int32_t) function flag_of(option)
+    logical, intent(in), optional :: option
+    flag_of = 0
+    if (present(option)) flag_of = merge(1, 0, option)
   end function
 
   subroutine report(status, stat)

@@ -3,7 +3,7 @@ module spanwise_c
   use, intrinsic :: iso_c_binding
   implicit none
 
-  integer(c_int32_t), parameter :: f64 = 0, f32 = 1, host_memory = 0
+  integer(c_int32_t), parameter :: f64 = 0, f32 = 1, c64 = 7, c32 = 8, host_memory = 0
 
   type, bind(c) :: c_vector
     type(c_ptr) :: data
@@ -15,6 +15,10 @@ module spanwise_c
     type(c_ptr) :: data
     integer(c_int32_t) :: element_type, memory
     integer(c_int64_t) :: batches, rows, columns, batch_stride, row_stride, column_stride
+  end type
+
+  type, bind(c) :: c_complex
+    real(c_double) :: re, im
   end type
 
   type, bind(c) :: c_gemm_options
@@ -66,6 +70,15 @@ module spanwise_c
       ! Without `target`, gfortran assumes that nothing is written through an intent(in) argument.
       type(c_matrix), intent(in), target :: a, b, c
       type(c_gemm_options), intent(in) :: options
+    end function
+
+    integer(c_int32_t) function c_complex_gemm(queue, alpha, a, conjugate_a, b, conjugate_b, &
+        beta, c, options) bind(c, name="spanwise_complex_gemm")
+      import
+      type(c_ptr), value :: queue, options
+      type(c_complex), value :: alpha, beta
+      type(c_matrix), intent(in), target :: a, b, c
+      integer(c_int32_t), value :: conjugate_a, conjugate_b
     end function
 
     integer(c_int32_t) function c_dot(queue, x, y, reduced) bind(c, name="spanwise_dot")

@@ -20,30 +20,16 @@ const gemm_implementation* native_implementation([[maybe_unused]] const queue& w
   return nullptr;
 }
 
-const gemm_implementation& implementation_for(const queue& where, const gemm_request& request) {
-  if (request.path == kernel_path::portable) return portable_gemm;
-  if (const gemm_implementation* found = native_implementation(where)) return *found;
-  if (request.path == kernel_path::native)
-    refuse(errc::invalid_argument, request.name, ": this build has no native kernel for the ",
-           to_string(where.device().kind), " back end; ask for the portable one, or for neither");
-  return portable_gemm;
-}
-
 /// A valid request's memory as the kernel will use it. What is not read has no elements.
 class operands {
  public:
   explicit operands(const gemm_request& request)
       : request_(request), footprints_{request.a, request.b, request.c, request.bias} {
     validate(request);
-    const auto rounded = [&](double value) {
-      return gemm_elements::visit(request.input, [value]<class Input>(Input) -> double {
-        return static_cast<arithmetic_t<Input>>(value);
-      });
-    };
-    alpha_ = rounded(request.alpha);
-    beta_ = rounded(request.beta);
-    footprints_[c].purpose = beta_ == 0 ? use::overwrite : use::update;
-    if (alpha_ == 0 || !has_work()) {
+    alpha_ = rounded_for(request.input, request.alpha);
+    beta_ = rounded_for(request.input, request.beta);
+    footprints_[c].purpose = beta_ == complex_number<double>{} ? use::overwrite : use::update;
+    if (alpha_ == complex_number<double>{} || !has_work()) {
       footprints_[a].extents[column_axis(request.a)] = 0;
       footprints_[b].extents[row_axis(request.b)] = 0;
     }
@@ -58,20 +44,17 @@ class operands {
   }
 
   /// The footprints must have their addresses.
-  gemm_problem problem() const {
-    return {rows_of(footprints_[c]),
-            columns_of(footprints_[c]),
-            columns_of(footprints_[a]),
-            batches_of(footprints_[c]),
-            request_.input,
-            request_.output,
-            request_.tier == gemm_tier::tensor,
-            alpha_,
-            beta_,
-            matrix<const void>(footprints_[a]),
-            matrix<const void>(footprints_[b]),
-            matrix<void>(footprints_[c]),
-            footprints_[bias].data};
+  blas_product problem() const {
+    const bool is_complex = complex_elements::contains(request_.input);
+    return {{rows_of(footprints_[c]), columns_of(footprints_[c]), columns_of(footprints_[a]),
+             batches_of(footprints_[c]), request_.input, request_.output,
+             request_.tier == gemm_tier::tensor, alpha_.re, beta_.re,
+             matrix<const void>(footprints_[a]), matrix<const void>(footprints_[b]),
+             matrix<void>(footprints_[c]), footprints_[bias].data},
+            alpha_.im,
+            beta_.im,
+            {is_complex && request_.conjugates_a},
+            {is_complex && request_.conjugates_b}};
   }
 
  private:
@@ -85,7 +68,7 @@ class operands {
 
   const gemm_request& request_;
   footprint footprints_[4];
-  double alpha_, beta_;
+  complex_number<double> alpha_, beta_;
 };
 
 /// Gives a footprint the strides and the alignment that an operation would, without moving it.
@@ -105,25 +88,35 @@ void predict_placement(const queue_state& where, footprint& memory) {
 
 }  // namespace
 
+const gemm_implementation& implementation_for(const queue& where, const char* name,
+                                              kernel_path path) {
+  if (path == kernel_path::portable) return portable_gemm;
+  if (const gemm_implementation* found = native_implementation(where)) return *found;
+  if (path == kernel_path::native)
+    refuse(errc::invalid_argument, name, ": this build has no native kernel for the ",
+           to_string(where.device().kind), " back end; ask for the portable one, or for neither");
+  return portable_gemm;
+}
+
 void run_gemm(const queue& where, const gemm_request& request) {
   const ieee_mode mode;  // A subnormal alpha or beta must not count as zero.
-  const gemm_implementation& implementation = implementation_for(where, request);
+  const gemm_implementation& implementation = implementation_for(where, request.name, request.path);
   operands memory(request);
   queue_call call(where, request.name, memory.footprints());
-  if (memory.has_work()) implementation.run(where, call, memory.problem());
+  if (memory.has_work()) run_product(implementation, where, call, memory.problem());
   call.finish();
 }
 
 gemm_choice choose_gemm(const queue& where, const gemm_request& request) {
   const ieee_mode mode;
-  const gemm_implementation& implementation = implementation_for(where, request);
+  const gemm_implementation& implementation = implementation_for(where, request.name, request.path);
   operands memory(request);
   queue_state& state = state_of(where);
   const held_queue held(state);
   check_footprints(state, request.name, memory.footprints());
   if (!memory.has_work()) return {"none", gemm_tier::exact, false};
   for (footprint& each : memory.footprints()) predict_placement(state, each);
-  return implementation.choose(where, memory.problem());
+  return choose_product(implementation, where, memory.problem());
 }
 
 }  // namespace detail

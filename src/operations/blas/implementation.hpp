@@ -1,7 +1,7 @@
 // The families of kernels that a validated product can go to.
 #pragma once
 
-#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/blas_product.hpp>
 #include <spanwise/gemm.hpp>
 #include <spanwise/warnings.hpp>
 
@@ -9,9 +9,21 @@ namespace spanwise::detail {
 
 struct gemm_implementation {
   /// Looks at the problem's addresses, but not at what they hold.
-  gemm_choice (*choose)(const queue& where, const gemm_problem& problem);
-  void (*run)(const queue& where, queue_call& call, const gemm_problem& problem);
+  gemm_choice (*choose)(const queue& where, const blas_product& problem);
+  void (*run)(const queue& where, queue_call& call, const blas_product& problem);
+  /// If not, it is given only real products of whole matrices.
+  bool takes_every_form = false;
 };
+
+/// Throws if the native path is asked for and the device has none.
+const gemm_implementation& implementation_for(const queue& where, const char* name,
+                                              kernel_path path);
+
+/// These give a product of whole matrices, real or complex, to any implementation.
+gemm_choice choose_product(const gemm_implementation& kernels, const queue& where,
+                           const blas_product& problem);
+void run_product(const gemm_implementation& kernels, const queue& where, queue_call& call,
+                 const blas_product& problem);
 
 /// For a `run` whose kernel computes the exact tier, before it starts.
 inline void settle_for_exact_tier(const gemm_problem& problem, const char* kernel_name) {

@@ -5,21 +5,19 @@
 
 #include "native/blas/cpu/gemm.hpp"
 #include "native/blas/cpu/work_sharing.hpp"
+#include "src/operations/blas/host/platform.hpp"
 #include "src/operations/blas/implementation.hpp"
-#include "src/operations/chosen_instruction_set.hpp"
 
 namespace spanwise::detail {
 namespace {
 
-cpu::gemm_plan plan_for_cpu(const gemm_problem& problem) {
-  static const cpu::instruction_set instructions = cpu::choose_instruction_set();
-  static const std::int64_t cache_bytes = cpu::l2_cache_bytes();
+cpu::gemm_plan plan_for_cpu(const blas_product& problem) {
+  const auto [instructions, cache_bytes] = blas::this_cpu();
   const bool may_fork = omp_get_active_level() < omp_get_max_active_levels();
-  return cpu::plan_gemm({problem},
-                        {instructions, may_fork ? omp_get_max_threads() : 1, cache_bytes});
+  return cpu::plan_gemm(problem, {instructions, may_fork ? omp_get_max_threads() : 1, cache_bytes});
 }
 
-gemm_choice choose_on_cpu(const queue&, const gemm_problem& problem) {
+gemm_choice choose_on_cpu(const queue&, const blas_product& problem) {
   return {plan_for_cpu(problem).kernel_name, gemm_tier::exact, true};
 }
 
@@ -39,15 +37,15 @@ void run_on_threads(const cpu::gemm_plan& plan, const blas_product& problem, voi
   flags.raise_here();
 }
 
-void run_on_cpu(const queue&, queue_call& call, const gemm_problem& problem) {
+void run_on_cpu(const queue&, queue_call& call, const blas_product& problem) {
   const cpu::gemm_plan chosen = plan_for_cpu(problem);
   settle_for_exact_tier(problem, chosen.kernel_name);
   void* const workspace = call.temporary(chosen.threads * chosen.workspace_bytes);
-  enqueue(call, [=](queue_call&) { run_on_threads(chosen, {problem}, workspace); });
+  enqueue(call, [=](queue_call&) { run_on_threads(chosen, problem, workspace); });
 }
 
 }  // namespace
 
-constinit const gemm_implementation native_cpu_gemm{choose_on_cpu, run_on_cpu};
+constinit const gemm_implementation native_cpu_gemm{choose_on_cpu, run_on_cpu, true};
 
 }  // namespace spanwise::detail

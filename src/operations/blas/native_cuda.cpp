@@ -20,12 +20,12 @@ cuda::gpu_traits traits_of(const device_info& device) {
   return gpu;
 }
 
-gemm_choice choose_on_cuda(const queue& where, const gemm_problem& problem) {
+gemm_choice choose_on_cuda(const queue& where, const blas_product& problem) {
   const cuda::gemm_plan plan = cuda::plan_gemm(problem, traits_of(where.device()));
   return {plan.kernel_name, plan.uses_tensor_tier ? gemm_tier::tensor : gemm_tier::exact, true};
 }
 
-void run_on_cuda(const queue& where, queue_call& call, const gemm_problem& problem) {
+void run_on_cuda(const queue& where, queue_call& call, const blas_product& problem) {
   const cuda::gpu_traits gpu = traits_of(where.device());
   const cuda::gemm_plan plan = cuda::plan_gemm(problem, gpu);
   if (!plan.uses_tensor_tier) settle_for_exact_tier(problem, plan.kernel_name);

@@ -39,12 +39,12 @@ void require_exact_f64_mfma(queue_call& call) {
            device.name, ": ", objection, "; unset SPANWISE_HIP_F64_MFMA");
 }
 
-gemm_choice choose_on_hip(const queue& where, const gemm_problem& problem) {
+gemm_choice choose_on_hip(const queue& where, const blas_product& problem) {
   const hip::gemm_plan plan = plan_on(where.device(), problem);
   return {plan.kernel_name, plan.uses_tensor_tier ? gemm_tier::tensor : gemm_tier::exact, true};
 }
 
-void run_on_hip(const queue& where, queue_call& call, const gemm_problem& problem) {
+void run_on_hip(const queue& where, queue_call& call, const blas_product& problem) {
   const hip::gemm_plan plan = plan_on(where.device(), problem);
   if (!plan.uses_tensor_tier) settle_for_exact_tier(problem, plan.kernel_name);
   if (plan.uses_mfma && !plan.uses_tensor_tier) require_exact_f64_mfma(call);

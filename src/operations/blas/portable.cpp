@@ -161,7 +161,7 @@ void run_typed(const queue& q, const gemm_problem& given) {
       .run(q);
 }
 
-void run_portably(const queue& where, queue_call&, const gemm_problem& problem) {
+void run_portably(const queue& where, queue_call&, const blas_product& problem) {
   settle_for_exact_tier(problem, kernel_name);
   gemm_elements::visit(problem.input, [&]<class Input>(Input) {
     using real = arithmetic_t<Input>;
@@ -170,7 +170,7 @@ void run_portably(const queue& where, queue_call&, const gemm_problem& problem) 
   });
 }
 
-gemm_choice choose_portably(const queue&, const gemm_problem&) {
+gemm_choice choose_portably(const queue&, const blas_product&) {
   return {kernel_name, gemm_tier::exact, false};
 }
 

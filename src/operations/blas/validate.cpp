@@ -4,14 +4,22 @@ namespace spanwise::detail {
 namespace {
 
 template <class... Piece>
-void require(bool holds, const gemm_request& request, const Piece&... otherwise) {
+void require(bool holds, const auto& request, const Piece&... otherwise) {
   if (!holds) refuse(errc::invalid_argument, request.name, ": ", otherwise...);
 }
 
 void validate_types(const gemm_request& request) {
   require(request.tier == gemm_tier::exact || request.tier == gemm_tier::tensor, request,
           "the tier ", static_cast<int>(request.tier), " is unknown");
-  require(request.output == request.input || request.output == arithmetic_type_of(request.input),
+  const bool is_complex = complex_elements::contains(request.input);
+  require(!is_complex || request.bias.rank == 0, request, "a complex product has no bias");
+  for (const auto& [name, factor] : {std::pair{"alpha", request.alpha}, {"beta", request.beta}}) {
+    if (!is_complex && factor.im != 0)
+      refuse(errc::invalid_argument, request.name, ": ", name, " has the imaginary part ",
+             std::to_string(factor.im), ", but the matrices are ", name_of(request.input));
+  }
+  require(request.output == request.input ||
+              (!is_complex && request.output == arithmetic_type_of(request.input)),
           request, request.c.name, " is ", name_of(request.output), " but the inputs are ",
           name_of(request.input), "; it must have their type, or f32 for bf16 and f16");
   require(request.tier == gemm_tier::exact || size_of(request.input) == 2, request,
@@ -19,7 +27,7 @@ void validate_types(const gemm_request& request) {
 }
 
 /// Inputs obey this too: a leading dimension that is too small is far more often a slip than meant.
-void validate_layout(const gemm_request& request, const footprint& matrix) {
+void validate_layout(const auto& request, const footprint& matrix) {
   const index_t rows = rows_of(matrix), columns = columns_of(matrix);
   require(rows >= 0 && columns >= 0 && batches_of(matrix) >= 0, request, matrix.name, " is ",
           batches_of(matrix), " of ", rows, " x ", columns, "; no size may be negative");
@@ -57,6 +65,43 @@ void validate(const gemm_request& request) {
   for (const footprint* matrix : {&request.a, &request.b, &request.c})
     validate_layout(request, *matrix);
   validate_shapes(request);
+}
+
+void validate(const blas_request& request) {
+  const auto& [first, second, out] = request.operands;
+  for (const footprint& operand : request.operands)
+    if (operand.rank == 2) validate_layout(request, operand);
+  const auto count = [](const footprint& operand, int axis) {
+    return join({operand.name, " has ", operand.extents[axis],
+                 operand.rank == 1 ? " elements"
+                 : axis == 0       ? " rows"
+                                   : " columns"});
+  };
+  const auto match = [&](const footprint& one, int axis, const footprint& other, int other_axis) {
+    if (one.extents[axis] != other.extents[other_axis])
+      refuse(errc::invalid_argument, request.name, ": ", count(one, axis), " but ",
+             count(other, other_axis), "; they must match");
+  };
+  require(request.part == triangle::lower || request.part == triangle::upper, request,
+          "the triangle ", static_cast<int>(request.part), " is unknown");
+  switch (request.routine) {
+    case blas_routine::dot:
+      return match(first, 0, second, 0);
+    case blas_routine::nrm2:
+      return;
+    case blas_routine::axpy:
+      return match(first, 0, out, 0);
+    case blas_routine::gemv:
+      return match(first, 1, second, 0), match(first, 0, out, 0);
+    case blas_routine::ger:
+      return match(first, 0, out, 0), match(second, 0, out, 1);
+    case blas_routine::syrk:
+    case blas_routine::herk:
+      return match(out, 0, out, 1), match(first, 0, out, 0);
+    case blas_routine::trmm:
+    case blas_routine::trsm:
+      return match(first, 0, first, 1), match(first, 0, out, request.on_right ? 1 : 0);
+  }
 }
 
 }  // namespace spanwise::detail

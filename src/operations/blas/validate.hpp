@@ -1,12 +1,21 @@
-// The rules of GEMM's arguments. Sizes, overlap and devices are left to `queue_call`.
+// The rules of the arguments of GEMM and the other BLAS routines. Sizes, overlap and devices are
+// left to `queue_call`.
 #pragma once
 
+#include <spanwise/detail/operations/blas_request.hpp>
 #include <spanwise/detail/operations/gemm_request.hpp>
 
 namespace spanwise::detail {
 
 /// Throws `errc::invalid_argument` unless the types, shapes and strides make a product.
 void validate(const gemm_request& request);
+void validate(const blas_request& request);
+
+/// An alpha or a beta, rounded to the arithmetic of `type`.
+inline complex_number<double> rounded_for(element_type type, complex_number<double> factor) {
+  if (arithmetic_type_of(type) == element_type::f64) return factor;
+  return {static_cast<float>(factor.re), static_cast<float>(factor.im)};
+}
 
 /// The axes of a matrix, or of each matrix in a batch.
 inline int row_axis(const footprint& matrix) { return matrix.rank - 2; }

@@ -14,7 +14,7 @@ build=("$1" --target=aarch64-linux-gnu -fuse-ld=lld -std=c++20 -O2 -ffp-contract
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-for source in src/interfaces/blas/*.cpp; do
+for source in src/{interfaces/blas,operations/blas/host}/*.cpp; do
   [[ $source == */@(gpu_service|handlers|symbols).cpp ]] || echo "#include \"$source\""
 done >"$scratch/routines.cpp"
 "${build[@]}" -shared -fPIC -DSPANWISE_BLAS_INTEGER=int '-DSPANWISE_CORE_SONAME=""' \

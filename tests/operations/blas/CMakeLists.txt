@@ -7,6 +7,9 @@ target_link_libraries(spanwise_gemm_test_support PUBLIC spanwise_test_support)
 spanwise_add_tests(gemm
   SOURCES arguments_test.cpp float16_test.cpp results_test.cpp
   LIBRARIES spanwise_gemm_test_support)
+spanwise_add_tests(routines SOURCES routines_test.cpp ../../interfaces/blas/contract.cpp)
+target_compile_options(spanwise-routines-tests PRIVATE -ffp-contract=off -O1)
+set_source_files_properties(routines_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 spanwise_add_tests(convert KERNELS SOURCES convert_test.cpp LIBRARIES spanwise_gemm_test_support)
 # The time goes into the library and the reference, not into these files.
 target_compile_options(spanwise-gemm-tests PRIVATE -O0)

@@ -30,7 +30,8 @@ template <class Real, int Count>
 struct several_sums {
   Real values[Count];
 
-  SPANWISE_DETAIL_STEP friend several_sums operator+(several_sums left, const several_sums& right) {
+  SPANWISE_DETAIL_ARITHMETIC friend several_sums operator+(several_sums left,
+                                                           const several_sums& right) {
     for (int i = 0; i < Count; ++i) left.values[i] += right.values[i];
     return left;
   }
@@ -43,8 +44,9 @@ using product_sums = several_sums<part_t<T>, part_count<T> * part_count<T>>;
 
 /// Subtracting a sum from +0 gives what summing its negated terms would have.
 template <class T>
-SPANWISE_DETAIL_STEP T total_of(const product_sums<T>& sums, [[maybe_unused]] bool conjugates_a,
-                                [[maybe_unused]] bool conjugates_x = false) {
+SPANWISE_DETAIL_ARITHMETIC T total_of(const product_sums<T>& sums,
+                                      [[maybe_unused]] bool conjugates_a,
+                                      [[maybe_unused]] bool conjugates_x = false) {
   const auto& s = sums.values;
   if constexpr (is_complex<T>) {
     return {conjugates_a == conjugates_x ? s[0] - s[1] : s[0] + s[1],
@@ -64,14 +66,14 @@ struct squares {
   static constexpr auto limit = static_cast<Real>(sizeof(Real) == 8 ? 0x1p400 : 0x1p44);
   static constexpr Real scale = limit * limit;
 
-  SPANWISE_DETAIL_STEP static sums of(Real value) {
+  SPANWISE_DETAIL_ARITHMETIC static sums of(Real value) {
     const Real size = value < 0 ? -value : value;
     const bool is_small = size<1 / limit, is_large = size> limit;
     const Real moved = size * (is_small ? scale : is_large ? 1 / scale : 1), square = moved * moved;
     return {{is_small ? square : 0, is_small || is_large ? 0 : square, is_large ? square : 0}};
   }
 
-  SPANWISE_DETAIL_STEP static Real norm(const sums& total) {
+  SPANWISE_DETAIL_ARITHMETIC static Real norm(const sums& total) {
     const Real small = total.values[0], ordinary = total.values[1], large = total.values[2];
     if (large != 0) return root(large + ordinary / scale / scale) * scale;
     if (small == 0) return root(ordinary);
@@ -79,8 +81,8 @@ struct squares {
   }
 
  private:
-  SPANWISE_DETAIL_STEP static double root(double value) { return __builtin_sqrt(value); }
-  SPANWISE_DETAIL_STEP static float root(float value) { return __builtin_sqrtf(value); }
+  SPANWISE_DETAIL_ARITHMETIC static double root(double value) { return __builtin_sqrt(value); }
+  SPANWISE_DETAIL_ARITHMETIC static float root(float value) { return __builtin_sqrtf(value); }
 };
 
 }  // namespace spanwise::detail

@@ -19,17 +19,17 @@ struct complex_number {
 };
 
 template <class T>
-struct parts_of {
+struct part_of_number {
   using type = T;
 };
 template <class Real>
-struct parts_of<complex_number<Real>> {
+struct part_of_number<complex_number<Real>> {
   using type = Real;
 };
 
 /// The type of a real or an imaginary part. A real type is its own.
 template <class T>
-using part_t = typename parts_of<std::remove_const_t<T>>::type;
+using part_t = typename part_of_number<std::remove_const_t<T>>::type;
 
 template <class T>
 inline constexpr bool is_complex = !std::is_same_v<std::remove_const_t<T>, part_t<T>>;
@@ -45,11 +45,12 @@ auto* as_parts(T* numbers) {
 }
 
 // These are forced inline so that they get the caller's instruction set.
-#define SPANWISE_DETAIL_STEP __attribute__((always_inline)) inline
+#define SPANWISE_DETAIL_ARITHMETIC __attribute__((always_inline)) inline
 
 /// A real type drops `im`.
 template <class T>
-SPANWISE_DETAIL_STEP constexpr T number_from(part_t<T> re, [[maybe_unused]] part_t<T> im = 0) {
+SPANWISE_DETAIL_ARITHMETIC constexpr T number_from(part_t<T> re,
+                                                   [[maybe_unused]] part_t<T> im = 0) {
   if constexpr (is_complex<T>) {
     return {re, im};
   } else {
@@ -58,7 +59,7 @@ SPANWISE_DETAIL_STEP constexpr T number_from(part_t<T> re, [[maybe_unused]] part
 }
 
 template <class T>
-SPANWISE_DETAIL_STEP constexpr part_t<T> real_part(T z) {
+SPANWISE_DETAIL_ARITHMETIC constexpr part_t<T> real_part(T z) {
   if constexpr (is_complex<T>) {
     return z.re;
   } else {
@@ -67,7 +68,7 @@ SPANWISE_DETAIL_STEP constexpr part_t<T> real_part(T z) {
 }
 
 template <class T>
-SPANWISE_DETAIL_STEP constexpr part_t<T> imaginary_part([[maybe_unused]] T z) {
+SPANWISE_DETAIL_ARITHMETIC constexpr part_t<T> imaginary_part([[maybe_unused]] T z) {
   if constexpr (is_complex<T>) {
     return z.im;
   } else {
@@ -76,32 +77,32 @@ SPANWISE_DETAIL_STEP constexpr part_t<T> imaginary_part([[maybe_unused]] T z) {
 }
 
 template <class T>
-SPANWISE_DETAIL_STEP constexpr T conjugate_if(bool conjugates, T z) {
+SPANWISE_DETAIL_ARITHMETIC constexpr T conjugate_if(bool conjugates, T z) {
   return conjugates ? number_from<T>(real_part(z), -imaginary_part(z)) : z;
 }
 
 /// s z + t.
-SPANWISE_DETAIL_STEP double multiply_add(double s, double z, double t) {
+SPANWISE_DETAIL_ARITHMETIC double multiply_add(double s, double z, double t) {
   return __builtin_fma(s, z, t);
 }
-SPANWISE_DETAIL_STEP float multiply_add(float s, float z, float t) {
+SPANWISE_DETAIL_ARITHMETIC float multiply_add(float s, float z, float t) {
   return __builtin_fmaf(s, z, t);
 }
 template <class Real>
-SPANWISE_DETAIL_STEP complex_number<Real> multiply_add(Real s, complex_number<Real> z,
-                                                       complex_number<Real> t) {
+SPANWISE_DETAIL_ARITHMETIC complex_number<Real> multiply_add(Real s, complex_number<Real> z,
+                                                             complex_number<Real> t) {
   return {multiply_add(s, z.re, t.re), multiply_add(s, z.im, t.im)};
 }
 template <class Real>
-SPANWISE_DETAIL_STEP complex_number<Real> multiply_add(complex_number<Real> s,
-                                                       complex_number<Real> z,
-                                                       complex_number<Real> t) {
+SPANWISE_DETAIL_ARITHMETIC complex_number<Real> multiply_add(complex_number<Real> s,
+                                                             complex_number<Real> z,
+                                                             complex_number<Real> t) {
   return multiply_add(s.im, complex_number<Real>{-z.im, z.re}, multiply_add(s.re, z, t));
 }
 
 /// s z, where `s` is of z's type or real.
 template <class Factor, class T>
-SPANWISE_DETAIL_STEP T times(Factor s, T z) {
+SPANWISE_DETAIL_ARITHMETIC T times(Factor s, T z) {
   if constexpr (is_complex<Factor>) {
     return multiply_add(s.im, T{-z.im, z.re}, times(s.re, z));
   } else if constexpr (is_complex<T>) {
@@ -115,12 +116,12 @@ SPANWISE_DETAIL_STEP T times(Factor s, T z) {
 // nothing, where 0 times an infinite part would make a NaN.
 
 template <class T>
-SPANWISE_DETAIL_STEP T scaled(T alpha, T z) {
+SPANWISE_DETAIL_ARITHMETIC T scaled(T alpha, T z) {
   return imaginary_part(alpha) == 0 ? times(real_part(alpha), z) : times(alpha, z);
 }
 
 template <class T>
-SPANWISE_DETAIL_STEP T add_scaled(T alpha, T z, T t) {
+SPANWISE_DETAIL_ARITHMETIC T add_scaled(T alpha, T z, T t) {
   return imaginary_part(alpha) == 0 ? multiply_add(real_part(alpha), z, t)
                                     : multiply_add(alpha, z, t);
 }
@@ -132,7 +133,7 @@ struct divisor {
   T turn;  ///< Makes the number real. Unused if it is real already.
   part_t<T> length;
 
-  SPANWISE_DETAIL_STEP static divisor of(T d) {
+  SPANWISE_DETAIL_ARITHMETIC static divisor of(T d) {
     if constexpr (is_complex<T>) {
       const bool is_flat = (d.re < 0 ? -d.re : d.re) >= (d.im < 0 ? -d.im : d.im);
       const part_t<T> large = is_flat ? d.re : d.im, small = is_flat ? d.im : d.re;
@@ -143,7 +144,7 @@ struct divisor {
     }
   }
 
-  SPANWISE_DETAIL_STEP T divide(T z) const {
+  SPANWISE_DETAIL_ARITHMETIC T divide(T z) const {
     if constexpr (is_complex<T>) {
       const T turned = times(turn, z);
       return {turned.re / length, turned.im / length};

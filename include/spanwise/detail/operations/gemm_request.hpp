@@ -11,9 +11,10 @@ struct gemm_request {
   element_type input, output;
   footprint a, b, c;  ///< Of rank 2, or of rank 3 with the batch first.
   footprint bias;     ///< Of rank 1, or of rank 0 for none.
-  double alpha, beta;
+  complex_number<double> alpha, beta;
   gemm_tier tier;
   kernel_path path;
+  bool conjugates_a = false, conjugates_b = false;
 };
 
 SPANWISE_API void run_gemm(const queue& where, const gemm_request& request);
@@ -25,14 +26,17 @@ struct gemm_names {
 
 template <class A, class B, class C, class Options, kernel_path Path>
 gemm_request request_gemm(const gemm_names& names, const A& a, const B& b, const C& c,
-                          const Options& options, path_tag<Path> path) {
-  using input = typename A::value_type;
-  using output = typename C::value_type;
-  constexpr bool takes_inputs =
-      std::is_same_v<input, typename B::value_type> && gemm_elements::has<input>;
-  constexpr bool takes_output = std::is_same_v<output, input> || std::is_same_v<output, real_of<A>>;
+                          const Options& options, path_tag<Path> path, bool conjugates_a = false,
+                          bool conjugates_b = false) {
+  using input = stored_t<typename A::value_type>;
+  using output = stored_t<typename C::value_type>;
+  constexpr bool takes_inputs = std::is_same_v<input, stored_t<typename B::value_type>> &&
+                                (gemm_elements::has<input> || complex_elements::has<input>);
+  constexpr bool takes_output =
+      std::is_same_v<output, input> || std::is_same_v<output, stored_t<real_of<A>>>;
   static_assert(takes_inputs,
-                "spanwise: a product's inputs must both be double, float, bf16 or f16");
+                "spanwise: a product's inputs must both be double, float, bf16 or f16, or both be "
+                "complex numbers of double or of float");
   static_assert(takes_output,
                 "spanwise: a product's output has its inputs' type, or float for bf16 and f16");
   static_assert(!std::is_const_v<typename C::element_type>,
@@ -48,10 +52,12 @@ gemm_request request_gemm(const gemm_names& names, const A& a, const B& b, const
             footprint_of(b, use::read, names.b),
             footprint_of(c, use::update, names.c),
             options.bias.given ? footprint_of(options.bias.part, use::read, "bias") : footprint{},
-            options.alpha,
-            options.beta,
+            parts_of_factor(options.alpha),
+            parts_of_factor(options.beta),
             options.tier,
-            path_of(path)};
+            path_of(path),
+            conjugates_a,
+            conjugates_b};
 }
 
 }  // namespace spanwise::detail

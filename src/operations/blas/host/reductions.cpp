@@ -1,8 +1,8 @@
 // The routines of level 1 that return a value. Sums have the order of a launch's reductions.
 #include <cmath>
 
-#include "src/interfaces/blas/routines.hpp"
-#include "src/interfaces/blas/vector_tools.hpp"
+#include "src/operations/blas/host/routines.hpp"
+#include "src/operations/blas/host/vector_tools.hpp"
 
 namespace spanwise::detail::blas {
 namespace {

@@ -1,5 +1,9 @@
-#include "src/interfaces/blas/thread_team.hpp"
-
+// The BLAS library's threads.
+//
+// The process has one pool of workers. A call borrows those that are free and works beside them,
+// and its share shrinks with the number of calls. It takes no lock, and waits only for a worker
+// that has started on its items. So it may come from any thread, from a parallel region, or from
+// the child of a fork.
 #include <linux/futex.h>
 #include <strings.h>
 #include <sys/syscall.h>
@@ -17,6 +21,7 @@
 #include "src/interfaces/blas/cpus.hpp"
 #include "src/interfaces/blas/lazy.hpp"
 #include "src/interfaces/blas/settings.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
@@ -170,8 +175,6 @@ bool should_spin(const cpu_set& cpus, int budget) {
   return budget <= cpus.count() && strcasecmp(variable("OMP_WAIT_POLICY").c_str(), "passive") != 0;
 }
 
-}  // namespace
-
 class thread_pool {
  public:
   /// Returns the new team's share of the threads.
@@ -202,8 +205,6 @@ class thread_pool {
   std::atomic<int> teams_ = 0;
 };
 
-namespace {
-
 constinit lazy<thread_pool> the_pool;
 
 /// A child has none of the workers, and may be given other CPUs.
@@ -214,9 +215,9 @@ constinit lazy<thread_pool> the_pool;
 }  // namespace
 
 thread_team::thread_team(int useful_threads)
-    : pool_(the_pool.get()), size_(std::clamp(useful_threads, 1, pool_.add_team())) {}
+    : size_(std::clamp(useful_threads, 1, the_pool.get().add_team())) {}
 
-thread_team::~thread_team() { pool_.remove_team(); }
+thread_team::~thread_team() { the_pool.get().remove_team(); }
 
 void thread_team::share(std::int64_t count, const void* context, run_function* body,
                         bool evenly) const {
@@ -224,7 +225,7 @@ void thread_team::share(std::int64_t count, const void* context, run_function* b
   const auto threads = static_cast<int>(std::min<std::int64_t>(most, count));
   if (threads <= 1) return body(context, 0, count);
   job work{{count, threads}, {count, threads}, evenly, context, body, {}};
-  pool_.run(work, threads - 1);
+  the_pool.get().run(work, threads - 1);
 }
 
 }  // namespace spanwise::detail::blas

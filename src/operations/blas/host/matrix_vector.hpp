@@ -2,7 +2,7 @@
 // threads, in ways that change no bit.
 #pragma once
 
-#include "src/interfaces/blas/arguments.hpp"
+#include "src/operations/blas/host/routines.hpp"
 
 namespace spanwise::detail::blas {
 

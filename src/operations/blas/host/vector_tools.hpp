@@ -5,16 +5,21 @@
 #include <cstring>
 #include <functional>
 
-#include "src/interfaces/blas/arguments.hpp"
-#include "src/interfaces/blas/buffer.hpp"
-#include "src/interfaces/blas/settings.hpp"
-#include "src/interfaces/blas/thread_team.hpp"
+#include "src/operations/blas/host/buffer.hpp"
+#include "src/operations/blas/host/platform.hpp"
+#include "src/operations/blas/host/routines.hpp"
 
 namespace spanwise::detail::blas {
 
 template <class T>
 const cpu::blas_kernels<T>& kernels() {
-  return std::get<cpu::blas_kernels<T>>(cpu::blas_kernels_for(the_settings().instructions));
+  return std::get<cpu::blas_kernels<T>>(cpu::blas_kernels_for(this_cpu().instructions));
+}
+
+/// For level 1, which has no error handler.
+inline void require_memory(const char* routine, const char* name, const void* data) {
+  if (data == nullptr) [[unlikely]]
+    stop(routine, std::string(name) + " is a null pointer");
 }
 
 /// The threads that reading this many elements would repay. An estimate: a thread reads its share

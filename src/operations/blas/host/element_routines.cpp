@@ -1,6 +1,6 @@
 // The routines of level 1 that compute each element alone.
-#include "src/interfaces/blas/routines.hpp"
-#include "src/interfaces/blas/vector_tools.hpp"
+#include "src/operations/blas/host/routines.hpp"
+#include "src/operations/blas/host/vector_tools.hpp"
 
 namespace spanwise::detail::blas {
 namespace {

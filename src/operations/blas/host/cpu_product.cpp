@@ -1,9 +1,8 @@
-// Gives the CPU kernels the BLAS library's threads and workspace.
+// Gives the CPU kernels threads and workspace.
 #include "native/blas/cpu/gemm.hpp"
-#include "src/interfaces/blas/buffer.hpp"
-#include "src/interfaces/blas/product.hpp"
-#include "src/interfaces/blas/settings.hpp"
-#include "src/interfaces/blas/thread_team.hpp"
+#include "src/operations/blas/host/buffer.hpp"
+#include "src/operations/blas/host/platform.hpp"
+#include "src/operations/blas/host/routines.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 static_assert(buffer::alignment % cpu::workspace_alignment == 0);
 
 cpu::gemm_plan plan_for(const blas_product& problem, int threads) {
-  const settings& chosen = the_settings();
+  const processor& chosen = this_cpu();
   return cpu::plan_gemm(problem, {chosen.instructions, threads, chosen.l2_cache_bytes});
 }
 

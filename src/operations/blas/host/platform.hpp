@@ -1,17 +1,26 @@
-// The BLAS library's threads.
-//
-// The process has one pool of workers. A call borrows those that are free and works beside them. It
-// takes no lock, and waits only for a worker that has started on its items. So it may come from any
-// thread, from a parallel region, or from the child of a fork.
+// What the routines of this folder need from the library that they are linked into. The BLAS
+// library gives them its own pool of threads, and libspanwise gives them OpenMP's.
 #pragma once
 
 #include <cstdint>
+#include <string>
+
+#include <spanwise/detail/contract/instruction_set.hpp>
 
 namespace spanwise::detail::blas {
 
-class thread_pool;
+struct processor {
+  cpu::instruction_set instructions;
+  std::int64_t l2_cache_bytes;
+};
 
-/// One call's share of the process's threads, which shrinks with the number of teams that exist.
+const processor& this_cpu();
+
+/// The BLAS library has no way to return a failure, so it ends the program. libspanwise throws.
+[[noreturn, gnu::cold]] void stop(const char* routine, const std::string& message);
+[[noreturn, gnu::cold]] void stop_without_memory(std::size_t bytes);
+
+/// One call's share of the process's threads.
 class thread_team {
  public:
   explicit thread_team(int useful_threads);
@@ -36,17 +45,16 @@ class thread_team {
     share(count, &body, call<Body>, true);
   }
 
-  using run_function = void(const void* context, std::int64_t first, std::int64_t end) noexcept;
+  using run_function = void(const void* context, std::int64_t first, std::int64_t end);
 
  private:
   template <class Body>
-  static void call(const void* context, std::int64_t first, std::int64_t end) noexcept {
+  static void call(const void* context, std::int64_t first, std::int64_t end) {
     (*static_cast<const Body*>(context))(first, end);
   }
 
   void share(std::int64_t count, const void* context, run_function* body, bool evenly) const;
 
-  thread_pool& pool_;
   int size_;
 };
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "src/interfaces/blas/messages.hpp"
+#include "src/operations/blas/host/platform.hpp"
 
 namespace spanwise::detail::blas {
 
@@ -20,8 +20,7 @@ class buffer {
     // glibc's aligned_alloc leaves fragments that keep it from using a freed block again.
     std::size_t room = bytes + alignment;
     data_ = heap_ = std::malloc(room);
-    if (heap_ == nullptr)
-      stop("BLAS", "the host has no memory for " + std::to_string(bytes) + " bytes of workspace");
+    if (heap_ == nullptr) stop_without_memory(bytes);
     std::align(alignment, bytes, data_, room);
   }
   ~buffer() {

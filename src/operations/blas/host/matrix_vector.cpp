@@ -1,6 +1,6 @@
-#include "src/interfaces/blas/matrix_vector.hpp"
+#include "src/operations/blas/host/matrix_vector.hpp"
 
-#include "src/interfaces/blas/vector_tools.hpp"
+#include "src/operations/blas/host/vector_tools.hpp"
 
 namespace spanwise::detail::blas {
 namespace {

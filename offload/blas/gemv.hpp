@@ -1,0 +1,90 @@
+// gemv's segments. A team takes one segment of 32 rows, and each thread one lane of one row.
+// Neighbouring threads take neighbours in memory: the lanes of a row, or the rows of a lane.
+#pragma once
+
+#include <spanwise/launch_teams.hpp>
+
+#include "offload/blas/element_kernels.hpp"
+
+namespace spanwise::detail::portable_kernels {
+
+inline constexpr int gemv_team_rows = 32;
+
+template <class T>
+SPANWISE_DETAIL_INLINE inline void add_product(product_sums<T>& sums, T a, T x) {
+  auto& s = sums.values;
+  if constexpr (is_complex<T>) {
+    s[0] = multiply_add(a.re, x.re, s[0]), s[1] = multiply_add(a.im, x.im, s[1]);
+    s[2] = multiply_add(a.im, x.re, s[2]), s[3] = multiply_add(a.re, x.im, s[3]);
+  } else {
+    s[0] = multiply_add(a, x, s[0]);
+  }
+}
+
+/// The chain of `count` terms that starts at `a` and `x`.
+template <class T>
+SPANWISE_DETAIL_INLINE inline product_sums<T> sum_lane(const T* a, index_t a_step, const T* x,
+                                                       index_t x_step, int count) {
+  // The chain is serial, so only loads issued well ahead of it hide their latency.
+  constexpr int ahead = 64 / sizeof(T);
+  product_sums<T> sums{};
+  for (; count >= ahead; count -= ahead) {
+    T as[ahead], xs[ahead];
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < ahead; ++i, a += a_step) as[i] = *a;
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < ahead; ++i, x += x_step) xs[i] = *x;
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < ahead; ++i) add_product(sums, as[i], xs[i]);
+  }
+  for (; count > 0; --count, a += a_step, x += x_step) add_product(sums, *a, *x);
+  return sums;
+}
+
+template <class T>
+void blas_kernels<T>::sum_segments(const queue& q, matrix_view<const T> a, bool conjugates,
+                                   vector_view<const T> x, ending<T> finish, matrix_view<T> out) {
+  constexpr int size = gemv_team_rows * gemv_lanes<T>;
+  launch_teams(
+      q, "gemv", threads<size>,
+      args(update(tiles(on_device(out), {1, gemv_team_rows})), read(on_device(a)),
+           read(on_device(x)), uncleared(scratch<product_sums<T>, size>())),
+      [finish, conjugates, by_columns = lies_in_columns(a)](auto& team, point<2> tile, auto own,
+                                                            auto matrix, auto vector,
+                                                            auto sums) SPANWISE_DETAIL_INLINE {
+        team.phase(
+            args(overwrite(elements(sums)), read(matrix), read(vector)),
+            [=](index_t number, product_sums<T>& sum, auto from_a, auto from_x)
+                SPANWISE_DETAIL_INLINE {
+                  const auto thread = static_cast<unsigned>(number);
+                  const index_t i = tile[1] * gemv_team_rows +
+                                    (by_columns ? thread % gemv_team_rows : thread / gemv_lanes<T>);
+                  const index_t first = tile[0] * gemv_segment_length;
+                  const index_t j =
+                      first + (by_columns ? thread / gemv_team_rows : thread % gemv_lanes<T>);
+                  const index_t end = smaller(first + gemv_segment_length, from_x.size());
+                  sum = {};
+                  if (i >= from_a.extent(0) || j >= end) return;
+                  sum = sum_lane(&from_a(i, j), from_a.stride(1) * gemv_lanes<T>, &from_x(j),
+                                 from_x.stride(0) * gemv_lanes<T>,
+                                 static_cast<int>(end - j + gemv_lanes<T> - 1) / gemv_lanes<T>);
+                });
+        team.phase(args(update(elements(own.template slice<0>(0))), read(sums)),
+                   [=](index_t row, T& element, auto of_lanes) SPANWISE_DETAIL_INLINE {
+                     product_sums<T> folded[gemv_lanes<T>];
+                     SPANWISE_DETAIL_UNROLL_ON_GPU
+                     for (index_t lane = 0; lane < gemv_lanes<T>; ++lane)
+                       folded[lane] = of_lanes(by_columns ? lane * gemv_team_rows + row
+                                                          : row * gemv_lanes<T> + lane);
+                     SPANWISE_DETAIL_UNROLL_ON_GPU
+                     for (int half = gemv_lanes<T> / 2; half > 0; half /= 2) {
+                       SPANWISE_DETAIL_UNROLL_ON_GPU
+                       for (int lane = 0; lane < gemv_lanes<T> / 2; ++lane)
+                         if (lane < half) folded[lane] = folded[lane] + folded[lane + half];
+                     }
+                     finish.store(element, T{} + total_of<T>(folded[0], conjugates));
+                   });
+      });
+}
+
+}  // namespace spanwise::detail::portable_kernels
