@@ -34,10 +34,11 @@ spanwise_add_bench_part(driver
   LIBRARIES spanwise_openmp CLI11::CLI11 nlohmann_json::nlohmann_json
   OPTIONS -O0)
 
-# The GEMM checks call only compiled routines, and so need no offload flags.
+# The checks of GEMM and BLAS call only compiled routines, and so need no offload flags.
 spanwise_add_bench_part(suite
   SOURCES suite/dataset.cpp suite/fill.cpp suite/implementation.cpp suite/kernel.cpp suite/shape.cpp
-          suite/spanwise_variant.cpp suite/verify.cpp suite/workspace.cpp self_test/gemm_checks.cpp
+          suite/spanwise_variant.cpp suite/verify.cpp suite/workspace.cpp self_test/blas_checks.cpp
+          self_test/gemm_checks.cpp
   LIBRARIES spanwise_openmp
   OPTIONS -Os -ffp-contract=off)
 

@@ -23,5 +23,6 @@ std::vector<double> varied(std::int64_t count, std::uint64_t seed, int lowest, i
 
 std::vector<check> kernel_checks();
 std::vector<check> gemm_checks(const spanwise::queue& tested);
+std::vector<check> blas_checks(const spanwise::queue& tested);
 
 }  // namespace bench::self_test

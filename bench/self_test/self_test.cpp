@@ -124,6 +124,7 @@ bool run_checks(const machine& where, const std::vector<check>& checks, std::ost
 bool run_all_checks(const machine& where, std::ostream& out) {
   std::vector<check> checks = kernel_checks();
   std::ranges::move(gemm_checks(queue_of(where)), std::back_inserter(checks));
+  std::ranges::move(blas_checks(queue_of(where)), std::back_inserter(checks));
   return run_checks(where, checks, out);
 }
 

@@ -22,9 +22,16 @@ class array_workspace final : public workspace {
   /// The whole of a buffer's array, already on the queue's device.
   template <class T = double>
   sw::part_of<T> part(std::string_view name) {
-    const std::size_t slot = initial().slot_of(name, &typeid(T));
+    return numbers<T, T>(name);
+  }
+
+  /// The same for a buffer of `Real` that holds the parts of complex numbers.
+  template <class T, class Real>
+  sw::part_of<T> numbers(std::string_view name) {
+    const std::size_t slot = initial().slot_of(name, &typeid(Real));
     if (!arrays_[slot]) {
-      arrays_[slot] = std::make_unique<array_of<T>>(queue_, definition().buffers[slot].length);
+      arrays_[slot] =
+          std::make_unique<array_of<T>>(queue_, definition().buffers[slot].bytes / sizeof(T));
       restore(slot);
     }
     return static_cast<array_of<T>&>(*arrays_[slot]).values.whole();

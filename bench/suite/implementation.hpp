@@ -15,8 +15,8 @@ namespace bench {
 
 /// Every variant that a build can have, in the order of running and reporting.
 inline constexpr std::array<std::string_view, 9> variant_order{
-    "Base_Seq", "Base_OpenMP", "Base_OMPTarget", "Base_CUDA",
-    "Base_HIP", "Vendor",      "Spanwise",       "Spanwise_Native", "Spanwise_BLAS"};
+    "Base_Seq", "Base_OpenMP", "Base_OMPTarget",  "Base_CUDA",    "Base_HIP",
+    "Vendor",   "Spanwise",    "Spanwise_Native", "Spanwise_BLAS"};
 
 /// Starts one rep. It need not wait for it.
 using rep = std::function<void()>;

@@ -11,9 +11,9 @@ namespace bench {
 namespace {
 
 // A group that is not listed runs last, and only if it is named.
-constexpr std::string_view group_order[] = {"Basic", "Lcals",     "Polybench", "Stream",
-                                            "Apps",  "Algorithm", "Comm",      "Runtime",
-                                            "Gemm", "Blas", "Ternary",   "Particles", "Math"};
+constexpr std::string_view group_order[] = {"Basic",     "Lcals",     "Polybench", "Stream", "Apps",
+                                            "Algorithm", "Comm",      "Runtime",   "Gemm",   "Blas",
+                                            "Ternary",   "Particles", "Math"};
 constexpr std::string_view last_rajaperf_group = "Comm";
 
 auto rank_of(std::string_view group) { return std::ranges::find(group_order, group) - group_order; }
@@ -48,7 +48,8 @@ registration add_kernel(const char* name, problem (*define)(index), const kernel
       {name, [define](const sizing& asked) { return std::vector{define(asked.size)}; }, traits});
 }
 
-registration add_kernel(const std::string& name, const std::function<std::vector<problem>(const sizing&)>& problems,
+registration add_kernel(const std::string& name,
+                        const std::function<std::vector<problem>(const sizing&)>& problems,
                         const kernel_traits& traits) {
   return insert({name, problems, traits});
 }

@@ -54,7 +54,8 @@ registration add_kernel(const char* name, problem (*define)(index size),
                         const kernel_traits& traits);
 
 /// For a kernel that has several, which their labels tell apart.
-registration add_kernel(const std::string& name, const std::function<std::vector<problem>(const sizing&)>& problems,
+registration add_kernel(const std::string& name,
+                        const std::function<std::vector<problem>(const sizing&)>& problems,
                         const kernel_traits& traits);
 
 /// In the order of running and reporting.

@@ -14,6 +14,7 @@ TEST_CASE("--self-test passes, and writes no file") {
   INFO(run.out, run.log);
   CHECK(run.status == success);
   CHECK(has(run.out, "GEMM bf16, portable"));
+  CHECK(has(run.out, "BLAS c32, level 3"));
   CHECK(has(run.out, "checks passed on " + test_machine().device.name));
   CHECK(has(run.out, "no GPU was tested") != test_machine().has_gpu());
   CHECK(run.wrote_nothing());
