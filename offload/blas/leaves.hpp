@@ -36,7 +36,7 @@ struct leaf_steps {
                    const auto count = static_cast<int>(own.size());
                    SPANWISE_DETAIL_UNROLL_ON_GPU
                    for (int i = 0; i < side * columns / size; ++i) {
-                     const index_t line = at[0] + i * (size / length);
+                     const index_t line = at[0] + index_t{i} * (size / length);
                      if (i < count)
                        fill(is_turned ? at[1] : line, is_turned ? line : at[1], own(i, 0), in...);
                    }

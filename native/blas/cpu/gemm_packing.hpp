@@ -59,7 +59,7 @@ struct operand_packer {
                                        std::int64_t rows, std::int64_t columns,
                                        packed_panels<Real> to) const {
     constexpr std::int64_t rows_of_element = IsA ? part_count<T> : 1;
-    constexpr std::int64_t max_width = max_tile_vectors * max_vector_bytes / sizeof(Real);
+    constexpr std::int64_t max_width = max_vector_bytes / sizeof(Real) * max_tile_vectors;
     constexpr std::int64_t square_rows = 8;
     const std::int64_t down = from.row_stride, across = from.column_stride;
     const T* const mirror = from.data + below * (across - down);

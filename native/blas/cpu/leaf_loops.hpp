@@ -18,7 +18,8 @@ class leaf_loops {
     const std::int64_t side = leaf.side, padded = round_up(side, group);
     T* const panel = static_cast<T*>(workspace);
     T* const triangle = panel + padded * panel_columns;
-    auto* const divisors = static_cast<divisor<T>*>(static_cast<void*>(triangle + place(padded)));
+    void* const rest = triangle + place(padded);
+    auto* const divisors = static_cast<divisor<T>*>(rest);
     pack_triangle(leaf, Solves, triangle, divisors);
 
     for (std::int64_t j = 0; j < columns; j += panel_columns) {
@@ -83,11 +84,11 @@ class leaf_loops {
       for (; i < rows; ++i)
         copy<Inwards, panel_columns>(b.data + i * b.row_stride, panel + i * panel_columns);
     }
-    if constexpr (!is_complex<T>) {
+    if constexpr (sizeof(T) <= sizeof(double)) {
       const bool has_columns = b.row_stride == 1 || b.row_stride == -1;
-      for (; columns == panel_columns && has_columns && i + lanes <= rows; i += lanes) {
-        const std::int64_t lowest = b.row_stride == 1 ? i : i + lanes - 1;
-        for (std::int64_t j = 0; j < panel_columns; j += lanes) {
+      for (; columns == panel_columns && has_columns && i + ops::count <= rows; i += ops::count) {
+        const std::int64_t lowest = b.row_stride == 1 ? i : i + ops::count - 1;
+        for (std::int64_t j = 0; j < panel_columns; j += ops::count) {
           T* const outside = b.data + lowest * b.row_stride + j * b.column_stride;
           T* const inside = panel + lowest * panel_columns + j;
           const std::int64_t step = b.row_stride * panel_columns;
@@ -109,14 +110,16 @@ class leaf_loops {
     std::memcpy(Inwards ? inside : outside, Inwards ? outside : inside, Count * sizeof(T));
   }
 
-  SPANWISE_SIMD_INLINE void transpose(const Real* from, std::int64_t from_step, Real* to,
+  /// A complex number of floats moves as one double.
+  SPANWISE_SIMD_INLINE void transpose(const T* from, std::int64_t from_step, T* to,
                                       std::int64_t to_step) {
-    vector square[lanes];
+    using cells = simd<Isa, std::conditional_t<sizeof(T) == sizeof(double), double, float>>;
+    typename cells::vector square[cells::lanes];
 #pragma GCC unroll 16
-    for (int v = 0; v < lanes; ++v) square[v] = ops::load(from + v * from_step);
-    ops::transpose(square);
+    for (int v = 0; v < cells::lanes; ++v) square[v] = cells::load(from + v * from_step);
+    cells::transpose(square);
 #pragma GCC unroll 16
-    for (int v = 0; v < lanes; ++v) ops::store(to + v * to_step, square[v]);
+    for (int v = 0; v < cells::lanes; ++v) cells::store(as_parts(to + v * to_step), square[v]);
   }
 
   /// `multiply_add`, with the signs on the vector, which several rows share.
@@ -140,7 +143,8 @@ class leaf_loops {
     for (int s = 0; s < size; ++s) {
       sums[s] = ops::load(own + s * lanes);
       if (!Solves && !is_unit)
-        sums[s] = ops::times(ops::factor_of(square[s / vectors * (group + 1)]), sums[s]);
+        sums[s] =
+            ops::times(ops::factor_of(square[std::int64_t{s} / vectors * (group + 1)]), sums[s]);
     }
     for (std::int64_t l = 0; l < first; ++l) {
 #pragma GCC unroll 8

@@ -110,7 +110,7 @@ struct simd_numbers : simd<Isa, part_t<T>> {
       return {negate(signs(false, conjugates_vectors), reals::broadcast(s.re)),
               negate(signs(!conjugates_vectors, false), reals::broadcast(s.im))};
     } else {
-      return {reals::broadcast(s), {}};
+      return {reals::broadcast(s), vector{}};
     }
   }
 

@@ -61,7 +61,7 @@ index blas_case::increment() { return below(2) == 0 ? 1 : (1 + below(3)) * (belo
 number blas_case::value() {
   const auto part = [&] {
     const std::uint64_t bits = random_();
-    constexpr double specials[] = {INFINITY, -INFINITY, NAN, 0.0, -0.0, -0.0, 0x1p-140, -0x1p-1070};
+    constexpr double specials[] = {HUGE_VAL, -HUGE_VAL, NAN, 0.0, -0.0, -0.0, 0x1p-140, -0x1p-1070};
     if (has_specials && bits % 64 == 0) return type.rounded(specials[bits / 64 % 8]);
     // Both signs and eight binades, so that a changed order of sums shows.
     const auto whole = static_cast<double>(static_cast<std::int64_t>(bits));

@@ -32,7 +32,9 @@ struct stored {
 
   /// Elements before and after, which a routine must leave alone. It also spoils the alignment.
   static constexpr index margin = 3;
-  index element_bytes() const { return (type.is_single() ? 4 : 8) * (type.is_complex() ? 2 : 1); }
+  index element_bytes() const {
+    return index{type.is_single() ? 4 : 8} * (type.is_complex() ? 2 : 1);
+  }
   index place(index i, index j) const;
   number load(index place) const;
   void store(index place, number value);

@@ -275,7 +275,8 @@ TEST_CASE_TEMPLATE("syrk and herk have GEMM's bits in one triangle", T, EVERY_TY
     routine_case<T> c(round);
     // A GPU takes up to about 1500 rows as one square.
     const index large = test_queue().device().compute_units > 32 ? 2701 : 391;
-    const index n = round < 2 ? large + round * 130 : c.size(150), k = round < 2 ? 3 : c.size(40);
+    const index n = round < 2 ? large + index{round} * 130 : c.size(150),
+                k = round < 2 ? 3 : c.size(40);
     const bool is_lower = round % 2 == 0, is_hermitian = c.flip(), conjugates = c.flip();
     number alpha = round < 2 ? c.value() : c.factor(), beta = c.factor();
     if (is_hermitian) alpha.im = beta.im = 0;

@@ -205,12 +205,11 @@ void matrix_vector<T>::multiply_stored(const lines& a, cpu::line_uses uses,
     }
   };
 
-  if (const int useful = panels == 1 ? 1 : threads_for_lines(a); useful == 1) {
-    run_alone();
-  } else if (const thread_team team(useful); team.size() == 1) {
-    run_alone();
+  if (const int useful = panels == 1 ? 1 : threads_for_lines(a); useful > 1) {
+    const thread_team team(useful);
+    team.size() == 1 ? run_alone() : run_together(team);
   } else {
-    run_together(team);
+    run_alone();
   }
   kernels<T>().finish(m, to.alpha, {totals, 1}, to.beta, to.y);
 }

@@ -40,7 +40,7 @@ void apply_together(const triangle_problem<T>& work) {
   if (work.side > max_private_side) return work.by_halves(apply_together<T>, multiply_on_cpu);
   // This many of the triangle's multiply-adds take about as long as reading an element.
   constexpr index products_per_read = 8 / part_count<T>;
-  constexpr index unit = 2 * cpu::max_vector_bytes / sizeof(T);
+  constexpr index unit = cpu::max_vector_bytes / sizeof(T) * 2;
   const int threads =
       threads_for<T>(work.side * work.columns * (1 + work.side / products_per_read));
   share_evenly(threads, work.columns, unit, [&](index first, index end) {
