@@ -8,6 +8,11 @@ add_library(spanwise_bench SHARED)
 target_link_libraries(spanwise_bench PUBLIC spanwise::core)
 set_target_properties(spanwise_bench PROPERTIES LINKER_LANGUAGE CXX)
 
+# The group Blas opens the BLAS library, which lies beside libspanwise.
+target_link_libraries(spanwise_bench PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(spanwise_bench spanwise_blas)
+add_compile_definitions(BENCH_BLAS_LIBRARY="$<TARGET_SONAME_FILE_NAME:spanwise_blas>")
+
 # spanwise_add_bench_part(NAME SOURCES... [LIBRARIES...] [OPTIONS...])
 function(spanwise_add_bench_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;LIBRARIES;OPTIONS")
@@ -29,10 +34,11 @@ spanwise_add_bench_part(driver
   LIBRARIES spanwise_openmp CLI11::CLI11 nlohmann_json::nlohmann_json
   OPTIONS -O0)
 
-# The GEMM checks call only compiled routines, and so need no offload flags.
+# The checks of GEMM and BLAS call only compiled routines, and so need no offload flags.
 spanwise_add_bench_part(suite
   SOURCES suite/dataset.cpp suite/fill.cpp suite/implementation.cpp suite/kernel.cpp suite/shape.cpp
-          suite/spanwise_variant.cpp suite/verify.cpp suite/workspace.cpp self_test/gemm_checks.cpp
+          suite/spanwise_variant.cpp suite/verify.cpp suite/workspace.cpp self_test/blas_checks.cpp
+          self_test/gemm_checks.cpp
   LIBRARIES spanwise_openmp
   OPTIONS -Os -ffp-contract=off)
 

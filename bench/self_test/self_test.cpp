@@ -125,6 +125,7 @@ bool run_all_checks(const machine& where, std::ostream& out) {
   std::vector<check> checks = kernel_checks();
   std::ranges::move(math_checks(), std::back_inserter(checks));
   std::ranges::move(gemm_checks(queue_of(where)), std::back_inserter(checks));
+  std::ranges::move(blas_checks(queue_of(where)), std::back_inserter(checks));
   return run_checks(where, checks, out);
 }
 

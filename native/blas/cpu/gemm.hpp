@@ -4,12 +4,15 @@
 // for each other. Vector lanes hold different elements of C, never parts of one sum: each element
 // sees exactly the operations of docs/reference/numerics.md, whatever the plan. The threads are the
 // caller's.
+//
+// A complex product is a real one with twice the rows and twice the columns: a row of A for each
+// part, and a column of B for each part. Plans count those real rows and columns.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/blas_product.hpp>
 #include <spanwise/detail/contract/instruction_set.hpp>
 
 namespace spanwise::detail::cpu {
@@ -33,7 +36,8 @@ struct gemm_plan {
   bool transposes;     ///< Computes C' = B' A'. The fields below then describe that product.
   bool packs_a, packs_b;
   std::int64_t blocks, block_rows, block_columns;
-  std::int64_t depth;  ///< Values of k in one pass over a block.
+  std::int64_t depth;          ///< Values of k in one pass over a block.
+  std::int64_t cached_panels;  ///< Of B, which a strip of A finishes with before it takes more.
   workspace_layout layout;
   std::size_t workspace_bytes;  ///< For each thread. A multiple of the alignment.
 };
@@ -43,11 +47,11 @@ inline constexpr std::size_t workspace_alignment = 64;
 std::int64_t l2_cache_bytes();
 
 /// Chooses the blocking. Never fails.
-gemm_plan plan_gemm(const gemm_problem& problem, const cpu_traits& cpu);
+gemm_plan plan_gemm(const blas_product& problem, const cpu_traits& cpu);
 
 /// Computes the blocks from `first` up to `end` on this thread. `workspace` is uninitialised.
 /// Raises only the floating-point flags that the contract's operations do.
-void compute_blocks(const gemm_plan& plan, const gemm_problem& problem, std::int64_t first,
+void compute_blocks(const gemm_plan& plan, const blas_product& problem, std::int64_t first,
                     std::int64_t end, void* workspace);
 
 }  // namespace spanwise::detail::cpu

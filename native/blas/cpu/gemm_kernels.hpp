@@ -1,8 +1,10 @@
 // What the CPU GEMM needs from an instruction set, and what its planner and its loops agree on.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
+#include <spanwise/detail/contract/complex_number.hpp>
 #include <spanwise/detail/contract/gemm_problem.hpp>
 #include <spanwise/detail/contract/instruction_set.hpp>
 
@@ -39,6 +41,20 @@ struct tile_output {
   Real alpha, beta;
 };
 
+/// The ends of a complex product. Sizes count complex numbers.
+template <class Real>
+struct complex_kernels {
+  using number = complex_number<Real>;
+  using pack_function = void(const matrix_window<const number>& from, bool conjugates,
+                             std::int64_t rows, std::int64_t columns,
+                             const packed_panels<Real>& to);
+
+  pack_function* pack_a;  ///< Makes a plain row of real parts, and one of imaginary parts, of each.
+  pack_function* pack_b;  ///< Makes panels in which the parts alternate.
+  void (*finish)(const Real* totals, int rows, int columns, const matrix_window<number>& c,
+                 number alpha, number beta);
+};
+
 template <class Real>
 struct gemm_kernels {
   /// Continues a tile's fma chains over `depth` more values of k, starting from `from`, or from
@@ -55,6 +71,7 @@ struct gemm_kernels {
   multiply_function* multiply[tile_rows][max_tile_vectors];  ///< By rows - 1 and vectors - 1.
   pack_function* pack[4];                                    ///< By the element_type of the input.
   finish_function* finish[4];                                ///< By the element_type of C.
+  complex_kernels<Real> complex;
 };
 
 struct gemm_kernel_set {
@@ -80,13 +97,18 @@ inline const gemm_kernel_set& kernels_for([[maybe_unused]] instruction_set set) 
 constexpr std::int64_t divide_up(std::int64_t value, std::int64_t step) {
   return (value + step - 1) / step;
 }
+/// `value / power_of_two`, where a division would show in a small product.
+constexpr std::int64_t whole(std::int64_t value, std::int64_t power_of_two) {
+  return value >> std::countr_zero(static_cast<std::uint64_t>(power_of_two));
+}
 constexpr std::int64_t round_up(std::int64_t value, std::int64_t step) {
   return divide_up(value, step) * step;
 }
 
 /// Whole vectors, and an odd number of cache lines so that a tile's rows fall in different sets.
 constexpr std::int64_t packed_a_row_stride(std::int64_t depth, std::int64_t real_bytes) {
-  return (divide_up(depth * real_bytes, max_vector_bytes) | 1) * max_vector_bytes / real_bytes;
+  return (divide_up(depth * real_bytes, max_vector_bytes) | 1) *
+         whole(max_vector_bytes, real_bytes);
 }
 
 }  // namespace spanwise::detail::cpu

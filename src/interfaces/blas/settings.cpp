@@ -7,7 +7,6 @@
 
 #include "native/blas/cpu/gemm.hpp"
 #include "src/interfaces/blas/lazy.hpp"
-#include "src/interfaces/blas/messages.hpp"
 
 namespace spanwise::detail::blas {
 namespace {
@@ -58,11 +57,11 @@ std::optional<int> thread_count_in(const char* name) {
 }
 
 settings::settings()
-    : instructions(read_instruction_set()),
-      l2_cache_bytes(cpu::l2_cache_bytes()),
+    : processor{read_instruction_set(), cpu::l2_cache_bytes()},
       device(read_placement()),
       is_strict(read_strictness()) {}
 
 const settings& the_settings() { return known_settings.get(); }
+const processor& this_cpu() { return known_settings.get(); }
 
 }  // namespace spanwise::detail::blas

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include <spanwise/detail/contract/instruction_set.hpp>
+#include "src/operations/blas/host/platform.hpp"
 
 namespace spanwise::detail::blas {
 
@@ -18,12 +18,10 @@ std::optional<int> thread_count_in(const char* name);
 
 enum class placement { by_size, cpu, gpu };
 
-struct settings {
+struct settings : processor {
   /// Ends the program if one of spanwise's own variables is malformed.
   settings();
 
-  cpu::instruction_set instructions;
-  std::int64_t l2_cache_bytes;
   placement device;
   bool is_strict;
 };
