@@ -13,9 +13,10 @@ inline constexpr int most_results = 80;
 template <class T>
 void call_real_functions(T x, T y, auto& note) {
   const auto all = [&](auto... result) { (note(result), ...); };
-  all(std::exp(x), std::exp2(x), std::expm1(x), std::log(x), std::log2(x), std::log10(x), std::log1p(x),
-      std::pow(x, y), std::cbrt(x), std::hypot(x, y));
-  all(std::sin(x), std::cos(x), std::tan(x), std::asin(x), std::acos(x), std::atan(x), std::atan2(x, y));
+  all(std::exp(x), std::exp2(x), std::expm1(x), std::log(x), std::log2(x), std::log10(x),
+      std::log1p(x), std::pow(x, y), std::cbrt(x), std::hypot(x, y));
+  all(std::sin(x), std::cos(x), std::tan(x), std::asin(x), std::acos(x), std::atan(x),
+      std::atan2(x, y));
   all(std::sinh(x), std::cosh(x), std::tanh(x), std::asinh(x), std::acosh(x), std::atanh(x));
   all(std::erf(x), std::erfc(x), std::tgamma(x), std::lgamma(x));
 }
@@ -25,29 +26,36 @@ void call_exact_functions(T x, T y, T z, auto& note) {
   const auto all = [&](auto... result) { (note(result), ...); };
   all(std::sqrt(x), std::abs(x), std::fabs(x), std::fma(x, y, z), std::copysign(x, y == y ? y : 1),
       std::hypot(x, y, z), std::lerp(x, y, z), std::pow(x, 2), std::nan(""));
-  all(std::fmin(x, y), std::fmax(x, y), std::fdim(x, y), std::fmod(x, y), std::remainder(x, y), std::nextafter(x, y));
-  all(std::fmin(x * 0, T{0}), std::fmax(T(-0.0), x * 0), std::fmin(T{0}, T(-0.0)), std::fmax(T(-0.0), T{0}));
+  all(std::fmin(x, y), std::fmax(x, y), std::fdim(x, y), std::fmod(x, y), std::remainder(x, y),
+      std::nextafter(x, y));
+  all(std::fmin(x * 0, T{0}), std::fmax(T(-0.0), x * 0), std::fmin(T{0}, T(-0.0)),
+      std::fmax(T(-0.0), T{0}));
   all(std::floor(x), std::ceil(x), std::trunc(x), std::round(x), std::rint(x), std::nearbyint(x),
       std::lround(x), std::llround(x), std::lrint(x), std::llrint(x));
   const int shift = std::abs(y) < 5000 ? static_cast<int>(y) : 1 << 30;
-  all(std::ldexp(x, shift), std::scalbn(x, -shift), std::scalbln(x, 8L * shift), std::logb(x), std::ilogb(x == x ? x : 1));
+  all(std::ldexp(x, shift), std::scalbn(x, -shift), std::scalbln(x, 8L * shift), std::logb(x),
+      std::ilogb(x == x ? x : 1));
   int exponent = 0, quotient = 0;
   T whole = 0;
   all(std::frexp(x, &exponent), std::remquo(x, y, &quotient), std::modf(x, &whole));
   all(exponent, quotient, whole);
-  all(std::fpclassify(x), std::isfinite(x), std::isinf(x), std::isnan(x), std::isnormal(x), x == x && std::signbit(x),
-      std::isgreater(x, y), std::isgreaterequal(x, y), std::isless(x, y), std::islessequal(x, y),
-      std::islessgreater(x, y), std::isunordered(x, y));
+  all(std::fpclassify(x), std::isfinite(x), std::isinf(x), std::isnan(x), std::isnormal(x),
+      x == x && std::signbit(x), std::isgreater(x, y), std::isgreaterequal(x, y), std::isless(x, y),
+      std::islessequal(x, y), std::islessgreater(x, y), std::isunordered(x, y));
   // Without std::, these would be the functions for `double` and `int` in some passes.
   all(x / sqrt(y), fabs(x) * y + z, abs(x), fmax(x, y) / z, floor(x) / y);
 }
 
 template <class T>
 void call_complex_functions(T x, T y, T z, auto& note) {
-  const auto all = [&](auto... result) { ((note(std::real(result)), note(std::imag(result))), ...); };
+  const auto all = [&](auto... result) {
+    ((note(std::real(result)), note(std::imag(result))), ...);
+  };
   const std::complex<T> a(x, y), b(z, x);
-  all(a + b, a - b, a * b, a / b, a * z, a / z, z / a, z - a, std::conj(a), std::proj(a), std::norm(a));
-  all(std::abs(a), std::arg(a), std::polar(std::abs(x), y), std::sqrt(a), std::exp(a), std::log(a), std::log10(a));
+  all(a + b, a - b, a * b, a / b, a * z, a / z, z / a, z - a, std::conj(a), std::proj(a),
+      std::norm(a));
+  all(std::abs(a), std::arg(a), std::polar(std::abs(x), y), std::sqrt(a), std::exp(a), std::log(a),
+      std::log10(a));
   all(std::pow(a, b), std::pow(a, z), std::pow(z, a), std::pow(a, -3));
   all(std::sin(a), std::cos(a), std::tan(a), std::sinh(a), std::cosh(a), std::tanh(a));
   all(std::asin(a), std::acos(a), std::atan(a), std::asinh(a), std::acosh(a), std::atanh(a));

@@ -38,8 +38,8 @@ auto add_into(Memory&& memory, unordered_tag) {
       {{}, as_part(std::forward<Memory>(memory))}};
 }
 
-/// Declares a real or complex target that gets the same bits in any order. Each element receives its
-/// sum in one addition, after the kernel.
+/// Declares a real or complex target that gets the same bits in any order. Each element receives
+/// its sum in one addition, after the kernel.
 ///
 /// The next wait throws if an addend or a sum does not fit. It also throws if some addend was
 /// rounded and none reached 2^(r - `fraction_bits`), where r is a quarter of `fraction_bits`,
@@ -47,7 +47,8 @@ auto add_into(Memory&& memory, unordered_tag) {
 template <class Memory>
 auto add_into(Memory&& memory, fixed_point format) {
   using part = decltype(as_part(memory));
-  static_assert(std::is_floating_point_v<typename part::value_type> || detail::complex_like<typename part::value_type>,
+  static_assert(std::is_floating_point_v<typename part::value_type> ||
+                    detail::complex_like<typename part::value_type>,
                 "spanwise: fixed_point is for floating-point targets; integers need no option");
   if (format.fraction_bits < -900 || format.fraction_bits > 900)
     detail::refuse(errc::invalid_argument, "add_into: fraction_bits is ", format.fraction_bits,

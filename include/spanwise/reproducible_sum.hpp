@@ -31,8 +31,8 @@ class reproducible_accumulator : private detail::binned_sum {
   explicit reproducible_accumulator(const binned_sum& total) : binned_sum(total) {}
 };
 
-/// This is the operator that makes a `reduce` a reproducible sum. Its result is a real or complex number, or a
-/// `reproducible_accumulator` that you can merge with others.
+/// This is the operator that makes a `reduce` a reproducible sum. Its result is a real or complex
+/// number, or a `reproducible_accumulator` that you can merge with others.
 inline constexpr detail::reproducible_operator reproducible_sum;
 
 }  // namespace spanwise

@@ -1,5 +1,6 @@
-// Prints two digests of what the headers' arithmetic gives, subnormal numbers included. The first is
-// of what no flag may change. The second is of what, like plain arithmetic, needs the default mode.
+// Prints two digests of what the headers' arithmetic gives, subnormal numbers included. The first
+// is of what no flag may change. The second is of what, like plain arithmetic, needs the default
+// mode.
 #include <cstdio>
 #include <vector>
 
@@ -31,9 +32,12 @@ std::vector<T> arguments() {
   std::vector<T> all;
   for (int i = 0; i < 2000; ++i) {
     sw::random_stream random(1, i);
-    const auto any = [&](int shift) { return std::bit_cast<T>(static_cast<bits>(random.bits64()) >> shift); };
+    const auto any = [&](int shift) {
+      return std::bit_cast<T>(static_cast<bits>(random.bits64()) >> shift);
+    };
     const T tiny = any(7 + i % 24), unit = random.uniform<T>();
-    all.insert(all.end(), {any(0), tiny, -any(9 + i % 4), unit, random.normal<T>(), -reach * unit, 30 * unit});
+    all.insert(all.end(),
+               {any(0), tiny, -any(9 + i % 4), unit, random.normal<T>(), -reach * unit, 30 * unit});
   }
   return all;
 }

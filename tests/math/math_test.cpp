@@ -86,7 +86,8 @@ long double from_mpfr(const description& f, double x, double y) {
   MPFR_DECL_INIT(result, 64);
   mpfr_set_d(first, x, MPFR_RNDN);
   mpfr_set_d(second, y, MPFR_RNDN);
-  void* const found = dlsym(RTLD_DEFAULT, ("mpfr_" + (f.name == "tgamma" ? "gamma" : f.name)).c_str());
+  void* const found =
+      dlsym(RTLD_DEFAULT, ("mpfr_" + (f.name == "tgamma" ? "gamma" : f.name)).c_str());
   if (int sign = 0; f.which == function::lgamma) {
     mpfr_lgamma(result, &sign, first, MPFR_RNDN);
   } else if (f.has_two_arguments()) {
@@ -123,7 +124,8 @@ struct worst_case {
 
   void check(const description& f, const char* type) const {
     char text[120];
-    std::snprintf(text, sizeof text, "%s in %s: %.3f ulp at %a, %a", f.name.c_str(), type, error, x, y);
+    std::snprintf(text, sizeof text, "%s in %s: %.3f ulp at %a, %a", f.name.c_str(), type, error, x,
+                  y);
     if (full_tests()) std::puts(text);
     INFO(std::string(text));
     CHECK(error < f.bound);
@@ -151,14 +153,44 @@ arguments<T> special_arguments(const description& f) {
   std::vector<double> sizes = special_sizes<T>();
   arguments<T> all;
   if (f.has_two_arguments()) {
-    sizes.insert(sizes.end(), {sizeof(T) == 4 ? 0x1p-44 : 0x1p-450, sizeof(T) == 4 ? 0x1p60 : 0x1p450});
+    sizes.insert(sizes.end(),
+                 {sizeof(T) == 4 ? 0x1p-44 : 0x1p-450, sizeof(T) == 4 ? 0x1p60 : 0x1p450});
     for (const T x : around<T>(sizes))
       for (const T y : around<T>(sizes)) all.push_back({x, y});
     return all;
   }
-  sizes.insert(sizes.end(), {0x1p-900, 0x1p-70, 0x1p-60, 0.625, 4, 6, 10.0625, 14.5, 16, 20, 23.5, 27.25, 36, 50, 64,
-                             86, 87, 126, 127, 150, 200, 707, 708, 748, 1022, 1075, 0x1p16, 0x1p30, 0x1p60,
-                             std::log(limits::max()), -std::log(limits::denorm_min()), limits::max_exponent});
+  sizes.insert(sizes.end(), {0x1p-900,
+                             0x1p-70,
+                             0x1p-60,
+                             0.625,
+                             4,
+                             6,
+                             10.0625,
+                             14.5,
+                             16,
+                             20,
+                             23.5,
+                             27.25,
+                             36,
+                             50,
+                             64,
+                             86,
+                             87,
+                             126,
+                             127,
+                             150,
+                             200,
+                             707,
+                             708,
+                             748,
+                             1022,
+                             1075,
+                             0x1p16,
+                             0x1p30,
+                             0x1p60,
+                             std::log(limits::max()),
+                             -std::log(limits::denorm_min()),
+                             limits::max_exponent});
   for (const T x : around<T>(sizes)) all.push_back({x, 0});
   // Of all doubles, this is the nearest to a multiple of pi / 2.
   if constexpr (sizeof(T) == 8) all.push_back({std::ldexp(6381956970095103.0, 797), 0});
@@ -179,15 +211,16 @@ void add_samples(function f, arguments<T>& all) {
     const T small = std::ldexp(within(1), -static_cast<int>(random() % 50));
     if (f == function::pow) {
       for (const T x : {std::abs(any()), T(1.06) + within(0.36), T(1.06) + within(0.36), 1 + small})
-        all.insert(all.end(), {{x, within(reach) / std::log(x)}, {within(9), std::round(within(40))}});
+        all.insert(all.end(),
+                   {{x, within(reach) / std::log(x)}, {within(9), std::round(within(40))}});
     } else if (f > function::pow) {
       for (const T x : {any(), within(2), small, std::numeric_limits<T>::min() * within(4)})
         all.insert(all.end(), {{x, any()}, {x, x * within(2)}});
     } else {
       const T near_an_axis =
           static_cast<T>(std::numbers::pi_v<long double> / 2 * (random() >> (30 + random() % 34)));
-      for (const T x : {any(), within(1), within(4), within(30), within(reach) * within(1.5), small * T(0x1p20),
-                        std::round(within(5)) + small, near_an_axis})
+      for (const T x : {any(), within(1), within(4), within(30), within(reach) * within(1.5),
+                        small * T(0x1p20), std::round(within(5)) + small, near_an_axis})
         all.push_back({x, 0});
     }
   }
@@ -266,18 +299,21 @@ TEST_CASE("sincos has the bits of sin and cos") {
   }
 }
 
-TEST_CASE("a GPU's short forms of a quotient and a root are correctly rounded for every significand") {
+TEST_CASE(
+    "a GPU's short forms of a quotient and a root are correctly rounded for every significand") {
   if (test_queue().device().kind != sw::backend::cuda) return skip_because("only NVIDIA has them");
   index_t wrong = 0;
-  sw::launch(test_queue(), sw::args(sw::items(index_t{1} << 32), sw::reduce(sw::sum, wrong)),
-             [](index_t i, auto count) {
-               namespace math = sw::detail::math;
-               const auto from_1_to_4 = [](index_t bits) {
-                 return std::bit_cast<float>(static_cast<std::uint32_t>(0x3f800000 + bits % (1 << 24)));
-               };
-               const float x = from_1_to_4(i), y = from_1_to_4(i * 40'503 / 251);
-               count += math::reciprocal(-x) != -1 / x || math::quotient(y, x) != y / x || math::root(x) != std::sqrt(x);
-             });
+  sw::launch(
+      test_queue(), sw::args(sw::items(index_t{1} << 32), sw::reduce(sw::sum, wrong)),
+      [](index_t i, auto count) {
+        namespace math = sw::detail::math;
+        const auto from_1_to_4 = [](index_t bits) {
+          return std::bit_cast<float>(static_cast<std::uint32_t>(0x3f800000 + bits % (1 << 24)));
+        };
+        const float x = from_1_to_4(i), y = from_1_to_4(i * 40'503 / 251);
+        count += math::reciprocal(-x) != -1 / x || math::quotient(y, x) != y / x ||
+                 math::root(x) != std::sqrt(x);
+      });
   CHECK(wrong == 0);
 }
 

@@ -15,11 +15,16 @@ template <class T, class Expected>
 constexpr bool is = std::is_same_v<T, Expected>;
 
 // Each pass checks these for itself.
-static_assert(is<decltype(sqrt(1.0F)), float> && is<decltype(exp(1.0F)), float> && is<decltype(fabs(1.0F)), float>);
-static_assert(is<decltype(sqrt(1)), double> && is<decltype(cbrt(1U)), double> && is<decltype(sin(1.0L)), long double>);
-static_assert(is<decltype(abs(1.0)), double> && is<decltype(abs(1L)), long> && is<decltype(abs(1)), int>);
-static_assert(is<decltype(pow(1.0F, 2)), double> && is<decltype(pow(1.0F, 2.0F)), float> && is<decltype(fmax(1.0F, 0)), double>);
-static_assert(is<decltype(sw::pow(1.0F, 2)), float> && is<decltype(sw::pow(1.0F, 2.0)), double> && is<decltype(sw::exp(1)), double>);
+static_assert(is<decltype(sqrt(1.0F)), float> && is<decltype(exp(1.0F)), float> &&
+              is<decltype(fabs(1.0F)), float>);
+static_assert(is<decltype(sqrt(1)), double> && is<decltype(cbrt(1U)), double> &&
+              is<decltype(sin(1.0L)), long double>);
+static_assert(is<decltype(abs(1.0)), double> && is<decltype(abs(1L)), long> &&
+              is<decltype(abs(1)), int>);
+static_assert(is<decltype(pow(1.0F, 2)), double> && is<decltype(pow(1.0F, 2.0F)), float> &&
+              is<decltype(fmax(1.0F, 0)), double>);
+static_assert(is<decltype(sw::pow(1.0F, 2)), float> && is<decltype(sw::pow(1.0F, 2.0)), double> &&
+              is<decltype(sw::exp(1)), double>);
 
 namespace with_both_namespaces {
 using namespace std;
@@ -30,17 +35,21 @@ static_assert(is<decltype(tan(1) + hypot(1.0F, 2) + atan2(1.0, 2.0) + pow(1.0F, 
 TEST_CASE("every way to name a function of <cmath> reaches spanwise's") {
   const std::vector<double> given = varied_values(2000);
   std::vector<std::array<double, 6>> results(given.size());
-  sw::launch(test_queue(), sw::args(sw::overwrite(sw::elements(results)), sw::read(sw::elements(given))),
+  sw::launch(test_queue(),
+             sw::args(sw::overwrite(sw::elements(results)), sw::read(sw::elements(given))),
              [](sw::index_t i, auto& result, double x) {
                const auto narrow = static_cast<float>(x);
-               result = {std::cbrt(x), ::cbrtf(narrow), cbrt(narrow), std::cbrt(i), std::pow(narrow, 3), std::pow(x, 2.0)};
+               result = {std::cbrt(x), ::cbrtf(narrow),     cbrt(narrow),
+                         std::cbrt(i), std::pow(narrow, 3), std::pow(x, 2.0)};
              });
   double (*const volatile address)(double) = std::cbrt;
   const auto from_c = reinterpret_cast<double (*)(double)>(dlsym(RTLD_DEFAULT, "cbrt"));
   int wrong = 0, unlike_c = 0;
   for (std::size_t i = 0; i < given.size(); ++i) {
-    const double x = given[i], narrow = static_cast<float>(x), narrow_root = sw::cbrt(static_cast<float>(x));
-    wrong += results[i] != std::array{sw::cbrt(x), narrow_root, narrow_root, sw::cbrt(i), sw::pow(narrow, 3), x * x};
+    const double x = given[i], narrow = static_cast<float>(x),
+                 narrow_root = sw::cbrt(static_cast<float>(x));
+    wrong += results[i] != std::array{sw::cbrt(x), narrow_root,        narrow_root,
+                                      sw::cbrt(i), sw::pow(narrow, 3), x * x};
     wrong += address(x) != sw::cbrt(x);
     unlike_c += from_c(x) != sw::cbrt(x);
   }
@@ -86,7 +95,8 @@ TEST_CASE_TEMPLATE("the exact functions give what the C library does", T, float,
     for (const T y : values) {
       const long n = std::lround(y);
       expect("scalbln", x, y, std::scalbln(x, n), std::scalbln(wide, n));
-      expect("nextafter", x, y, std::nextafter(x, y), std::nexttoward(x, static_cast<long double>(y)));
+      expect("nextafter", x, y, std::nextafter(x, y),
+             std::nexttoward(x, static_cast<long double>(y)));
       expect("fdim", x, y, std::fdim(x, y), std::fdim(wide, y) == 0 ? 0 : x - y);
       const bool are_zeros = x == 0 && y == 0;
       expect("fmin", x, y, std::fmin(x, y), are_zeros ? -(-x - y) : std::fmin(wide, y));

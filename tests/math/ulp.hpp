@@ -35,7 +35,8 @@ template <class T>
 std::vector<T> around(const std::vector<double>& sizes) {
   std::vector<T> values;
   for (const double size : sizes)
-    for (const T value : {T(size), std::nextafter(T(size), T{0}), std::nextafter(T(size), T{INFINITY})})
+    for (const T value :
+         {T(size), std::nextafter(T(size), T{0}), std::nextafter(T(size), T{INFINITY})})
       values.insert(values.end(), {value, -value});
   return values;
 }
@@ -44,5 +45,15 @@ std::vector<T> around(const std::vector<double>& sizes) {
 template <class T>
 std::vector<double> special_sizes() {
   using limits = std::numeric_limits<T>;
-  return {0, limits::min(), 0.5, 1, 1.5, 2, 3, 1 / limits::epsilon(), 2 / limits::epsilon(), limits::max(), NAN};
+  return {0,
+          limits::min(),
+          0.5,
+          1,
+          1.5,
+          2,
+          3,
+          1 / limits::epsilon(),
+          2 / limits::epsilon(),
+          limits::max(),
+          NAN};
 }

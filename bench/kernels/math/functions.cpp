@@ -5,33 +5,33 @@ namespace bench::math_functions {
 
 // Each function in the order of the reports: its name there, the least and the greatest x that an
 // element starts from, and the call.
-#define BENCH_MATH_FUNCTIONS(F)              \
-  F(EXP, 0.1, 9.1, exp(x))           \
-  F(LOG, 0.1, 9.1, log(x))           \
-  F(SIN, 0.1, 9.1, sin(x))           \
-  F(COS, 0.1, 9.1, cos(x))           \
-  F(POW, 0.1, 9.1, pow(x, x))        \
-  F(EXP2, 0.1, 9.1, exp2(x)) \
-  F(EXPM1, 0.1, 9.1, expm1(x)) \
-  F(LOG2, 0.1, 9.1, log2(x)) \
-  F(LOG10, 0.1, 9.1, log10(x)) \
-  F(LOG1P, 0.1, 9.1, log1p(x)) \
-  F(CBRT, 0.1, 9.1, cbrt(x)) \
+#define BENCH_MATH_FUNCTIONS(F)       \
+  F(EXP, 0.1, 9.1, exp(x))            \
+  F(LOG, 0.1, 9.1, log(x))            \
+  F(SIN, 0.1, 9.1, sin(x))            \
+  F(COS, 0.1, 9.1, cos(x))            \
+  F(POW, 0.1, 9.1, pow(x, x))         \
+  F(EXP2, 0.1, 9.1, exp2(x))          \
+  F(EXPM1, 0.1, 9.1, expm1(x))        \
+  F(LOG2, 0.1, 9.1, log2(x))          \
+  F(LOG10, 0.1, 9.1, log10(x))        \
+  F(LOG1P, 0.1, 9.1, log1p(x))        \
+  F(CBRT, 0.1, 9.1, cbrt(x))          \
   F(HYPOT, 0.1, 9.1, hypot(x, 5 - x)) \
-  F(TAN, 0.1, 9.1, tan(x)) \
-  F(ASIN, -0.99, 0.49, asin(x)) \
-  F(ACOS, -0.99, 0.49, acos(x)) \
-  F(ATAN, -3, 3, atan(x)) \
+  F(TAN, 0.1, 9.1, tan(x))            \
+  F(ASIN, -0.99, 0.49, asin(x))       \
+  F(ACOS, -0.99, 0.49, acos(x))       \
+  F(ATAN, -3, 3, atan(x))             \
   F(ATAN2, 0.1, 9.1, atan2(x, 5 - x)) \
-  F(SINH, 0.1, 9.1, sinh(x)) \
-  F(COSH, 0.1, 9.1, cosh(x)) \
-  F(TANH, -3, 3, tanh(x)) \
-  F(ASINH, 0.1, 9.1, asinh(x)) \
-  F(ACOSH, 1.1, 10.1, acosh(x)) \
-  F(ATANH, -0.99, 0.49, atanh(x)) \
-  F(ERF, -3, 3, erf(x)) \
-  F(ERFC, 0.1, 9.1, erfc(x)) \
-  F(TGAMMA, 0.1, 9.1, tgamma(x)) \
+  F(SINH, 0.1, 9.1, sinh(x))          \
+  F(COSH, 0.1, 9.1, cosh(x))          \
+  F(TANH, -3, 3, tanh(x))             \
+  F(ASINH, 0.1, 9.1, asinh(x))        \
+  F(ACOSH, 1.1, 10.1, acosh(x))       \
+  F(ATANH, -0.99, 0.49, atanh(x))     \
+  F(ERF, -3, 3, erf(x))               \
+  F(ERFC, 0.1, 9.1, erfc(x))          \
+  F(TGAMMA, 0.1, 9.1, tgamma(x))      \
   F(LGAMMA, 0.1, 9.1, lgamma(x))
 
 #define BENCH_NAME(name, ...) name,
@@ -97,8 +97,11 @@ constexpr std::array<double, 2> domains[] = {BENCH_MATH_FUNCTIONS(BENCH_DOMAIN)}
 
 template <class T>
 problem define(index n, int calls, function which, double (*exact)(double)) {
-  const double least = domains[static_cast<int>(which)][0], greatest = domains[static_cast<int>(which)][1];
-  const auto argument = [=](index i) { return static_cast<T>(least + (greatest - least) * random_fraction(1, i)); };
+  const double least = domains[static_cast<int>(which)][0],
+               greatest = domains[static_cast<int>(which)][1];
+  const auto argument = [=](index i) {
+    return static_cast<T>(least + (greatest - least) * random_fraction(1, i));
+  };
   return {.size = n,
           .label = calls == 1 ? "1_call" : std::to_string(calls) + "_calls",
           .buffers = {input("x", n, tabulate(argument)), output("y", n, constant(T{0}))},
@@ -190,9 +193,9 @@ static registration add(const char* name) {
 #endif
 
 #if BENCH_PROBLEM || BENCH_HOST || BENCH_CUDA || BENCH_SPANWISE
-#define BENCH_ADD(name, least, greatest, call) \
+#define BENCH_ADD(name, least, greatest, call)      \
   add<function::name, float>("Math_" #name "_F32"), \
-  add<function::name, double>("Math_" #name "_F64"),
+      add<function::name, double>("Math_" #name "_F64"),
 const registration added[] = {BENCH_MATH_FUNCTIONS(BENCH_ADD)};
 #undef BENCH_ADD
 #endif

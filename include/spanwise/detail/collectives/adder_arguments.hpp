@@ -131,10 +131,11 @@ struct summed_argument : argument_defaults {
 template <class Part>
 struct atomic_argument : summed_argument<Part> {
   using view_type = typename summed_argument<Part>::view_type;
-  static_assert((std::is_arithmetic_v<typename Part::value_type> &&
-                    (sizeof(typename Part::value_type) == 4 ||
-                     sizeof(typename Part::value_type) == 8)) || (complex_like<typename Part::value_type> && sizeof(typename Part::value_type) <= 16),
-                "spanwise: add_into without a plan is for numbers of 32 or 64 bits");
+  static_assert(
+      (std::is_arithmetic_v<typename Part::value_type> &&
+       (sizeof(typename Part::value_type) == 4 || sizeof(typename Part::value_type) == 8)) ||
+          (complex_like<typename Part::value_type> && sizeof(typename Part::value_type) <= 16),
+      "spanwise: add_into without a plan is for numbers of 32 or 64 bits");
 
   auto bind(const binding& to) const {
     const atomic_target<view_type> sums{to.own_view<view_type>(), to.site()};

@@ -159,15 +159,18 @@ struct reproducible_reducer<Result> {
     left.imaginary.merge(right.imaginary);
     return left;
   }
-  value_type finish(const state& total) const { return {total.real.value(), total.imaginary.value()}; }
+  value_type finish(const state& total) const {
+    return {total.real.value(), total.imaginary.value()};
+  }
 };
 
 struct reproducible_operator {
   template <class Result>
   reproducible_reducer<Result> reducer_for() const {
-    static_assert(
-        std::is_floating_point_v<Result> || complex_like<Result> || std::is_base_of_v<binned_sum, Result>,
-        "spanwise: a reproducible sum gives a float, a double, a std::complex or a reproducible_accumulator");
+    static_assert(std::is_floating_point_v<Result> || complex_like<Result> ||
+                      std::is_base_of_v<binned_sum, Result>,
+                  "spanwise: a reproducible sum gives a float, a double, a std::complex or a "
+                  "reproducible_accumulator");
     return {};
   }
 };

@@ -7,9 +7,8 @@ namespace spanwise::detail {
 
 template <class T>
 concept complex_like = std::floating_point<typename T::value_type> &&
-                       sizeof(T) == 2 * sizeof(typename T::value_type) && requires(const T& z) {
-                         T(z.real(), z.imag());
-                       };
+                       sizeof(T) == 2 * sizeof(typename T::value_type) &&
+                       requires(const T& z) { T(z.real(), z.imag()); };
 
 template <template <class> class Complex, class T>
 Complex<double> widen(Complex<T>);

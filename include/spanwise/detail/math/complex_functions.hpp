@@ -36,7 +36,9 @@ complex_number<T> csqrt(complex_number<T> z) {
   if (abs(z.im) == format<T>::infinity) return {abs(z.im), z.im};
   if (z.re == 0 && z.im == 0) return {0, z.im};
   const T scale = safe_scale(z);
-  const T large = sqrt((abs(z.re) * scale + cabs(scaled(z, scale))) / 2) * T(scale < 1 ? 0x1p32 : scale > 1 ? 0x1p-32 : 1);
+  const T large = sqrt((abs(z.re) * scale + cabs(scaled(z, scale))) / 2) * T(scale < 1   ? 0x1p32
+                                                                             : scale > 1 ? 0x1p-32
+                                                                                         : 1);
   const T small = abs(z.im) / (2 * large);
   if (z.re < 0) return {small, copysign(large, z.im)};
   return {large, copysign(small, z.im)};
@@ -91,7 +93,9 @@ complex_number<T> csinh_or_ccosh(complex_number<T> z) {
   const T odd = call<sinh<T>>(z.re), even = call<cosh<T>>(z.re);
   if (z.im == 0) return {IsSinh ? odd : even, IsSinh ? z.im : times_sign_of(z.im, z.re)};
   if (!(abs(z.im) < infinity))
-    return {abs(z.re) == infinity ? infinity : IsSinh && z.re == 0 ? 0 : not_a_number,
+    return {abs(z.re) == infinity ? infinity
+            : IsSinh && z.re == 0 ? 0
+                                  : not_a_number,
             !IsSinh && z.re == 0 ? 0 : not_a_number};
   const auto [sine, cosine] = call<sincos<T>>(z.im);
   const T re = IsSinh ? odd : even, im = IsSinh ? even : odd;
@@ -126,7 +130,8 @@ complex_number<T> ctanh(complex_number<T> z) {
   return {square_of_secant * call<cosh<T>>(z.re) * odd / divisor, tangent / divisor};
 }
 
-/// The real part is that of the arc sine, or else the arc cosine. The imaginary part is the former's.
+/// The real part is that of the arc sine, or else the arc cosine. The imaginary part is the
+/// former's.
 template <bool IsSine, class T>
 complex_number<T> casin_or_cacos(complex_number<T> z) {
   if (!(by_size(z.re, z.im).large < least_huge<T>)) {
@@ -168,11 +173,12 @@ complex_number<T> catanh(complex_number<T> z) {
   }
   const T gap = 1 - x;
   const T re = gap == 0 && abs(y) < T(0x1p-30) ? (constants<T>::ln2 - call<log<T>>(abs(y))) / 2
-                                              : call<log1p<T>>(4 * x / (gap * gap + y * y)) / 4;
+                                               : call<log1p<T>>(4 * x / (gap * gap + y * y)) / 4;
   return {copysign(re, z.re), call<atan2<T>>(2 * y, gap * (1 + x) - y * y) / 2};
 }
 
-/// Swapping the parts on both sides turns an odd hyperbolic function into its circular one, and back.
+/// Swapping the parts on both sides turns an odd hyperbolic function into its circular one, and
+/// back.
 template <class T>
 complex_number<T> swapped(complex_number<T> z) {
   return {z.im, z.re};

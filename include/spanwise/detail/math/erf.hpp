@@ -18,7 +18,8 @@ SPANWISE_DETAIL_MATH T subnormal_erf(T size, T factor) {
 template <class T>
 SPANWISE_DETAIL_MATH T small_erf(T size) {
   const T factor = fits<T>::erf_tail(size * size);
-  if (!gpu_pass && is_zero_or_subnormal(size)) [[unlikely]] return subnormal_erf(size, factor);
+  if (!gpu_pass && is_zero_or_subnormal(size)) [[unlikely]]
+    return subnormal_erf(size, factor);
   return fma(size, factor, size);
 }
 

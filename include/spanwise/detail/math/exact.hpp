@@ -35,7 +35,8 @@ SPANWISE_DETAIL_INLINE constexpr T ldexp(T x, long exponent) {
   const int total = size.exponent + static_cast<int>(exponent);
   return copysign(total >= limits::min_exponent - 1
                       ? with_exponent_added(size.fraction, total)
-                      : lowered(with_exponent_added(size.fraction, total + 64)), x);
+                      : lowered(with_exponent_added(size.fraction, total + 64)),
+                  x);
 }
 
 template <class T>
@@ -99,7 +100,9 @@ SPANWISE_DETAIL_MATH T fmin(T x, T y) {
 #else
   // The two differ only for NaN and zeros.
   const T one = x < y ? x : y, other = y < x ? y : x;
-  return __builtin_isnan(x) ? y : __builtin_isnan(y) ? x : std::bit_cast<T>(bits_of(one) | bits_of(other));
+  return __builtin_isnan(x)   ? y
+         : __builtin_isnan(y) ? x
+                              : std::bit_cast<T>(bits_of(one) | bits_of(other));
 #endif
 }
 
@@ -109,7 +112,9 @@ SPANWISE_DETAIL_MATH T fmax(T x, T y) {
   return __builtin_elementwise_max(x, y);
 #else
   const T one = x > y ? x : y, other = y > x ? y : x;
-  return __builtin_isnan(x) ? y : __builtin_isnan(y) ? x : std::bit_cast<T>(bits_of(one) & bits_of(other));
+  return __builtin_isnan(x)   ? y
+         : __builtin_isnan(y) ? x
+                              : std::bit_cast<T>(bits_of(one) & bits_of(other));
 #endif
 }
 

@@ -12,7 +12,8 @@ inline constexpr T exp_reach = sizeof(T) == 4 ? 87 : 708;
 /// `value` 2^`exponent`, which is some power with the exponent x. That is normal if x is below
 /// `reach` in size, and zero or infinite from `margin` further on.
 template <class T>
-SPANWISE_DETAIL_MATH T scaled_power(T value, std::uint32_t exponent, T x, T reach = exp_reach<T>, T margin = 40) {
+SPANWISE_DETAIL_MATH T scaled_power(T value, std::uint32_t exponent, T x, T reach = exp_reach<T>,
+                                    T margin = 40) {
   T result = with_exponent_added(value, exponent);
   if (!(abs(x) < reach)) [[unlikely]] {
     // The last of the scaling rounds a subnormal, or overflows.

@@ -8,7 +8,8 @@
 
 namespace spanwise::detail::math {
 
-/// Up to this size, tgamma comes from a product, which is exact for every factorial that T can hold.
+/// Up to this size, tgamma comes from a product, which is exact for every factorial that T can
+/// hold.
 template <class T>
 inline constexpr T longest_product = sizeof(T) == 4 ? 14.5 : 23.5;
 
@@ -21,7 +22,7 @@ SPANWISE_DETAIL_MATH double_word<T> stirling(T x, double_word<T> log_x, T half =
   const double_word<T> factor = exact_sum(x, half), less_one = exact_sum(log_x.high - 1, log_x.low);
   const T product = rounded_product(factor.high, less_one.high);
   const T lost = fma(factor.high, less_one.low,
-             fma(factor.low, less_one.high, fma(factor.high, less_one.high, -product)));
+                     fma(factor.low, less_one.high, fma(factor.high, less_one.high, -product)));
   return {product, term + fma(inverse, fits<T>::stirling_tail(inverse * inverse), lost)};
 }
 
@@ -49,7 +50,8 @@ SPANWISE_DETAIL_MATH T sin_pi(T x) {
   const auto whole = static_cast<std::int64_t>(x);
   const T fraction = x - static_cast<T>(whole);
   const nearest_integer k(fraction, T{2});
-  const T rest = fma(fraction, T{2}, -k.value), r = rounded_product(rest, c::half_pi_high), square = r * r;
+  const T rest = fma(fraction, T{2}, -k.value), r = rounded_product(rest, c::half_pi_high),
+          square = r * r;
   const T r_low = fma(rest, c::half_pi_middle, fma(rest, c::half_pi_high, -r));
   const T size = k.bits % 2 == 0 ? r + fma(r * square, c::sin_tail(square), r_low)
                                  : 1 + fma(square, c::cos_tail(square), -r * r_low);
@@ -59,7 +61,8 @@ SPANWISE_DETAIL_MATH T sin_pi(T x) {
 /// The logarithm of pi / tgamma(1 + size), which the reflection formula divides by a sine.
 template <class T>
 SPANWISE_DETAIL_MATH double_word<T> log_of_reflection(T size) {
-  const double_word<T> series = stirling(size, wide_log(reduce_for_log(size, 0)), T{0.5}, fits<T>::reflected_stirling_term);
+  const double_word<T> series =
+      stirling(size, wide_log(reduce_for_log(size, 0)), T{0.5}, fits<T>::reflected_stirling_term);
   return exact_sum(-series.high, -series.low);
 }
 

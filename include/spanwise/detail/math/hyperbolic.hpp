@@ -53,7 +53,8 @@ SPANWISE_DETAIL_MATH T tanh(T x) {
 template <class T>
 SPANWISE_DETAIL_MATH T asinh(T x) {
   const T size = abs(x);
-  if (!(size < least_huge<T>)) [[unlikely]] return copysign(huge_log(size, 1), x);
+  if (!(size < least_huge<T>)) [[unlikely]]
+    return copysign(huge_log(size, 1), x);
   const T share = size * reciprocal(1 + root(fma(x, x, T{1})));
   return unless_subnormal(x, copysign(moderate_log1p(fma(size, share, size)), x));
 }

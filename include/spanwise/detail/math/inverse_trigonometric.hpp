@@ -7,8 +7,8 @@
 
 namespace spanwise::detail::math {
 
-/// `quarters` pi / 2 + w asin(s) / s, where z is s^2. With 3/2 for the first word of pi / 2, the first sum never
-/// has a coarser last place than the result.
+/// `quarters` pi / 2 + w asin(s) / s, where z is s^2. With 3/2 for the first word of pi / 2, the
+/// first sum never has a coarser last place than the result.
 template <class T>
 SPANWISE_DETAIL_MATH T turned_asin(T quarters, T w, T z) {
   constexpr T rest = (constants<T>::half_pi_high - T{1.5}) + constants<T>::half_pi_middle;
@@ -20,7 +20,8 @@ template <class T>
 SPANWISE_DETAIL_MATH T turned_atan(T quarters, T w) {
   using c = constants<T>;
   const T z = w * w;
-  return fma(quarters, c::half_pi_high, w) + fma(w * z, fits<T>::atan_tail(z), quarters * c::half_pi_middle);
+  return fma(quarters, c::half_pi_high, w) +
+         fma(w * z, fits<T>::atan_tail(z), quarters * c::half_pi_middle);
 }
 
 // Above 1/2, asin(a) is pi / 2 - 2 asin(sqrt((1 - a) / 2)).
@@ -49,7 +50,8 @@ SPANWISE_DETAIL_MATH T atan(T x) {
   return unless_subnormal(x, copysign(turned_atan(T(is_large), w), x));
 }
 
-/// `small` / `large` without subnormal arithmetic. 0 / 0 is 0, and the ratio of two infinities is 1.
+/// `small` / `large` without subnormal arithmetic. 0 / 0 is 0, and the ratio of two infinities
+/// is 1.
 template <class T>
 SPANWISE_DETAIL_MATH T extreme_ratio(T small, T large) {
   if (!(large < format<T>::infinity)) return __builtin_isnan(large) ? large : T(small == large);

@@ -36,7 +36,8 @@ SPANWISE_DETAIL_MATH double_word<T> log_in_two_words(T x, int raised = 0) {
 template <class T>
 SPANWISE_DETAIL_MATH T reduced_log2(log_reduction<T> x) {
   const double_word<T> factor = fits<T>::log2_e(), natural = log_near_one(x.f);
-  return x.e + fma(natural.high, factor.high, fma(natural.high, factor.low, natural.low * factor.high));
+  return x.e +
+         fma(natural.high, factor.high, fma(natural.high, factor.low, natural.low * factor.high));
 }
 
 template <class T>
@@ -67,8 +68,8 @@ SPANWISE_DETAIL_MATH T moderate_log1p(T x, Low... x_low) {
   T f_low = fma(x, scale, (scale - 1) - f);
   ((f_low = fma(x_low, scale, f_low)), ...);
   const double_word<T> near_one = log_near_one(f);
-  const double_word<T> sum = with_octaves(
-      static_cast<T>(e), {near_one.high, near_one.low + fma(-f, f_low, f_low)});
+  const double_word<T> sum =
+      with_octaves(static_cast<T>(e), {near_one.high, near_one.low + fma(-f, f_low, f_low)});
   return sum.high + sum.low;
 }
 

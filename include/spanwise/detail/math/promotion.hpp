@@ -21,9 +21,9 @@ template <class... Argument>
 using promoted = decltype((detail::promote(std::declval<Argument>()) + ...));
 
 template <class X, class Y>
-using promoted_for_pow = std::conditional_t<
-    std::is_integral_v<X> == std::is_integral_v<Y>, promoted<X, Y>,
-    std::conditional_t<std::is_integral_v<X>, promoted<Y>, promoted<X>>>;
+using promoted_for_pow =
+    std::conditional_t<std::is_integral_v<X> == std::is_integral_v<Y>, promoted<X, Y>,
+                       std::conditional_t<std::is_integral_v<X>, promoted<Y>, promoted<X>>>;
 
 template <class Result, class T, class... Other>
 T first_parameter(Result (*)(T, Other...));

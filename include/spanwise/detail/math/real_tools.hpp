@@ -20,12 +20,8 @@
 
 namespace spanwise::detail::math {
 
-SPANWISE_DETAIL_MATH float fma(float a, float b, float c) {
-  return __builtin_fmaf(a, b, c);
-}
-SPANWISE_DETAIL_MATH double fma(double a, double b, double c) {
-  return __builtin_fma(a, b, c);
-}
+SPANWISE_DETAIL_MATH float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+SPANWISE_DETAIL_MATH double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 SPANWISE_DETAIL_INLINE constexpr float abs(float x) { return __builtin_fabsf(x); }
 SPANWISE_DETAIL_INLINE constexpr double abs(double x) { return __builtin_fabs(x); }
 SPANWISE_DETAIL_MATH float sqrt(float x) { return __builtin_sqrtf(x); }
@@ -195,7 +191,8 @@ struct two_sizes {
 template <class T>
 SPANWISE_DETAIL_INLINE constexpr two_sizes<T> by_size(T x, T y) {
   const auto first = bits_of(abs(x)), second = bits_of(abs(y));
-  return {std::bit_cast<T>(first > second ? first : second), std::bit_cast<T>(first > second ? second : first)};
+  return {std::bit_cast<T>(first > second ? first : second),
+          std::bit_cast<T>(first > second ? second : first)};
 }
 
 /// Whether x is from `low` to below `high`, which are positive and short.

@@ -27,8 +27,8 @@ SPANWISE_DETAIL_MATH T cbrt(T x) {
   return result * copysign(scale, x);
 }
 
-/// For 0 <= `small` <= `large`. As 2 a b + (a - b)^2 is also the sum of the squares, the square that
-/// is rounded need be no more than a fifth of it.
+/// For 0 <= `small` <= `large`. As 2 a b + (a - b)^2 is also the sum of the squares, the square
+/// that is rounded need be no more than a fifth of it.
 template <class T>
 SPANWISE_DETAIL_MATH T moderate_hypot(T large, T small) {
   const T gap = large - small;
@@ -41,11 +41,13 @@ SPANWISE_DETAIL_MATH T moderate_hypot(T large, T small) {
 
 template <class T>
 SPANWISE_DETAIL_MATH T hypot(T x, T y) {
-  constexpr T low = T(sizeof(T) == 4 ? 0x1p-44 : 0x1p-450), high = T(sizeof(T) == 4 ? 0x1p60 : 0x1p450);
- constexpr T infinity = format<T>::infinity;
+  constexpr T low = T(sizeof(T) == 4 ? 0x1p-44 : 0x1p-450),
+              high = T(sizeof(T) == 4 ? 0x1p60 : 0x1p450);
+  constexpr T infinity = format<T>::infinity;
   constexpr T step = T(sizeof(T) == 4 ? 0x1p40 : 0x1p560);
   const auto [large, small] = by_size(x, y);
-  if (is_between(large, low, high)) [[likely]] return moderate_hypot(large, small);
+  if (is_between(large, low, high)) [[likely]]
+    return moderate_hypot(large, small);
 
   if (!(large < infinity)) return small == infinity ? small : large;
   if (is_zero(small)) return large;

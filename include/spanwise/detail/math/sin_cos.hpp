@@ -15,7 +15,8 @@ struct quarter_turns {
 
 /// For x of at least 1, by Payne and Hanek's method: x times 2 / pi modulo 4, in integers, from the
 /// 192 bits of 2 / pi that matter at the exponent of x.
-[[gnu::noinline, gnu::cold]] SPANWISE_DETAIL_MATH_CONSTEXPR quarter_turns<double> reduce_huge_angle(double x) {
+[[gnu::noinline, gnu::cold]] SPANWISE_DETAIL_MATH_CONSTEXPR quarter_turns<double> reduce_huge_angle(
+    double x) {
   __extension__ using wide = unsigned __int128;
   using c = constants<double>;
   if (!(x < format<double>::infinity)) return {format<double>::not_a_number, 0};
@@ -53,7 +54,8 @@ template <class T>
 SPANWISE_DETAIL_MATH quarter_turns<T> reduce_moderate_angle(T x) {
   using c = constants<T>;
   const auto [k, quarters] = nearest_integer(x, c::two_over_pi);
-  return {fma(k, -c::half_pi_low, fma(k, -c::half_pi_middle, fma(k, -c::half_pi_high, x))), quarters};
+  return {fma(k, -c::half_pi_low, fma(k, -c::half_pi_middle, fma(k, -c::half_pi_high, x))),
+          quarters};
 }
 
 /// Of the size of x.

@@ -49,8 +49,8 @@ concept holds_only_values =
 
 #ifdef __clang__
 
-// Clang's bit_cast also fails for a std::complex, so the members are looked at one by one. No object
-// is needed for that, unless a member is a reference, which the constant would have to read.
+// Clang's bit_cast also fails for a std::complex, so the members are looked at one by one. No
+// object is needed for that, unless a member is a reference, which the constant would have to read.
 template <class T>
 consteval bool members_are_values();
 
@@ -64,7 +64,8 @@ struct member_check {
   template <class Given>
   static consteval bool is_value() {
     if constexpr (std::is_pointer_v<Given>) {
-      return members_are_values<std::remove_cv_t<std::remove_all_extents_t<std::remove_pointer_t<Given>>>>();
+      return members_are_values<
+          std::remove_cv_t<std::remove_all_extents_t<std::remove_pointer_t<Given>>>>();
     } else {
       return !std::is_pointer_v<std::remove_reference_t<Given>>;
     }
@@ -90,8 +91,9 @@ consteval bool members_are_values() {
     return true;
   } else {
     return requires {
- requires std::is_class_v<T> && std::is_trivially_copyable_v<T>;
- requires std::bool_constant<check_members<T>()>::value; };
+      requires std::is_class_v<T> && std::is_trivially_copyable_v<T>;
+      requires std::bool_constant<check_members<T>()>::value;
+    };
   }
 }
 

@@ -59,7 +59,8 @@ SPANWISE_DETAIL_MATH T standard_remquo(T x, T y, int* quotient) {
 template <class T>
 [[gnu::noinline]] T vendors_bessel(bool is_second_kind, int order, T x) {
 #ifdef __NVPTX__
-  return is_second_kind ? SPANWISE_DETAIL_VENDORS(yn, order, x) : SPANWISE_DETAIL_VENDORS(jn, order, x);
+  return is_second_kind ? SPANWISE_DETAIL_VENDORS(yn, order, x)
+                        : SPANWISE_DETAIL_VENDORS(jn, order, x);
 #else
   T lower = is_second_kind ? SPANWISE_DETAIL_VENDORS(y0, x) : SPANWISE_DETAIL_VENDORS(j0, x);
   T upper = is_second_kind ? SPANWISE_DETAIL_VENDORS(y1, x) : SPANWISE_DETAIL_VENDORS(j1, x);

@@ -4,15 +4,15 @@
 #include <spanwise/detail/math/complex_arithmetic.hpp>
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SPANWISE_DETAIL_COMPLEX_OPERATOR(operation, function, T, Other) \
-  template <> \
+#define SPANWISE_DETAIL_COMPLEX_OPERATOR(operation, function, T, Other)                  \
+  template <>                                                                            \
   SPANWISE_DETAIL_INLINE constexpr std::complex<T>& std::complex<T>::operator operation( \
-      const std::complex<Other>& other) { \
-    const auto result = ::spanwise::detail::math::function<T>( \
+      const std::complex<Other>& other) {                                                \
+    const auto result = ::spanwise::detail::math::function<T>(                           \
         {real(), imag()}, {static_cast<T>(other.real()), static_cast<T>(other.imag())}); \
-    return *this = complex(result.re, result.im); \
+    return *this = complex(result.re, result.im);                                        \
   }
-#define SPANWISE_DETAIL_COMPLEX_OPERATORS(T, Other) \
+#define SPANWISE_DETAIL_COMPLEX_OPERATORS(T, Other)               \
   SPANWISE_DETAIL_COMPLEX_OPERATOR(*=, complex_product, T, Other) \
   SPANWISE_DETAIL_COMPLEX_OPERATOR(/=, complex_quotient, T, Other)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -22,9 +22,11 @@ SPANWISE_DETAIL_FOR_BOTH_TYPES(SPANWISE_DETAIL_OTHER_FUNCTIONS, SPANWISE_DETAIL_
 namespace std {
 
 // The library's overloads call builtins, and their names are looked up here first.
-#define SPANWISE_DETAIL_HIDE_BUILTIN(result, name, parameters, value) \
-  template <class = void> \
-  SPANWISE_DETAIL_INLINE constexpr result __builtin_##name parameters { return value; }
+#define SPANWISE_DETAIL_HIDE_BUILTIN(result, name, parameters, value)   \
+  template <class = void>                                               \
+  SPANWISE_DETAIL_INLINE constexpr result __builtin_##name parameters { \
+    return value;                                                       \
+  }
 SPANWISE_DETAIL_FOR_BOTH_TYPES(SPANWISE_DETAIL_STANDARD_FUNCTIONS, SPANWISE_DETAIL_HIDE_BUILTIN)
 
 // A loop is vectorised only if those overloads are inlined, large as they then are.

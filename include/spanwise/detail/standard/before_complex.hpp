@@ -1,4 +1,5 @@
-// The functions of std::complex. Their constraint puts them before the standard library's templates.
+// The functions of std::complex. Their constraint puts them before the standard library's
+// templates.
 #pragma once
 
 #include <spanwise/detail/math/complex_functions.hpp>
@@ -29,10 +30,10 @@ SPANWISE_DETAIL_INLINE constexpr std::complex<T> from_parts(complex_number<T> z)
 
 namespace std {
 
-#define SPANWISE_DETAIL_COMPLEX_FUNCTION(name) \
-  template <::spanwise::detail::math::float_or_double T> \
-  complex<T> name(const complex<T>& z) { \
-    namespace math = ::spanwise::detail::math; \
+#define SPANWISE_DETAIL_COMPLEX_FUNCTION(name)                 \
+  template <::spanwise::detail::math::float_or_double T>       \
+  complex<T> name(const complex<T>& z) {                       \
+    namespace math = ::spanwise::detail::math;                 \
     return math::from_parts(math::c##name(math::parts_of(z))); \
   }
 // clang-format off

@@ -6,7 +6,8 @@
 // Flags that let the compiler rewrite arithmetic would ruin spanwise's functions, and ask for no
 // fixed bits. CUDA and HIP sources have functions of their own.
 #if defined(SPANWISE_VENDOR_MATH) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || \
-    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) || defined(__CUDACC__) || defined(__HIP__)
+    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) || defined(__CUDACC__) ||    \
+    defined(__HIP__)
 #define SPANWISE_DETAIL_REPLACES_MATH 0
 #elif defined(__GLIBCXX__)
 #define SPANWISE_DETAIL_REPLACES_MATH 1
