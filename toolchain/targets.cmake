@@ -47,6 +47,7 @@ function(spanwise_write_hooks folder)
   endforeach()
   configure_file("${source}/clang-offload-packager.in" "${folder}/compile/clang-offload-packager"
                  @ONLY ${executable})
+  configure_file("${source}/cc1plus" "${folder}/compile/cc1plus" COPYONLY ${executable})
 endfunction()
 
 # Fills in PREFIXopenmp, PREFIXoffload_flags and PREFIXkernel_flags, which must exist.
@@ -56,7 +57,8 @@ function(spanwise_fill_flag_targets prefix hooks anchor compat_include_dir)
   set(kernel ${prefix}kernel_flags)
   target_include_directories(${kernel} INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:${compat_include_dir}/standard>")
-  if(NOT SPANWISE_TARGET STREQUAL "cpu")
+  if(NOT SPANWISE_TARGET STREQUAL "cpu"
+     OR (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14))
     list(APPEND spanwise_kernel_compile "-B${hooks}/compile")
   endif()
   if(SPANWISE_TARGET MATCHES "nvidia|amd")

@@ -1,15 +1,39 @@
 // spanwise::spanwise includes this before anything else in a source.
 #pragma once
 
-// This empty section tells the link to keep the source's own copies of inline functions.
-#if !defined(SPANWISE_VENDOR_MATH) && !defined(__NVPTX__) && !defined(__AMDGPU__)
-asm(".pushsection .spanwise.own_inlines,\"e\"\n.popsection");
+// GCC's vectoriser can change results whatever the flags. toolchain/cc1plus lists the faults, and
+// defines the last macro where its narrower cure applies.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 14 && defined(__OPTIMIZE__) && \
+    !defined(SPANWISE_VENDOR_MATH) && !defined(SPANWISE_DETAIL_VECTORISER_IS_CHECKED)
+#if __GNUC__ == 12 && __GNUC_MINOR__ < 3 && defined(__FP_FAST_FMA)
+#pragma GCC optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize")
+#else
+#pragma GCC optimize("no-tree-slp-vectorize")
+#endif
 #endif
 
-// Until 12.3, GCC's vectoriser fuses a pair such as a * b - c and d * e + f whatever the flags.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3 && \
-    defined(__FP_FAST_FMA) && defined(__OPTIMIZE__) && !defined(SPANWISE_VENDOR_MATH)
-#pragma GCC optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize")
+// Never called. Sources share their inline functions at the link only if this has the same code in
+// both. Each line shows a flag that changes results, and most of those have no macro.
+#if !defined(SPANWISE_VENDOR_MATH) && !__FINITE_MATH_ONLY__ && !defined(__ASSOCIATIVE_MATH__) && \
+    !defined(__NVPTX__) && !defined(__AMDGPU__)
+#pragma GCC diagnostic push
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wnan-infinity-disabled"
+#endif
+extern "C"
+#ifdef __x86_64__
+    [[gnu::target("fma")]]
+#endif
+    [[gnu::used, gnu::visibility("hidden"), gnu::section(".text.spanwise_flags_probe")]] inline void
+    spanwise_flags_probe(volatile double* spanwise_x) {
+  spanwise_x[0] = spanwise_x[0] * spanwise_x[1] + spanwise_x[2];
+  spanwise_x[1] = spanwise_x[1] + 3 + 5;
+  spanwise_x[2] = spanwise_x[2] / 3;
+  spanwise_x[3] = spanwise_x[3] + 0;
+  spanwise_x[4] = __builtin_isnan(spanwise_x[4]) ? 1 : 0;
+  spanwise_x[5] = __builtin_isinf(spanwise_x[5]) ? 1 : 0;
+}
+#pragma GCC diagnostic pop
 #endif
 
 // Eigen's SIMD code does not compile for a GPU, and sums in an order that depends on the processor.
