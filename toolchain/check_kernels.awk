@@ -17,11 +17,6 @@ function complain(message) {
   failed = 1
 }
 
-function warn(message) {
-  if (!(message in said)) print "spanwise: warning: " message
-  said[message]
-}
-
 function begin_definition(is_local,    name, key) {
   match($0, symbol)
   name = name_of[++count] = substr($0, RSTART + 1, RLENGTH - 1)
@@ -84,8 +79,8 @@ function check(kernel,    where, own, names, i, j) {
       complain(where " uses long double, which a GPU does not have. Use double, and for a sum " \
         "that needs more digits sw::reproducible_sum.")
     if (name_of[own] ~ /vendors_bessel/)
-      warn(where " calls j0, j1, jn, y0, y1 or yn. Those are the GPU vendor's, and their last bits " \
-        "differ from a CPU's.")
+      complain(where " calls j0, j1, jn, y0, y1 or yn. Those are the GPU vendor's, and their last " \
+        "bits differ from a CPU's. To accept that, compile the source with -DSPANWISE_VENDOR_MATH.")
     if (own in is_checked) continue
     is_checked[own]
     for (j = split(uses[own], names, " "); j > 0; --j) {
@@ -94,6 +89,10 @@ function check(kernel,    where, own, names, i, j) {
       if (names[j] in keeps_state)
         complain(where " calls " names[j] "(), whose hidden state its items would race on. For " \
           "random numbers use sw::random_stream.")
+      if (is_gpu && names[j] ~ /^_ZSt[0-9]+__throw_(domain|runtime)_error/)
+        complain(where " calls a function of the standard library that can throw, such as " \
+          "std::cyl_bessel_j or another of C++17's special functions. A GPU cannot run it. Compute " \
+          "those values on the host, and pass them in args(...).")
       # This needs the OpenMP runtime, which a bare region does not start.
       if (names[j] == "__kmpc_alloc_shared" && is_gpu)
         complain(where " calls " name_of[own] " in " source[module_of[own]] ", which was built " \

@@ -24,8 +24,9 @@ void call_real_functions(T x, T y, auto& note) {
 template <class T>
 void call_exact_functions(T x, T y, T z, auto& note) {
   const auto all = [&](auto... result) { (note(result), ...); };
-  all(std::sqrt(x), std::abs(x), std::fabs(x), std::fma(x, y, z), std::copysign(x, y == y ? y : 1),
-      std::hypot(x, y, z), std::lerp(x, y, z), std::pow(x, 2), std::nan(""));
+  all(std::sqrt(x), std::abs(x), std::fabs(x), std::fma(x, y, z),
+      std::copysign(x, std::isnan(y) ? 1 : y), std::hypot(x, y, z), std::lerp(x, y, z),
+      std::pow(x, 2), std::nan(""));
   all(std::fmin(x, y), std::fmax(x, y), std::fdim(x, y), std::fmod(x, y), std::remainder(x, y),
       std::nextafter(x, y));
   all(std::fmin(x * 0, T{0}), std::fmax(T(-0.0), x * 0), std::fmin(T{0}, T(-0.0)),
@@ -34,16 +35,25 @@ void call_exact_functions(T x, T y, T z, auto& note) {
       std::lround(x), std::llround(x), std::lrint(x), std::llrint(x));
   const int shift = std::abs(y) < 5000 ? static_cast<int>(y) : 1 << 30;
   all(std::ldexp(x, shift), std::scalbn(x, -shift), std::scalbln(x, 8L * shift), std::logb(x),
-      std::ilogb(x == x ? x : 1));
+      std::ilogb(std::isnan(x) ? 1 : x));
   int exponent = 0, quotient = 0;
   T whole = 0;
   all(std::frexp(x, &exponent), std::remquo(x, y, &quotient), std::modf(x, &whole));
   all(exponent, quotient, whole);
   all(std::fpclassify(x), std::isfinite(x), std::isinf(x), std::isnan(x), std::isnormal(x),
-      x == x && std::signbit(x), std::isgreater(x, y), std::isgreaterequal(x, y), std::isless(x, y),
-      std::islessequal(x, y), std::islessgreater(x, y), std::isunordered(x, y));
+      !std::isnan(x) && std::signbit(x), std::isgreater(x, y), std::isgreaterequal(x, y),
+      std::isless(x, y), std::islessequal(x, y), std::islessgreater(x, y), std::isunordered(x, y));
   // Without std::, these would be the functions for `double` and `int` in some passes.
   all(x / sqrt(y), fabs(x) * y + z, abs(x), fmax(x, y) / z, floor(x) / y);
+}
+
+/// Those of C++17's special functions that cannot throw, but for `riemann_zeta`. It is slow, and
+/// NVIDIA's linker warns of its recursion.
+template <class T>
+void call_special_functions(T x, T y, auto& note) {
+  const auto all = [&](auto... result) { (note(result), ...); };
+  all(std::beta(x, y), std::hermite(5, x), std::legendre(5, x), std::assoc_legendre(5, 2, x),
+      std::sph_legendre(5, 2, x));
 }
 
 template <class T>

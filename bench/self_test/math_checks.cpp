@@ -9,7 +9,7 @@
 namespace bench::self_test {
 namespace {
 
-enum class function_group { real, exact, complex };
+enum class function_group { real, exact, special, complex };
 
 /// Triples of special values, of ordinary ones, and of those from the whole range.
 template <class T>
@@ -43,6 +43,7 @@ results math_results(const spanwise::queue& q, function_group group) {
         };
         if (group == function_group::real) call_real_functions(x, y, note);
         if (group == function_group::exact) call_exact_functions(x, y, z, note);
+        if (group == function_group::special) call_special_functions(x, y, note);
         if (group == function_group::complex) call_complex_functions(x, y, z, note);
       });
   return out;
@@ -59,6 +60,7 @@ std::vector<check> math_checks() {
   };
   add("<cmath>", function_group::real);
   add("<cmath>, exact functions", function_group::exact);
+  add("<cmath>, special functions", function_group::special);
   add("<complex>", function_group::complex);
   return checks;
 }

@@ -36,6 +36,14 @@ endforeach()
 if(SPANWISE_TARGET_CPU)  # These are the same for every target.
   add_test(NAME missing-tools COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_missing_tools.sh")
   set_tests_properties(missing-tools PROPERTIES LABELS needs-compiler)
+  add_test(NAME own-inlines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_own_inlines.sh"
+    "${CMAKE_CXX_COMPILER}" "${spanwise_hooks_dir}")
+  set_tests_properties(own-inlines PROPERTIES LABELS needs-compiler)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    add_test(NAME vectoriser COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_vectoriser.sh"
+      "${CMAKE_CXX_COMPILER}" "${spanwise_hooks_dir}")
+    set_tests_properties(vectoriser PROPERTIES LABELS needs-compiler)
+  endif()
   add_test(NAME layers-check COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_layers_test.sh")
 endif()
 
@@ -58,6 +66,14 @@ if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)
       "--cuda-path=${SPANWISE_OFFLOAD_CUDA}" "-L${spanwise_llvm_libdir}" $<TARGET_OBJECTS:${target}>)
     set_tests_properties(ptx.${name} PROPERTIES LABELS needs-compiler)
   endforeach()
+
+  add_library(spanwise_refused_math OBJECT refused_math.cpp)
+  spanwise_toolchain_target(spanwise_refused_math)
+  add_test(NAME refused-math COMMAND "${CMAKE_CXX_COMPILER}" -fopenmp -foffload-lto
+    --offload-arch=${arch} "--cuda-path=${SPANWISE_OFFLOAD_CUDA}" "-B${spanwise_hooks_dir}/link"
+    $<TARGET_OBJECTS:spanwise_refused_math> -o refused-math)
+  set_tests_properties(refused-math PROPERTIES LABELS needs-compiler
+    PASS_REGULAR_EXPRESSION "error: [^\n]*j0, j1.*special functions;special functions.*error: [^\n]*j0, j1")
 endif()
 
 if(SPANWISE_TARGET_AMD)

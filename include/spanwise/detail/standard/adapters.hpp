@@ -55,7 +55,7 @@ SPANWISE_DETAIL_MATH T standard_remquo(T x, T y, int* quotient) {
 
 #if defined(__NVPTX__) || defined(__AMDGPU__)
 
-/// POSIX's Bessel functions. The link warns of a kernel that reaches this, by its name.
+/// POSIX's Bessel functions. The link refuses a kernel that reaches this, by its name.
 template <class T>
 [[gnu::noinline]] T vendors_bessel(bool is_second_kind, int order, T x) {
 #ifdef __NVPTX__
