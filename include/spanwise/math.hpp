@@ -2,11 +2,12 @@
 //
 // Each computes in `float` if all its arguments are `float`, and otherwise in `double`. Zeros,
 // infinities and NaN give what C's functions give. `errno` is not set, and the floating-point
-// exception flags mean nothing. docs/guide/math.md has the measured errors.
+// exception flags mean nothing. docs/reference/numerics.md has the measured errors.
 #pragma once
 
 #include <array>
 
+#include <spanwise/detail/contract/ieee_flags.hpp>
 #include <spanwise/detail/math/functions.hpp>
 #include <spanwise/detail/math/promotion.hpp>
 

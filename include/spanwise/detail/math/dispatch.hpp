@@ -17,18 +17,10 @@ template <auto Function, class... Argument>
   return Function(argument...);
 }
 
-/// Calls a function that is forced inline, without copying its code to the caller.
-template <auto Function, class... Argument>
-SPANWISE_DETAIL_MATH auto call(Argument... argument) {
-  if (std::is_constant_evaluated()) return Function(argument...);
-  return __builtin_cpu_supports("fma") ? call_with_fma<Function>(argument...)
-                                       : call_without_fma<Function>(argument...);
-}
-
 #else
 
 template <auto Function, class... Argument>
-[[gnu::noinline]] SPANWISE_DETAIL_MATH_CONSTEXPR auto call(Argument... argument) {
+[[gnu::noinline]] SPANWISE_DETAIL_MATH_CONSTEXPR auto call_with_fma(Argument... argument) {
   return Function(argument...);
 }
 
@@ -48,13 +40,26 @@ SPANWISE_DETAIL_MATH bool caller_has_fma() { return !SPANWISE_DETAIL_CHOOSES_FMA
 
 #endif
 
-/// The same, but inline wherever that is faster.
-template <auto Function, class... Argument>
+/// Calls a function that is forced inline. Its code is copied to the caller only where that is
+/// allowed and faster. Every source with <cmath> instantiates this for every function.
+template <auto Function, bool MayInline = true, class... Argument>
 SPANWISE_DETAIL_MATH auto evaluate(Argument... argument) {
 #ifdef __OPTIMIZE__
-  if (caller_has_fma()) return Function(argument...);
+  if constexpr (MayInline) {
+    if (caller_has_fma()) return Function(argument...);
+  }
 #endif
-  return call<Function>(argument...);
+#if SPANWISE_DETAIL_CHOOSES_FMA
+  if (std::is_constant_evaluated()) return Function(argument...);
+  if (!__builtin_cpu_supports("fma")) return call_without_fma<Function>(argument...);
+#endif
+  return call_with_fma<Function>(argument...);
+}
+
+/// The same, never inline.
+template <auto Function, class... Argument>
+SPANWISE_DETAIL_MATH auto call(Argument... argument) {
+  return evaluate<Function, false>(argument...);
 }
 
 /// `fma` for a user's code. A call would cost more than the instruction.

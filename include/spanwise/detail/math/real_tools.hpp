@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <spanwise/detail/contract/ieee_flags.hpp>
+#include <spanwise/detail/contract/compiler.hpp>
 
 // GCC lets a constant expression call <cmath>, so it must be able to call these. Clang cannot
 // evaluate an `fma`.
@@ -155,7 +155,9 @@ inline constexpr int exponent_shift = format<T>::fraction_bits - (format<T>::wid
 /// x 2^`exponent`, if both that and x are normal. The exponent may be negative, modulo 2^32.
 template <class T>
 SPANWISE_DETAIL_INLINE constexpr T with_exponent_added(T x, std::uint32_t exponent) {
-  return with_top_word(x, top_word(x) + (exponent << exponent_shift<T>));
+  using bits = typename format<T>::bits;
+  if constexpr (gpu_pass) return with_top_word(x, top_word(x) + (exponent << exponent_shift<T>));
+  return std::bit_cast<T>(bits_of(x) + (bits{exponent} << format<T>::fraction_bits));
 }
 
 template <class T>

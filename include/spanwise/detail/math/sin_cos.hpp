@@ -82,7 +82,9 @@ SPANWISE_DETAIL_MATH T reduced_sin(quarter_turns<T> angle, std::uint32_t sign = 
 
 template <class T>
 SPANWISE_DETAIL_MATH T sin(T x) {
-  return unless_subnormal(x, reduced_sin(reduce_angle(x), top_word(x)));
+  if (!gpu_pass && is_zero_or_subnormal(x)) [[unlikely]]
+    return x;
+  return reduced_sin(reduce_angle(x), top_word(x));
 }
 
 template <class T>

@@ -23,8 +23,8 @@ SPANWISE_DETAIL_MATH int spanwise::detail::math::standard_ilogb(T x) {
 #define SPANWISE_DETAIL_SPECIFIER(is_built_in) SPANWISE_DETAIL_SPECIFIER_FOR(is_built_in)
 
 // Renaming a function before its definition would rename the builtin too.
-#define SPANWISE_DETAIL_DEFINE_AS(specifier, result, name, parameters, value)                   \
-  extern "C" SPANWISE_DETAIL_INLINE specifier result name parameters noexcept { return value; } \
+#define SPANWISE_DETAIL_DEFINE_AS(specifier, result, name, parameters, value) \
+  extern "C" specifier result name parameters noexcept { return value; }      \
   extern "C" specifier result name parameters noexcept SPANWISE_DETAIL_SYMBOL(name);
 #define SPANWISE_DETAIL_DEFINE(result, name, ...)                                         \
   SPANWISE_DETAIL_DEFINE_AS(SPANWISE_DETAIL_SPECIFIER(__has_builtin(name)), result, name, \

@@ -30,17 +30,18 @@ namespace std {
 SPANWISE_DETAIL_FOR_BOTH_TYPES(SPANWISE_DETAIL_STANDARD_FUNCTIONS, SPANWISE_DETAIL_HIDE_BUILTIN)
 
 // A loop is vectorised only if those overloads are inlined, large as they then are.
-#define SPANWISE_DETAIL_FORCE_INLINE(name, ...) SPANWISE_DETAIL_INLINE constexpr float name(float);
+#define SPANWISE_DETAIL_FORCE_INLINE(name, ...) \
+  SPANWISE_DETAIL_ADDRESSABLE constexpr float name(float);
 SPANWISE_DETAIL_UNARY_NAMES(SPANWISE_DETAIL_FORCE_INLINE, )
-SPANWISE_DETAIL_INLINE constexpr float pow(float, float);
-SPANWISE_DETAIL_INLINE constexpr float hypot(float, float);
-SPANWISE_DETAIL_INLINE constexpr float atan2(float, float);
+SPANWISE_DETAIL_ADDRESSABLE constexpr float pow(float, float);
+SPANWISE_DETAIL_ADDRESSABLE constexpr float hypot(float, float);
+SPANWISE_DETAIL_ADDRESSABLE constexpr float atan2(float, float);
 
 // The same for mixed arguments, as in pow(x, 2). Its constraints put this before the library's
 // template, and before sw::pow.
 template <::spanwise::detail::real_argument X, ::spanwise::detail::real_argument Y>
   requires(is_arithmetic_v<X> && is_arithmetic_v<Y> && !is_same_v<X, Y>)
-SPANWISE_DETAIL_INLINE constexpr double pow(X x, Y y) {
+SPANWISE_DETAIL_ADDRESSABLE constexpr double pow(X x, Y y) {
   return ::spanwise::detail::math::standard_pow(static_cast<double>(x), static_cast<double>(y));
 }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spanwise/detail/math/complex_functions.hpp>
+#include <spanwise/detail/standard/c_functions.hpp>
 
 namespace std {
 
@@ -44,12 +45,12 @@ namespace std {
 SPANWISE_DETAIL_COMPLEX_NAMES(SPANWISE_DETAIL_COMPLEX_FUNCTION)
 
 template <::spanwise::detail::math::float_or_double T>
-SPANWISE_DETAIL_INLINE inline T abs(const complex<T>& z) {
+SPANWISE_DETAIL_ADDRESSABLE inline T abs(const complex<T>& z) {
   return ::spanwise::detail::math::cabs<T>({z.real(), z.imag()});
 }
 
 template <::spanwise::detail::math::float_or_double T>
-SPANWISE_DETAIL_INLINE inline T arg(const complex<T>& z) {
+SPANWISE_DETAIL_ADDRESSABLE inline T arg(const complex<T>& z) {
   return ::spanwise::detail::math::carg<T>({z.real(), z.imag()});
 }
 

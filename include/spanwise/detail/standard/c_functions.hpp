@@ -12,6 +12,21 @@
 #define SPANWISE_DETAIL_ON_GPU(...)
 #endif
 
+// The C library's `sqrt` sets errno, which would keep Clang from vectorising a loop.
+#if defined(__clang__) && !defined(__NVPTX__) && !defined(__AMDGPU__)
+#define SPANWISE_DETAIL_ON_CLANGS_HOST(...) __VA_ARGS__
+#else
+#define SPANWISE_DETAIL_ON_CLANGS_HOST(...)
+#endif
+
+// For a function whose address a program may pass on. GCC gives an error if it resolves such a call
+// too late to inline it.
+#ifdef __clang__
+#define SPANWISE_DETAIL_ADDRESSABLE SPANWISE_DETAIL_INLINE
+#else
+#define SPANWISE_DETAIL_ADDRESSABLE
+#endif
+
 // Under a symbol of its own, a function does not replace the C library's for other sources, and
 // the compiler does not take it for the one that it knows.
 #define SPANWISE_DETAIL_SYMBOL(name) asm("spanwise_math_" #name)
@@ -50,6 +65,7 @@
   F(long long, llrint##f, (T x), m::to_long(__builtin_rint##f(x))) \
   F(long, lround##f, (T x), m::to_long(__builtin_round##f(x))) \
   F(long long, llround##f, (T x), m::to_long(__builtin_round##f(x))) \
+  SPANWISE_DETAIL_ON_CLANGS_HOST(F(T, sqrt##f, (T x), __builtin_elementwise_sqrt(x))) \
   SPANWISE_DETAIL_ON_GPU(F(T, fmod##f, (T x, T y), m::vendors_fmod(x, y))) \
   SPANWISE_DETAIL_ON_GPU(F(T, remainder##f, (T x, T y), m::vendors_remainder(x, y)))
 

@@ -7,7 +7,9 @@
 // fixed bits. CUDA and HIP sources have functions of their own.
 #if defined(SPANWISE_VENDOR_MATH) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || \
     defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) || defined(__CUDACC__) ||    \
-    defined(__HIP__)
+    defined(__HIP__) || (defined(__GCC_IEC_559) && __GCC_IEC_559 == 0) ||                     \
+    (defined(__x86_64__) && !defined(__SSE2_MATH__) && !defined(__NVPTX__) &&                 \
+     !defined(__AMDGPU__))
 #define SPANWISE_DETAIL_REPLACES_MATH 0
 #elif defined(__GLIBCXX__)
 #define SPANWISE_DETAIL_REPLACES_MATH 1
