@@ -18,7 +18,7 @@ std::uint64_t digest = 0;
 // Widening a float would take a subnormal one for zero under flush-to-zero.
 const auto note = [](auto value) {
   if constexpr (std::is_floating_point_v<decltype(value)>) {
-    digest = digest * 1099511628211U + (value != value ? 1 : sw::detail::math::bits_of(value));
+    digest = digest * 1099511628211U + (std::isnan(value) ? 1 : sw::detail::math::bits_of(value));
   } else {
     digest = digest * 1099511628211U + static_cast<std::uint64_t>(value);
   }
@@ -57,6 +57,20 @@ void note_plain_arithmetic() {
   for (std::size_t i = 0; i + 1 < all.size(); ++i) {
     bench::self_test::call_exact_functions(all[i], all[i * i / 7 % all.size()], all[i + 1], note);
     bench::self_test::call_complex_functions(all[i], all[i * i / 7 % all.size()], all[i + 1], note);
+  }
+  for (int i = 1; i < 20; ++i) {
+    const T x = T(i) / 21, y = 7 * x;
+    bench::self_test::call_special_functions(x, y, note);
+    if constexpr (sizeof(T) == 8) {
+      // All but the last can throw, so only a CPU runs them.
+      for (const T result :
+           {std::laguerre(4, y), std::assoc_laguerre(4, 2, y), std::comp_ellint_1(x),
+            std::comp_ellint_2(x), std::comp_ellint_3(x, x), std::ellint_1(x, y),
+            std::ellint_2(x, y), std::ellint_3(x, x, y), std::cyl_bessel_i(x, y),
+            std::cyl_bessel_j(x, y), std::cyl_bessel_k(x, y), std::cyl_neumann(x, y),
+            std::sph_bessel(2, y), std::sph_neumann(2, y), std::expint(y), std::riemann_zeta(y)})
+        note(result);
+    }
   }
   // GCC 12.2 would fuse these as it vectorises them.
   std::vector<T> products(all.size());

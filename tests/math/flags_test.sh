@@ -1,17 +1,17 @@
 #!/usr/bin/env bash
 # Under each part of -ffast-math, the headers' arithmetic keeps its bits or does not compile.
 # And <cmath> and <complex> have the same bits with and without -march, and from Clang and GCC.
-# Usage: flags_test.sh COMPILER INCLUDE_FOLDER...
+# Usage: flags_test.sh COMPILER HOOKS_FOLDER INCLUDE_FOLDER...
 set -euo pipefail
-cxx=$1 root=$(dirname "$0")/../..
+cxx=$1 hooks=$2 root=$(dirname "$0")/../..
 source=$root/tests/math/flags_digest.cpp
-shift
+shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 fail() { echo "failed: $1" && exit 1; }
 # An installed package's headers are system headers, in which most warnings are silent.
 common=(-std=c++20 "${@/#/-isystem}" "-isystem$root/toolchain/compat/standard" "-I$root"
-  --include=spanwise/detail/contract/prelude.hpp)
+  "-B$hooks/compile" --include=spanwise/detail/contract/prelude.hpp)
 compile=("$cxx" "${common[@]}" -O2 -march=native)
 
 changing=(-ffast-math "-ffast-math -fno-finite-math-only" -funsafe-math-optimizations
@@ -19,8 +19,10 @@ changing=(-ffast-math "-ffast-math -fno-finite-math-only" -funsafe-math-optimiza
   "-fassociative-math -fno-signed-zeros -fno-trapping-math")
 if "$cxx" --version | grep clang >/dev/null; then
   changing+=(-fapprox-func -fno-honor-nans -fno-honor-infinities)
+  unsafe=(-funsafe-math-optimizations -fno-honor-infinities)
 else
   changing+=(-fsingle-precision-constant)
+  unsafe=(-fsingle-precision-constant)
 fi
 for flags in "${changing[@]}"; do
   read -ra words <<<"$flags"
@@ -29,8 +31,14 @@ for flags in "${changing[@]}"; do
   grep -q "spanwise.*compile without" "$work/log" || { cat "$work/log" && fail "$flags gets no cure"; }
 done
 
-echo '#include <complex>' | "${compile[@]}" -ffast-math -fsyntax-only -x c++ - ||
-  fail "a source with no header of spanwise's should compile with -ffast-math"
+for flags in -ffast-math "${unsafe[*]}"; do
+  read -ra words <<<"$flags"
+  "${compile[@]}" "${words[@]}" "$root/tests/math/unsafe_flags.cpp" -o "$work/unsafe"
+  "$work/unsafe" || fail "<cmath> alone gives wrong results with $flags"
+done
+
+# At this level GCC resolves a call through a pointer, but too late to inline it.
+"${compile[@]}" -O1 -c "$root/tests/math/older_source.cpp" -o "$work/older.o"
 
 # digests COMPILER FLAGS...
 digests() {

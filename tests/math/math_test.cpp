@@ -70,8 +70,17 @@ struct description {
   function which;
   std::string name;
   double bound;
+  void* in_mpfr = dlsym(RTLD_DEFAULT, ("mpfr_" + (name == "tgamma" ? "gamma" : name)).c_str());
 
   bool has_two_arguments() const { return which >= function::pow; }
+
+  /// 1 for an even function, -1 for an odd one, and otherwise 0.
+  int parity() const {
+    using enum function;
+    for (const function odd : {cbrt, sin, tan, asin, atan, sinh, tanh, asinh, atanh, erf})
+      if (which == odd) return -1;
+    return which == cos || which == cosh ? 1 : 0;
+  }
 };
 
 std::vector<description> descriptions() {
@@ -86,14 +95,12 @@ long double from_mpfr(const description& f, double x, double y) {
   MPFR_DECL_INIT(result, 64);
   mpfr_set_d(first, x, MPFR_RNDN);
   mpfr_set_d(second, y, MPFR_RNDN);
-  void* const found =
-      dlsym(RTLD_DEFAULT, ("mpfr_" + (f.name == "tgamma" ? "gamma" : f.name)).c_str());
   if (int sign = 0; f.which == function::lgamma) {
     mpfr_lgamma(result, &sign, first, MPFR_RNDN);
   } else if (f.has_two_arguments()) {
-    reinterpret_cast<mpfr_binary>(found)(result, first, second, MPFR_RNDN);
+    reinterpret_cast<mpfr_binary>(f.in_mpfr)(result, first, second, MPFR_RNDN);
   } else {
-    reinterpret_cast<mpfr_unary>(found)(result, first, MPFR_RNDN);
+    reinterpret_cast<mpfr_unary>(f.in_mpfr)(result, first, MPFR_RNDN);
   }
   return mpfr_get_ld(result, MPFR_RNDN);
 }
@@ -132,16 +139,30 @@ struct worst_case {
   }
 };
 
+/// Calls `judge(i, worst)` for each i below `count`; in the long form, on all threads.
+void find_worst(worst_case& worst, std::size_t count, const auto& judge) {
+  const worst_case so_far = worst;
+#pragma omp parallel if (full_tests())
+  {
+    worst_case own = so_far;
+#pragma omp for schedule(dynamic, 4096)
+    for (std::size_t i = 0; i < count; ++i) judge(i, own);
+#pragma omp critical
+    worst.add(own);
+  }
+}
+
 template <class T>
 void check_against_mpfr(const description& f, const arguments<T>& given) {
   const std::vector<T> results = on_queue(f.which, given);
   worst_case worst;
+  find_worst(worst, given.size(), [&](std::size_t i, worst_case& own) {
+    const T x = given[i][0], y = given[i][1];
+    own.add({error_of(f.which, x, results[i], from_mpfr(f, x, y)), x, y});
+  });
   index_t unlike_the_host = 0;
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    const auto [x, y] = given[i];
-    worst.add({error_of(f.which, x, results[i], from_mpfr(f, x, y)), x, y});
-    unlike_the_host += same_bits(results[i], ours(f.which, x, y)) ? 0 : 1;
-  }
+  for (std::size_t i = 0; i < given.size(); ++i)
+    unlike_the_host += same_bits(results[i], ours(f.which, given[i][0], given[i][1])) ? 0 : 1;
   worst.check(f, sizeof(T) == 4 ? "float" : "double");
   CHECK_MESSAGE(unlike_the_host == 0, f.name);
 }
@@ -207,7 +228,9 @@ void add_samples(function f, arguments<T>& all) {
     return static_cast<T>(std::uniform_real_distribution(-size, size)(random));
   };
   const double reach = 2 - std::log(std::numeric_limits<T>::denorm_min());
-  for (int sample = 0; sample < (full_tests() ? 250'000 : 100); ++sample) {
+  // The long form tries every float elsewhere.
+  const bool needs_many = full_tests() && (sizeof(T) == 8 || f >= function::pow);
+  for (int sample = 0; sample < (needs_many ? 250'000 : 100); ++sample) {
     const T small = std::ldexp(within(1), -static_cast<int>(random() % 50));
     if (f == function::pow) {
       for (const T x : {std::abs(any()), T(1.06) + within(0.36), T(1.06) + within(0.36), 1 + small})
@@ -246,24 +269,32 @@ TEST_CASE("the measure of error sees a wrong result") {
 // MPFR would take days for every float. The C library's double functions have 29 bits to spare, so
 // they pick the arguments that may be the worst so far, and MPFR judges those.
 TEST_CASE("floats across the whole range keep the bounds; in the long form, all of them do") {
-  constexpr std::uint64_t batch = 1 << 16;
-  const std::uint64_t step = full_tests() ? 1 : 131'101;
+  const std::uint32_t step = full_tests() ? 1 : 131'101;
+  std::vector<std::array<float, 2>> results(full_tests() ? 1 << 20 : (1U << 31) / step);
   for (const description& f : descriptions()) {
     if (f.has_two_arguments()) continue;
     const auto from_c = reinterpret_cast<double (*)(double)>(dlsym(RTLD_DEFAULT, f.name.c_str()));
     worst_case worst;
-    for (std::uint64_t bits = 0; bits >> 32 == 0;) {
-      arguments<float> given;
-      for (; bits >> 32 == 0 && given.size() < batch; bits += step)
-        given.push_back({std::bit_cast<float>(static_cast<std::uint32_t>(bits))});
-      const std::vector<float> results = on_queue(f.which, given);
-      for (std::size_t i = 0; i < given.size(); ++i) {
-        const float x = given[i][0];
+    for (std::uint64_t first = 0; first + (results.size() - 1) * step < 1U << 31;
+         first += results.size() * step) {
+      const auto size_at = [first, step](std::uint64_t i) {
+        return std::bit_cast<float>(static_cast<std::uint32_t>(first + i * step));
+      };
+      sw::launch(test_queue(), sw::args(sw::overwrite(sw::elements(results))),
+                 [size_at, which = f.which](index_t i, std::array<float, 2>& both) {
+                   both = {ours(which, size_at(i), 0.0F), ours(which, -size_at(i), 0.0F)};
+                 });
+      find_worst(worst, results.size(), [&](std::size_t i, worst_case& own) {
+        const auto judge = [&](float x, float result, double estimate) {
+          if (same_bits(result, static_cast<float>(estimate))) return;  // Within half an ulp.
+          if (error_of(f.which, x, result, estimate) > own.error - 1e-6)
+            own.add({error_of(f.which, x, result, from_mpfr(f, x, 0)), x});
+        };
+        const float x = size_at(i);
         const double estimate = from_c(x);
-        if (same_bits(results[i], static_cast<float>(estimate))) continue;  // Within half an ulp.
-        if (error_of(f.which, x, results[i], estimate) > worst.error - 1e-6)
-          worst.add({error_of(f.which, x, results[i], from_mpfr(f, x, 0)), x});
-      }
+        judge(x, results[i][0], estimate);
+        judge(-x, results[i][1], f.parity() == 0 ? from_c(-x) : f.parity() * estimate);
+      });
     }
     worst.check(f, "float, in steps");
   }

@@ -7,6 +7,7 @@
 #include <spanwise/math.hpp>
 
 #include "tests/math/ulp.hpp"
+#include "tests/math/vendor_math.hpp"
 #include "tests/support/testing.hpp"
 
 namespace standard_test {
@@ -15,6 +16,7 @@ template <class T, class Expected>
 constexpr bool is = std::is_same_v<T, Expected>;
 
 // Each pass checks these for itself.
+// NOLINTBEGIN(misc-redundant-expression): it takes all the instances for one.
 static_assert(is<decltype(sqrt(1.0F)), float> && is<decltype(exp(1.0F)), float> &&
               is<decltype(fabs(1.0F)), float>);
 static_assert(is<decltype(sqrt(1)), double> && is<decltype(cbrt(1U)), double> &&
@@ -25,6 +27,7 @@ static_assert(is<decltype(pow(1.0F, 2)), double> && is<decltype(pow(1.0F, 2.0F))
               is<decltype(fmax(1.0F, 0)), double>);
 static_assert(is<decltype(sw::pow(1.0F, 2)), float> && is<decltype(sw::pow(1.0F, 2.0)), double> &&
               is<decltype(sw::exp(1)), double>);
+// NOLINTEND(misc-redundant-expression)
 
 namespace with_both_namespaces {
 using namespace std;
@@ -55,6 +58,27 @@ TEST_CASE("every way to name a function of <cmath> reaches spanwise's") {
   }
   CHECK(wrong == 0);
   CHECK(unlike_c > 0);  // Other sources keep the C library's function.
+}
+
+TEST_CASE("SPANWISE_VENDOR_MATH gives a source the C library's functions, and leaves sw:: alone") {
+  const auto from_c = reinterpret_cast<double (*)(double)>(dlsym(RTLD_DEFAULT, "cbrt"));
+  int wrong = 0, unlike = 0;
+  for (const double x : varied_values(2000)) {
+    const both_roots roots = roots_with_vendor_math(x);
+    wrong += roots.standard != from_c(x) || roots.own != std::cbrt(x);
+    unlike += roots.standard != roots.own;
+  }
+  CHECK(wrong == 0);
+  CHECK(unlike > 0);
+}
+
+// The self-test has the other special functions that a GPU can run.
+TEST_CASE("riemann_zeta has the host's bits") {
+  const std::vector<double> given{-25.5, -3.5, 0.5, 3, 25};
+  std::vector<double> results = given;
+  sw::launch(test_queue(), sw::args(sw::update(sw::elements(results))),
+             [](auto, double& x) { x = std::riemann_zeta(x); });
+  for (std::size_t i = 0; i < given.size(); ++i) CHECK(results[i] == std::riemann_zeta(given[i]));
 }
 
 const double constant_root = std::cbrt(0.3);
