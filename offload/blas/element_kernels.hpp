@@ -46,7 +46,7 @@ void blas_kernels<T>::axpy(const queue& q, T alpha, vector_view<const T> x, vect
 
 template <class T>
 void blas_kernels<T>::ger(const queue& q, T alpha, vector_view<const T> x, vector_view<const T> y,
-                          bool conjugates_y, matrix_view<T> a) {
+                          bool conjugates_y, bool by_rows, matrix_view<T> a) {
   const bool is_turned = lies_in_columns(a);
   if (is_turned) a = a.transposed(), std::swap(x, y);
   const index_t count = divide_rounding_up(a.extent(0), elements_per_item);
@@ -61,8 +61,10 @@ void blas_kernels<T>::ger(const queue& q, T alpha, vector_view<const T> x, vecto
            for (int i = 0; i < elements_per_item; ++i) {
              const int safe = i < held ? i : 0;
              const T of_row = of_rows(at[0] + safe * count);
-             const T t = scaled(alpha, conjugate_if(conjugates_y, is_turned ? of_row : of_column));
-             results[i] = multiply_add(is_turned ? of_column : of_row, t, own(safe, 0));
+             const T of_x = is_turned ? of_column : of_row, of_y = is_turned ? of_row : of_column;
+             const T old = own(safe, 0);
+             const T sum = multiply_add(of_x, scaled(alpha, conjugate_if(conjugates_y, of_y)), old);
+             results[i] = (by_rows ? of_x : of_y) == T{} ? old : sum;
            }
            SPANWISE_DETAIL_UNROLL_ON_GPU
            for (int i = 0; i < elements_per_item; ++i)
@@ -71,19 +73,17 @@ void blas_kernels<T>::ger(const queue& q, T alpha, vector_view<const T> x, vecto
 }
 
 template <class T>
-void blas_kernels<T>::add_up(const queue& q, matrices<const T> sums, index_t terms,
-                             ending<T> finish, matrix_part written, matrices<T> c) {
+void blas_kernels<T>::end_part(const queue& q, matrices<const T> totals, ending<T> finish,
+                               matrix_part written, matrices<T> c) {
   if (lies_in_columns(c))
-    c = with_each_transposed(c), sums = with_each_transposed(sums), written = transposed(written);
+    c = with_each_transposed(c), totals = with_each_transposed(totals),
+    written = transposed(written);
   launch(
-      q, "blas", args(update(elements(on_device(c))), read(on_device(sums))),
-      [terms, finish, written](point<3> at, T& out, auto in) {
+      q, "blas", args(update(elements(on_device(c))), read(on_device(totals))),
+      [finish, written, has_totals = !totals.empty()](point<3> at, T& out, auto in) {
         if (written == (at[1] > at[2] ? matrix_part::upper : matrix_part::lower) && at[1] != at[2])
           return;
-        T total = terms == 0 ? T{} : in(at[0] * terms, at[1], at[2]);
-        for (index_t term = 1; term < terms; ++term)
-          total = total + in(at[0] * terms + term, at[1], at[2]);
-        finish.store(out, total);
+        finish.store(out, has_totals ? in(at[0], at[1], at[2]) : T{});
       });
 }
 

@@ -37,7 +37,19 @@ SPANWISE_DETAIL_INLINE inline product_sums<T> sum_lane(const T* a, index_t a_ste
     SPANWISE_DETAIL_UNROLL_ON_GPU
     for (int i = 0; i < ahead; ++i) add_product(sums, as[i], xs[i]);
   }
-  for (; count > 0; --count, a += a_step, x += x_step) add_product(sums, *a, *x);
+  // In a narrow matrix the tail is all there is, so its loads go together too.
+  constexpr int tail = 4;
+  for (; count > 0; count -= tail, a += tail * a_step, x += tail * x_step) {
+    T as[tail], xs[tail];
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < tail; ++i) {
+      const int safe = i < count ? i : 0;
+      as[i] = a[safe * a_step], xs[i] = x[safe * x_step];
+    }
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < tail; ++i)
+      if (i < count) add_product(sums, as[i], xs[i]);
+  }
   return sums;
 }
 
@@ -85,6 +97,27 @@ void blas_kernels<T>::sum_segments(const queue& q, matrix_view<const T> a, bool 
                      finish.store(element, T{} + total_of<T>(folded[0], conjugates));
                    });
       });
+}
+
+template <class T>
+void blas_kernels<T>::add_segments(const queue& q, matrix_view<const T> sums, ending<T> finish,
+                                   vector_view<T> y) {
+  launch(q, "gemv", args(update(elements(on_device(y))), read(on_device(sums))),
+         [finish](index_t row, T& out, auto in) {
+           // A long row has thousands of segments, and each load would wait for the one before.
+           constexpr int ahead = 32 / part_count<T>;
+           const index_t count = in.extent(0);
+           T total{};
+           for (index_t first = 0; first < count; first += ahead) {
+             T terms[ahead];
+             SPANWISE_DETAIL_UNROLL_ON_GPU
+             for (int i = 0; i < ahead; ++i) terms[i] = in(smaller(first + i, count - 1), row);
+             SPANWISE_DETAIL_UNROLL_ON_GPU
+             for (int i = 0; i < ahead; ++i)
+               if (first + i < count) total = total + terms[i];
+           }
+           finish.store(out, total);
+         });
 }
 
 }  // namespace spanwise::detail::portable_kernels

@@ -37,17 +37,20 @@ struct blas_kernels {
                   bool conjugates_y, T* result);
   static void nrm2(const queue& q, vector_view<const T> x, part_t<T>* result);
   static void axpy(const queue& q, T alpha, vector_view<const T> x, vector_view<T> y);
+  /// Leaves alone a row whose x is zero if `by_rows`, and otherwise a column whose y is.
   static void ger(const queue& q, T alpha, vector_view<const T> x, vector_view<const T> y,
-                  bool conjugates_y, matrix_view<T> a);
+                  bool conjugates_y, bool by_rows, matrix_view<T> a);
 
   /// Row s of `out` gets the sums of gemv's segment s.
   static void sum_segments(const queue& q, matrix_view<const T> a, bool conjugates,
                            vector_view<const T> x, ending<T> finish, matrix_view<T> out);
+  /// Ends y with the rows of `sums`, added in order.
+  static void add_segments(const queue& q, matrix_view<const T> sums, ending<T> finish,
+                           vector_view<T> y);
 
-  /// Ends one part of each matrix b of `c`. Its total is that of the `terms` matrices from
-  /// b * terms on, added in order. With none, the total is +0.
-  static void add_up(const queue& q, matrices<const T> sums, index_t terms, ending<T> finish,
-                     matrix_part written, matrices<T> c);
+  /// Ends one part of each matrix of `c`. Empty `totals` count as +0.
+  static void end_part(const queue& q, matrices<const T> totals, ending<T> finish,
+                       matrix_part written, matrices<T> c);
   static void scale(const queue& q, T alpha, matrix_view<T> b);
 
   /// Solves with one leaf, in B's place.

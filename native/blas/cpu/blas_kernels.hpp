@@ -62,6 +62,17 @@ struct stored_lines {
     return std::clamp<std::int64_t>(j - before, 0, length);
   }
   std::int64_t end(std::int64_t j) const { return std::min(j + after + 1, length); }
+
+  /// Without the first `j` lines and positions.
+  stored_lines from(std::int64_t j) const {
+    return {origin(j) + j,
+            count - j,
+            std::max<std::int64_t>(length - j, 0),
+            stride + growth * j,
+            growth,
+            before,
+            after};
+  }
 };
 
 /// Which products of stored lines with x are wanted.
@@ -100,8 +111,10 @@ struct line_kernels {
   void (*multiply_panel)(const stored_lines<T>& a, std::int64_t first, std::int64_t end,
                          line_uses uses, diagonal_use diagonal, const T* x, T* sums,
                          std::int64_t offset);
-  /// Solves with a triangle, in one of the two uses. Both of its flags for conjugating agree.
-  void (*solve)(const stored_lines<T>& a, line_uses uses, diagonal_use diagonal, T* x);
+  /// Finds the unknowns from `first`, a multiple of 4, up to `end`, with a triangle in one of the
+  /// two uses. Both of its flags for conjugating agree.
+  void (*solve)(const stored_lines<T>& a, std::int64_t first, std::int64_t end, line_uses uses,
+                diagonal_use diagonal, T* x);
 };
 
 /// A lower triangle of at most `triangle_leaf_side`. Negative strides make an upper one so.

@@ -53,20 +53,24 @@ class line_loops {
                                                   diagonal_use diagonal, const T* x, T* sums,
                                                   std::int64_t offset) {
     T dots[panel_lines + group];
-    for (std::int64_t j = first; j < end; j += group) {
+    // As in the reference, a triangular product leaves out a column whose factor is zero.
+    const bool skips_zeros = !uses.along && diagonal != diagonal_use::none;
+    for (std::int64_t j = first; j < end;) {
+      T* const own_dots = dots + (j - first);
       line lines[group];
-      for (int g = 0; g < group; ++g) {
-        lines[g] = j + g >= end ? line{a.data, 0, 0, {}}
-                                : line{a.origin(j + g), a.first(j + g), a.end(j + g),
-                                       uses.across ? x[j + g] : T{}};
+      for (int g = 0; g < group; ++g, ++j) {
+        while (skips_zeros && j < end && x[j] == T{}) ++j;
+        lines[g] = j >= end ? line{a.data, 0, 0, {}}
+                            : line{a.origin(j), a.first(j), a.end(j), uses.across ? x[j] : T{}};
       }
       (!uses.along   ? sweep<true, false>
        : uses.across ? sweep<true, true>
-                     : sweep<false, true>)(lines, uses, x, sums, offset, dots + (j - first));
+                     : sweep<false, true>)(lines, uses, x, sums, offset, own_dots);
     }
     if (!uses.along && diagonal == diagonal_use::none) return;
     SPANWISE_SCALAR_LOOP
     for (std::int64_t j = first; j < end; ++j) {
+      if (skips_zeros && x[j] == T{}) continue;
       T& sum = sums[j - offset];
       if (uses.along) sum = sum + dots[j - first];
       if (diagonal == diagonal_use::unit) sum = sum + x[j];
@@ -78,18 +82,20 @@ class line_loops {
 
   /// Takes the unknowns in fours. Scalar steps deal with the square of the matrix that those share,
   /// and a sweep with the rest of their lines.
-  SPANWISE_SIMD_TARGET static void solve(const stored_lines<T>& a, line_uses uses,
-                                         diagonal_use diagonal, T* x) {
+  SPANWISE_SIMD_TARGET static void solve(const stored_lines<T>& a, std::int64_t low,
+                                         std::int64_t high, line_uses uses, diagonal_use diagonal,
+                                         T* x) {
     constexpr std::int64_t side = 4;
     const bool lines_lie_after = a.before < 0, goes_forward = lines_lie_after == uses.across;
     const bool conjugates = uses.conjugates_across;
-    const std::int64_t squares = divide_up(a.count, side), way = goes_forward ? 1 : -1;
+    const std::int64_t squares = divide_up(high - low, side), way = goes_forward ? 1 : -1;
     for (std::int64_t turn = 0; turn < squares; ++turn) {
-      const std::int64_t first = (goes_forward ? turn : squares - 1 - turn) * side;
-      const std::int64_t end = std::min(first + side, a.count), size = end - first;
+      const std::int64_t first = low + (goes_forward ? turn : squares - 1 - turn) * side;
+      const std::int64_t end = std::min(first + side, high), size = end - first;
       const std::int64_t start = goes_forward ? first : end - 1;
       line lines[side];
       T dots[side];
+      bool is_skipped[side];
       for (std::int64_t g = 0, j = start; g < side; ++g, j += way) {
         lines[g] = g >= size         ? line{a.data, 0, 0, {}}
                    : lines_lie_after ? line{a.origin(j), end, a.end(j), {}}
@@ -103,10 +109,15 @@ class line_loops {
         SPANWISE_SCALAR_LOOP
         for (std::int64_t h = std::max<std::int64_t>(g - std::max(a.before, a.after), 0); h < g;
              ++h) {
+          if (is_skipped[h]) continue;
           const T element = uses.along ? lines[g].origin[start + h * way] : lines[h].origin[j];
           t = multiply_add(lines[h].factor, conjugate_if(conjugates, element), t);
         }
-        if (diagonal != diagonal_use::unit)
+        // As in the reference, a zero is not divided, and its column is left out.
+        is_skipped[g] = uses.across && t == T{};
+        if (is_skipped[g])
+          lines[g].first = lines[g].end = 0;
+        else if (diagonal != diagonal_use::unit)
           t = divisor<T>::of(conjugate_if(conjugates, lines[g].origin[j])).divide(t);
         x[j] = t;
         lines[g].factor = -t;

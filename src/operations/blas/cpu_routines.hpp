@@ -37,12 +37,12 @@ struct cpu_routines : device_routines<T> {
     });
   }
 
-  void ger(T alpha, vector_view<const T> x, vector_view<const T> y, bool conjugates_y,
+  void ger(T alpha, vector_view<const T> x, vector_view<const T> y, bool conjugates_y, bool by_rows,
            matrix_view<T> a) const {
-    if (!has_lines(a)) return portable::ger(alpha, x, y, conjugates_y, a);
+    if (a.stride(by_rows ? 1 : 0) != 1) return portable::ger(alpha, x, y, conjugates_y, by_rows, a);
     run([=] {
       const typename blas::matrix_vector<T>::term term{alpha, input(x), input(y)};
-      blas::matrix_vector<T>::update(lines_of(a), has_rows(a), conjugates_y, &term, 1);
+      blas::matrix_vector<T>::update(lines_of(a, by_rows), by_rows, conjugates_y, &term, 1);
     });
   }
 
@@ -51,7 +51,7 @@ struct cpu_routines : device_routines<T> {
     if (!has_lines(a) || alpha == T{} || x.empty())
       return portable::gemv(alpha, a, conjugates, x, beta, y);
     run([=] {
-      blas::matrix_vector<T>::multiply_dense(lines_of(a),
+      blas::matrix_vector<T>::multiply_dense(lines_of(a, has_rows(a)),
                                              {!has_rows(a), has_rows(a), conjugates, conjugates},
                                              input(x), {alpha, beta, {y.data(), y.stride(0)}});
     });
@@ -81,8 +81,8 @@ struct cpu_routines : device_routines<T> {
     return a.stride(1) == 1 && (a.stride(0) != 1 || a.extent(0) == 1);
   }
   static bool has_lines(matrix_view<const T> a) { return a.stride(0) == 1 || a.stride(1) == 1; }
-  static cpu::stored_lines<T> lines_of(matrix_view<const T> a) {
-    const int axis = has_rows(a) ? 0 : 1;
+  static cpu::stored_lines<T> lines_of(matrix_view<const T> a, bool by_rows) {
+    const int axis = by_rows ? 0 : 1;
     const index_t count = a.extent(axis), length = a.extent(1 - axis);
     return {const_cast<T*>(a.data()), count, length, a.stride(axis), 0, count, length};
   }

@@ -32,9 +32,9 @@ struct device_routines {
   void axpy(T alpha, vector_view<const T> x, vector_view<T> y) const {
     kernels::axpy(where, alpha, x, y);
   }
-  void ger(T alpha, vector_view<const T> x, vector_view<const T> y, bool conjugates_y,
+  void ger(T alpha, vector_view<const T> x, vector_view<const T> y, bool conjugates_y, bool by_rows,
            matrix_view<T> a) const {
-    kernels::ger(where, alpha, x, y, conjugates_y, a);
+    kernels::ger(where, alpha, x, y, conjugates_y, by_rows, a);
   }
 
   void gemv(T alpha, matrix_view<const T> a, bool conjugates, vector_view<const T> x, T beta,
@@ -44,12 +44,12 @@ struct device_routines {
     if (segments == 1)
       return kernels::sum_segments(where, a, conjugates, x, {alpha, beta},
                                    {y.data(), {1, m}, {0, step}});
-    T* const sums = segments == 0 ? nullptr : temporary_for<T>(call, segments * m);
-    if (segments > 0)
-      kernels::sum_segments(where, a, conjugates, x, {}, {sums, {segments, m}, {m, 1}});
-    kernels::add_up(where, {sums, {segments, 1, m}, {m, 0, 1}}, segments,
-                    segments == 0 ? ending{.beta = beta} : ending{alpha, beta}, matrix_part::whole,
-                    {y.data(), {1, 1, m}, {0, 0, step}});
+    if (segments == 0)
+      return kernels::end_part(where, {}, {.beta = beta}, matrix_part::whole,
+                               {y.data(), {1, 1, m}, {0, 0, step}});
+    T* const sums = temporary_for<T>(call, segments * m);
+    kernels::sum_segments(where, a, conjugates, x, {}, {sums, {segments, m}, {m, 1}});
+    kernels::add_segments(where, {sums, {segments, m}, {m, 1}}, {alpha, beta}, y);
   }
 
   /// One triangle of a square product. Rectangles beside the diagonal are GEMMs. The squares on it
@@ -147,14 +147,14 @@ struct device_routines {
     const auto factor = [](double re, double im) {
       return number_from<T>(static_cast<part_t<T>>(re), static_cast<part_t<T>>(im));
     };
-    const index_t side = product.n, pitch = round_up(side, 16 / sizeof(T)),
-                  terms = product.k > 0 ? 1 : 0;
+    const index_t side = product.n, pitch = round_up(side, 16 / sizeof(T));
     const strided_matrix<void> c = product.c;
-    const ending finish{terms > 0 ? factor(product.alpha, product.alpha_imaginary) : factor(1, 0),
-                        factor(product.beta, product.beta_imaginary)};
+    const ending finish{
+        product.k > 0 ? factor(product.alpha, product.alpha_imaginary) : factor(1, 0),
+        factor(product.beta, product.beta_imaginary)};
     const point<3> extents{product.batches, side, side};
     portable_kernels::matrices<const T> sums;
-    if (terms > 0) {
+    if (product.k > 0) {
       T* const memory = temporary_for<T>(call, product.batches * side * pitch);
       const bool by_rows = c.column_stride <= c.row_stride;
       product.c = {memory, by_rows ? pitch : 1, by_rows ? 1 : pitch, side * pitch};
@@ -162,8 +162,8 @@ struct device_routines {
       multiply(product);
       sums = {memory, extents, {side * pitch, product.c.row_stride, product.c.column_stride}};
     }
-    kernels::add_up(
-        where, sums, terms, finish, matrix_part::lower,
+    kernels::end_part(
+        where, sums, finish, matrix_part::lower,
         {static_cast<T*>(c.data), extents, {c.batch_stride, c.row_stride, c.column_stride}});
   }
 
@@ -195,8 +195,8 @@ struct device_routines {
     const strided_matrix<T> x{temporary_for<T>(own, pitch * b.extent(by_rows ? 0 : 1)),
                               by_rows ? pitch : 1, by_rows ? 1 : pitch, 0};
     const point<3> extents{1, work.side, work.columns};
-    kernels::add_up(where, {b.data(), extents, {0, b.stride(0), b.stride(1)}}, 1, {.alpha = alpha},
-                    matrix_part::whole, {x.data, extents, {0, x.row_stride, x.column_stride}});
+    kernels::end_part(where, {b.data(), extents, {0, b.stride(0), b.stride(1)}}, {.alpha = alpha},
+                      matrix_part::whole, {x.data, extents, {0, x.row_stride, x.column_stride}});
     kernels::multiply_leaves(where, a_of(work), form_of(work),
                              {x.data, b.extents(), {x.row_stride, x.column_stride}}, b);
     const strided_matrix<const T> old{x.data, x.row_stride, x.column_stride, 0};

@@ -51,6 +51,12 @@ triangle_problem<T> triangle_of(const blas_request& request, matrix_view<const T
           .solves = request.routine == blas_routine::trsm};
 }
 
+/// Which CBLAS layout a matrix has, as the caller gave it: a copy on a device may differ.
+bool is_row_major(const footprint& matrix) {
+  return matrix.strides[0] > matrix.strides[1] ||
+         (matrix.strides[0] == matrix.strides[1] && matrix.extents[1] == 1);
+}
+
 /// The request's footprints have their addresses.
 template <class T, class Routines>
 void run_routine(const Routines& routines, const blas_request& request, const footprint& first,
@@ -76,7 +82,7 @@ void run_routine(const Routines& routines, const blas_request& request, const fo
     case blas_routine::ger:
       if (alpha == T{}) return;
       return routines.ger(alpha, vector(first), vector(second), conjugates_second,
-                          view_of<T, 2, layout_stride>(out));
+                          is_row_major(request.operands[2]), view_of<T, 2, layout_stride>(out));
     case blas_routine::syrk:
     case blas_routine::herk:
       return update_symmetric(routines, request, alpha, matrix(first), beta,

@@ -18,6 +18,15 @@ foreach(name IN ITEMS blas blas64)
     $<TARGET_FILE:spanwise_system_${name}> $<TARGET_FILE:spanwise_${name}>)
   list(APPEND may_skip blas.netlib.${name})
 endforeach()
+find_program(SPANWISE_BLAS_PYTHON python3)
+# An interpreter cannot load a library that needs a sanitizer's runtime.
+if(SPANWISE_BLAS_PYTHON AND NOT SPANWISE_SANITIZER)
+  foreach(name IN ITEMS special_values workspace)
+    add_test(NAME blas.${name}
+      COMMAND "${SPANWISE_BLAS_PYTHON}" "${here}/${name}.py" $<TARGET_FILE:spanwise_blas>)
+  endforeach()
+  list(APPEND may_skip blas.special_values)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   find_path(SPANWISE_DOCTEST_INCLUDE_DIR doctest/doctest.h REQUIRED)
   add_test(NAME blas.neon WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <utility>
 
 #include "tests/interfaces/blas/case.hpp"
 
@@ -45,16 +46,20 @@ number dot_along(const line& own, index first, index end, bool conjugates, const
 std::vector<number> totals_by_panels(const stored& a, uses how, const stored& x, index m) {
   const arithmetic& type = a.type;
   const index lines = a.by_rows ? a.rows : a.columns;
-  std::vector<number> totals(m);
+  std::vector<number> totals(m), s(m);
+  const auto is_skipped = [&](index j) {
+    return !how.along && how.diagonal != '-' && x.get(j).is(0);
+  };
   for (index panel = 0; panel < lines; panel += 64) {
     const index end = std::min(panel + 64, lines);
-    std::vector<number> s(m);
     for (index j = panel; j < end && how.across; ++j) {
+      if (is_skipped(j)) continue;
       const line own(a, j, how.diagonal == '-');
       for (index i = own.first; i < own.end; ++i)
         s[i] = type.multiply_add(x.get(j), own[i].conjugated(how.conjugates_across), s[i]);
     }
     for (index j = panel; j < end; ++j) {
+      if (is_skipped(j)) continue;
       const line own(a, j, how.diagonal == '-');
       if (how.along)
         s[j] = type.add(s[j], dot_along(own, own.first, own.end, how.conjugates_along, x));
@@ -63,7 +68,10 @@ std::vector<number> totals_by_panels(const stored& a, uses how, const stored& x,
       if (how.diagonal == 'N')
         s[j] = type.multiply_add(x.get(j), own[j].conjugated(how.conjugates_across), s[j]);
     }
-    for (index i = 0; i < m; ++i) totals[i] = type.add(totals[i], s[i]);
+    // Beyond the band, s is +0.
+    const index reach = a.below + a.above;
+    for (index i = std::max<index>(panel - reach, 0); i < std::min(end + reach, m); ++i)
+      totals[i] = type.add(totals[i], std::exchange(s[i], {}));
   }
   return totals;
 }
@@ -75,6 +83,7 @@ void substitute(const stored& a, uses how, bool goes_forward, stored& x) {
     const line own(a, j, false);
     const auto element = [&](index i) { return own[i].conjugated(how.conjugates_along); };
     number t = x.get(j);
+    if (how.across && t.is(0)) continue;
     if (how.along) {
       // The unknowns of j's own group of four come one by one, after the others.
       const index group = j / 4 * 4, first = std::max(own.first, group);
@@ -126,6 +135,20 @@ TEST_CASE("gemv has the contract's bits in every layout") {
     c.call_with_layout(c.name("gemv"), trans, a.rows, a.columns, alpha, a, a.leading, x, incx, beta,
                        y, incy);
     c.check(y, expected);
+  }
+}
+
+TEST_CASE("gemv reads the old x if y overlaps it") {
+  for (int round = 0; round < 8; ++round) {
+    blas_case c(round);
+    const index m = round < 4 ? 2301 : 5, n = round < 4 ? 5 : 2301, step = 1;
+    const number alpha = c.factor(), beta = c.factor();
+    stored a = c.matrix(m, n), both = c.vector(2301, step), x = both, expected = both;
+    const std::string name = c.name("gemv");
+    c.call_with_layout(name, c.trans("N"), m, n, alpha, a, a.leading, x, step, beta, expected,
+                       step);
+    c.call_with_layout(name, c.trans("N"), m, n, alpha, a, a.leading, both, step, beta, both, step);
+    c.check(both, expected);
   }
 }
 
@@ -195,11 +218,17 @@ TEST_CASE("triangular products and solutions have the contract's bits in every f
   }
 }
 
-void add_outer_product(stored& a, number alpha, const stored& x, const stored& y, bool conjugates) {
+/// A line is skipped if its own vector is zero there, and in an update of two terms the other too.
+void add_outer_product(stored& a, number alpha, const stored& x, const stored& y, bool conjugates,
+                       bool has_two = false) {
+  const auto is_skipped = [&](index line) {
+    return (a.by_rows ? x : y).get(line).is(0) && (!has_two || (a.by_rows ? y : x).get(line).is(0));
+  };
   for (index j = 0; j < a.columns && !alpha.is(0); ++j) {
     const number t = a.type.scaled(alpha, y.get(j).conjugated(conjugates));
     for (index i = 0; i < a.rows; ++i)
-      if (a.has(i, j)) a.set(i, j, a.type.multiply_add(x.get(i), t, a.get(i, j)));
+      if (a.has(i, j) && !is_skipped(a.by_rows ? i : j))
+        a.set(i, j, a.type.multiply_add(x.get(i), t, a.get(i, j)));
   }
 }
 
@@ -227,8 +256,8 @@ TEST_CASE("symmetric and Hermitian updates have the contract's bits in every for
     const number alpha = has_two ? c.factor() : number{c.factor().re};
     stored a = c.triangle(n, uplo, is_packed ? storage::packed : storage::full), expected = a;
     stored x = c.vector(n, incx), y = c.vector(n, incy);
-    add_outer_product(expected, alpha, x, has_two ? y : x, true);
-    if (has_two) add_outer_product(expected, alpha.conjugated(), y, x, true);
+    add_outer_product(expected, alpha, x, has_two ? y : x, true, has_two);
+    if (has_two) add_outer_product(expected, alpha.conjugated(), y, x, true, true);
     for (index j = 0; j < n && !alpha.is(0); ++j) expected.set(j, j, {expected.get(j, j).re});
     const std::string name = is_packed ? c.name("spr", "hpr") : c.name("syr", "her");
     // A packed routine has no use for the last argument.
@@ -236,6 +265,51 @@ TEST_CASE("symmetric and Hermitian updates have the contract's bits in every for
             : c.call_with_layout(name, uplo, n, blas_case::real_scalar{alpha.re}, x, incx, a,
                                  a.leading);
     c.check(a, expected);
+  }
+}
+
+TEST_CASE("vectors that are copied in pieces of 512 KiB have the contract's bits") {
+  for (int turn = 0; turn < 12; ++turn) {
+    blas_case c(turn % 8 * 4 + (turn < 8 ? 3 : 1));
+    const index piece = turn < 8 ? 32'768 : 65'536, n = piece + 70 + c.below(9), k = 1 + c.below(3);
+    const index incx = c.increment(), incy = c.increment();
+    const option uplo = c.uplo(), trans = c.trans(), diag = c.diag();
+    const number alpha = c.factor(), beta = c.factor();
+    stored x = c.vector(n, incx), y = c.vector(n, incy), expected = y;
+    if (turn % 2 == 0) {
+      // One side ends long before the other.
+      const index other = turn % 4 == 0 ? 2 * piece + 3 : 100;
+      stored a = trans.letter == 'N' ? c.band(n, other, k, 2) : c.band(other, n, k, 2);
+      stored in = c.vector(other, incx);
+      expected = ended(alpha, totals_by_panels(a, uses_for(a, trans, '-'), in, n), n, beta, y);
+      c.call_with_layout(c.name("gbmv"), trans, a.rows, a.columns, k, index{2}, alpha, a, a.leading,
+                         in, incx, beta, y, incy);
+      c.check(y, expected);
+
+      stored few = c.vector(2, incy), &left = turn % 4 == 0 ? x : few,
+             &right = turn % 4 == 0 ? few : x;
+      expected = a = c.matrix(left.rows, right.rows);
+      add_outer_product(expected, alpha, left, right, true);
+      c.call_with_layout(c.name("ger", "gerc"), a.rows, a.columns, alpha, left,
+                         turn % 4 == 0 ? incx : incy, right, turn % 4 == 0 ? incy : incx, a,
+                         a.leading);
+      c.check(a, expected);
+      continue;
+    }
+    stored a = c.triangle(n, uplo, storage::band, k);
+    const uses both{true, true, a.by_rows, !a.by_rows, 'R'}, how = uses_for(a, trans, diag.letter);
+    expected = ended(alpha, totals_by_panels(a, both, x, n), n, beta, y);
+    c.call_with_layout(c.name("sbmv", "hbmv"), uplo, n, k, alpha, a, a.leading, x, incx, beta, y,
+                       incy);
+    c.check(y, expected);
+
+    c.prepare_diagonal(a, diag);
+    expected = ended({1}, totals_by_panels(a, how, x, n), n, {0}, x);
+    c.call_with_layout(c.name("tbmv"), uplo, trans, diag, n, k, a, a.leading, x, incx);
+    c.check(x, expected);
+    substitute(a, how, (uplo.letter == 'L') == (trans.letter == 'N'), expected);
+    c.call_with_layout(c.name("tbsv"), uplo, trans, diag, n, k, a, a.leading, x, incx);
+    c.check(x, expected);
   }
 }
 

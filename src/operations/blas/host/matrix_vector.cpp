@@ -8,6 +8,10 @@ namespace {
 /// Partial sums that one thread may leave for the others to add.
 constexpr index partial_bytes_per_thread = 1 << 20;
 
+/// Long vectors are copied this many elements at a time, which bounds the workspace.
+template <class T>
+constexpr index piece_length = (512 << 10) / sizeof(T);
+
 template <class T>
 void clear(T* values, index n) {
   std::memset(static_cast<void*>(values), 0, static_cast<std::size_t>(n) * sizeof(T));
@@ -128,6 +132,22 @@ panel_span span_of(const cpu::stored_lines<T>& a, cpu::line_uses uses, bool has_
   return span;
 }
 
+/// The positions that a piece's lines reach, with their own. `first` is where a panel starts.
+struct window {
+  template <class T>
+  window(const cpu::stored_lines<T>& a, index line, index size)
+      : first(std::max<index>(line - std::max<index>(a.before, 0), 0) & -cpu::panel_lines),
+        end(std::min(line + piece_length<T> + std::max<index>(a.after, 0), size)) {}
+
+  template <class T>
+  static index longest(const cpu::stored_lines<T>& a, index size) {
+    const index reach = std::clamp<index>(a.before, 0, size) + std::clamp<index>(a.after, 0, size);
+    return padded<T>(std::min(piece_length<T> + reach + cpu::panel_lines, size));
+  }
+
+  index first, end;
+};
+
 /// A copy of x in whole blocks.
 template <class T>
 void copy_padded(index n, strided_vector<T> x, T* to) {
@@ -136,35 +156,16 @@ void copy_padded(index n, strided_vector<T> x, T* to) {
   copy_elements<T>(n, x, {to, 1});
 }
 
-}  // namespace
-
+/// Adds the products of the panels from `first_panel` on to `totals`.
 template <class T>
-void matrix_vector<T>::multiply_dense(const lines& a, cpu::line_uses uses, strided_vector<T> x,
-                                      const target& to) {
-  const index m = uses.across ? a.length : a.count, n = uses.across ? a.count : a.length;
-  dense_product<T> product{a.data, m, n, a.stride, uses.across, uses.conjugates_across, x};
-  // With a stride of 1 it is one row or one column, which is contiguous either way.
-  if (a.stride == 1) product.has_columns = m > 1, product.stride = m > 1 ? m : n;
-  if (!spans_meet(n, x, m, to.y)) return product.run(to);
-  const buffer_of<T> copy(n);
-  copy_elements<T>(n, x, product.x = {copy.data(), 1});
-  product.run(to);
-}
-
-template <class T>
-void matrix_vector<T>::multiply_stored(const lines& a, cpu::line_uses uses,
-                                       cpu::diagonal_use diagonal, strided_vector<T> x,
-                                       const target& to) {
-  const index m = uses.across ? a.length : a.count, n = uses.across ? a.count : a.length;
+void add_panels(const cpu::stored_lines<T>& a, index first_panel, cpu::line_uses uses,
+                cpu::diagonal_use diagonal, const T* xs, T* totals) {
+  const index m = uses.across ? a.length : a.count;
   const index panels = cpu::divide_up(a.count, cpu::panel_lines);
   const bool has_diagonal = diagonal != cpu::diagonal_use::none;
   const index reach = uses.across ? std::min(a.before, m) + std::min(a.after, m) + 2 : 0;
   const index pitch = padded<T>(std::min(m, reach + 2 * cpu::panel_lines));
 
-  const buffer_of<T> vectors(padded<T>(n) + padded<T>(m) + pitch);
-  T *const xs = vectors.data(), *const totals = xs + padded<T>(n);
-  copy_padded(n, x, xs);
-  clear(totals, m);
   const auto sum_panel = [&](index panel, T* sums) {
     const panel_span span = span_of(a, uses, has_diagonal, panel);
     const index first = panel * cpu::panel_lines;
@@ -178,15 +179,15 @@ void matrix_vector<T>::multiply_stored(const lines& a, cpu::line_uses uses,
     if (first < end) add_to(totals + first, end - first, sums + (first - span.first));
   };
   const auto run_alone = [&] {
-    T* const sums = totals + padded<T>(m);
-    for (index panel = 0; panel < panels; ++panel)
-      sum_panel(panel, sums), add_panel(panel, sums, 0, m);
+    const buffer_of<T> sums(pitch);
+    for (index panel = first_panel; panel < panels; ++panel)
+      sum_panel(panel, sums.data()), add_panel(panel, sums.data(), 0, m);
   };
   const auto run_together = [&](const thread_team& team) {
     const index each = std::max<index>(partial_bytes_per_thread / index{sizeof(T)} / pitch, 2);
     const index wave = std::min(panels, team.size() * each);
     const buffer_of<T> sums(wave * pitch);
-    for (index start = 0; start < panels; start += wave) {
+    for (index start = first_panel; start < panels; start += wave) {
       const index count = std::min(wave, panels - start);
       team.share(count, [&](index first, index end) {
         // The longest lines go first, so that the threads end together.
@@ -211,52 +212,127 @@ void matrix_vector<T>::multiply_stored(const lines& a, cpu::line_uses uses,
   } else {
     run_alone();
   }
-  kernels<T>().finish(m, to.alpha, {totals, 1}, to.beta, to.y);
+}
+
+}  // namespace
+
+template <class T>
+void matrix_vector<T>::multiply_dense(const lines& a, cpu::line_uses uses, strided_vector<T> x,
+                                      const target& to) {
+  const index m = uses.across ? a.length : a.count, n = uses.across ? a.count : a.length;
+  dense_product<T> product{a.data, m, n, a.stride, uses.across, uses.conjugates_across, x};
+  // With a stride of 1 it is one row or one column, which is contiguous either way.
+  if (a.stride == 1) product.has_columns = m > 1, product.stride = m > 1 ? m : n;
+  if (!spans_meet(n, x, m, to.y)) return product.run(to);
+  // A copy of either vector parts them.
+  const buffer_of<T> copy(std::min(m, n));
+  const strided_vector<T> apart{copy.data(), 1};
+  if (n <= m) {
+    copy_elements<T>(n, x, product.x = apart);
+    return product.run(to);
+  }
+  if (to.beta != T{}) copy_elements<T>(m, to.y, apart);
+  product.run({to.alpha, to.beta, apart});
+  copy_elements<T>(m, apart, to.y);
+}
+
+template <class T>
+void matrix_vector<T>::multiply_stored(const lines& a, cpu::line_uses uses,
+                                       cpu::diagonal_use diagonal, strided_vector<T> x,
+                                       const target& to) {
+  const index m = uses.across ? a.length : a.count, n = uses.across ? a.count : a.length;
+  const index size = std::max(m, n), room = window::longest(a, size);
+  const buffer_of<T> vectors(2 * room);
+  T *const xs = vectors.data(), *const totals = xs + room;
+  // Only totals that lie before the next window are ended, so y may be x.
+  for (index line = 0, kept = 0; line < size; line += piece_length<T>) {
+    const auto [first, end] = window(a, line, size);
+    const index next = line + piece_length<T>;
+    clear(totals + kept, end - first - kept);
+    if (line < a.count && first < a.length) {
+      copy_padded(std::min(end, n) - first, x.from(first), xs);
+      lines own = a.from(first);
+      own.count = std::min(next, a.count) - first;
+      add_panels(own, (line - first) / cpu::panel_lines, uses, diagonal, xs, totals);
+    }
+    const index done = next < size ? window(a, next, size).first : size;
+    if (first < m)
+      kernels<T>().finish(std::min(done, m) - first, to.alpha, {totals, 1}, to.beta,
+                          to.y.from(first));
+    kept = end - done;
+    if (kept > 0) copy_elements<T>(kept, {totals + (done - first), 1}, {totals, 1});
+  }
 }
 
 template <class T>
 void matrix_vector<T>::solve(const lines& a, cpu::line_uses uses, cpu::diagonal_use diagonal,
                              strided_vector<T> x) {
-  const buffer_of<T> own(padded<T>(a.count));
-  copy_padded(a.count, x, own.data());
-  kernels<T>().solve(a, uses, diagonal, own.data());
-  copy_elements<T>(a.count, {own.data(), 1}, x);
+  const bool goes_forward = (a.before < 0) == uses.across;
+  const index pieces = cpu::divide_up(a.count, piece_length<T>);
+  const buffer_of<T> own(window::longest(a, a.count));
+  for (index turn = 0; turn < pieces; ++turn) {
+    const index line = (goes_forward ? turn : pieces - 1 - turn) * piece_length<T>;
+    const auto [first, end] = window(a, line, a.count);
+    copy_padded(end - first, x.from(first), own.data());
+    kernels<T>().solve(a.from(first), line - first,
+                       std::min(line + piece_length<T>, a.count) - first, uses, diagonal,
+                       own.data());
+    copy_elements<T>(end - first, {own.data(), 1}, x.from(first));
+  }
 }
 
 template <class T>
 void matrix_vector<T>::update(const lines& a, bool lines_are_rows, bool conjugates_y,
                               const term* terms, int count) {
   const cpu::vector_kernels<T>& own = kernels<T>();
-  const index m = lines_are_rows ? a.count : a.length, n = lines_are_rows ? a.length : a.count;
-  // Copies, also since x or y may be part of the matrix.
-  const index pitch = padded<T>(m) + padded<T>(n);
-  const buffer_of<T> memory(count * pitch);
-  for (int t = 0; t < count; ++t) {
-    T *const x = &memory[t * pitch], *const y = x + padded<T>(m);
-    copy_elements<T>(m, terms[t].x, {x, 1});
-    strided_vector<T> plain = terms[t].y;
-    if (is_complex<T> && conjugates_y) {
-      for (index j = 0; j < n; ++j) y[j] = conjugate_if(true, plain[j]);
-      plain = {y, 1};
-    }
-    own.finish(n, terms[t].alpha, plain, T{}, {y, 1});
-  }
-
   const auto add = lines_are_rows ? own.add_multiple : own.add_multiple_swapped;
-  const T* const of_lines = memory.data() + (lines_are_rows ? 0 : padded<T>(m));
-  const T* const of_positions = memory.data() + (lines_are_rows ? padded<T>(m) : 0);
-  const auto update_line = [&](index j) {
-    const index first = a.first(j);
-    for (int t = 0; t < count; ++t) {
-      add(a.end(j) - first, of_lines[t * pitch + j], {of_positions + t * pitch + first, 1},
-          {a.origin(j) + first, 1});
+  const index most_lines = padded<T>(std::min(a.count, piece_length<T>));
+  const index pitch = most_lines + padded<T>(std::min(a.length, piece_length<T>));
+  // Copies, also since x or y may be part of the matrix.
+  const buffer_of<T> memory(count * pitch);
+  T *const of_lines = memory.data(), *const of_positions = of_lines + most_lines;
+  const auto copy_factors = [&](bool is_x, index first, index size, T* to) {
+    for (int t = 0; t < count; ++t, to += pitch) {
+      strided_vector<T> from = (is_x ? terms[t].x : terms[t].y).from(first);
+      if (is_x) {
+        copy_elements<T>(size, from, {to, 1});
+        continue;
+      }
+      if (is_complex<T> && conjugates_y) {
+        for (index j = 0; j < size; ++j) to[j] = conjugate_if(true, from[j]);
+        from = {to, 1};
+      }
+      own.finish(size, terms[t].alpha, from, T{}, {to, 1});
     }
   };
-  // Paired from both ends, a triangle's lines have equal lengths.
-  share_evenly(threads_for_lines(a), cpu::divide_up(a.count, 2), 1, [&](index first, index end) {
-    for (index j = first; j < end; ++j) update_line(j);
-    for (index j = std::max(a.count - end, end); j < a.count - first; ++j) update_line(j);
-  });
+
+  const buffer_of<bool> is_used(most_lines);
+  for (index line = 0; line < a.count; line += piece_length<T>) {
+    const index size = std::min(piece_length<T>, a.count - line);
+    copy_factors(lines_are_rows, line, size, of_lines);
+    // As in the reference, a line whose own elements of the vectors are zero is left alone.
+    const auto vector = lines_are_rows ? &term::x : &term::y;
+    const strided_vector<T> one = terms[0].*vector, other = terms[count - 1].*vector;
+    for (index j = 0; j < size; ++j) is_used[j] = one[line + j] != T{} || other[line + j] != T{};
+
+    for (index low = 0; low < a.length; low += piece_length<T>) {
+      const index high = std::min(low + piece_length<T>, a.length);
+      copy_factors(!lines_are_rows, low, high - low, of_positions);
+      const auto update_line = [&](index j) {
+        const index first = std::max(a.first(line + j), low), end = std::min(a.end(line + j), high);
+        if (!is_used[j] || first >= end) return;
+        for (int t = 0; t < count; ++t) {
+          add(end - first, of_lines[t * pitch + j], {of_positions + t * pitch + (first - low), 1},
+              {a.origin(line + j) + first, 1});
+        }
+      };
+      // Paired from both ends, a triangle's lines have equal lengths.
+      share_evenly(threads_for_lines(a), cpu::divide_up(size, 2), 1, [&](index first, index end) {
+        for (index j = first; j < end; ++j) update_line(j);
+        for (index j = std::max(size - end, end); j < size - first; ++j) update_line(j);
+      });
+    }
+  }
 }
 
 template struct matrix_vector<float>;
