@@ -30,9 +30,8 @@ struct vector_kernels {
   using input = strided_vector<const T>;
   using output = strided_vector<T>;
 
-  /// y = multiply_add(s, x, y), and the same with x as the first factor.
+  /// y = multiply_add(s, x, y).
   void (*add_multiple)(std::int64_t n, T s, input x, output y);
-  void (*add_multiple_swapped)(std::int64_t n, T s, input x, output y);
   /// y = alpha x + beta y, as a product ends. `x` may be `y`.
   void (*finish)(std::int64_t n, T alpha, input x, T beta, output y);
   void (*swap)(std::int64_t n, output x, output y);
@@ -84,6 +83,18 @@ struct line_uses {
 
 enum class diagonal_use { none, stored, real, unit };
 
+/// Adds outer products to the positions from `low` up to `high` of stored lines.
+template <class T>
+struct line_update {
+  const stored_lines<T>& a;
+  std::int64_t first_line, low, high;
+  /// These start at `first_line` and at `low`. A second term's lie `pitch` further on.
+  const T *of_lines, *of_positions;
+  std::int64_t pitch;
+  int terms;
+  const bool* is_used;  ///< From `first_line` on.
+};
+
 /// Lines whose products are summed apart, so that threads can share them.
 inline constexpr std::int64_t panel_lines = 64;
 
@@ -115,6 +126,10 @@ struct line_kernels {
   /// two uses. Both of its flags for conjugating agree.
   void (*solve)(const stored_lines<T>& a, std::int64_t first, std::int64_t end, line_uses uses,
                 diagonal_use diagonal, T* x);
+
+  /// `first` and `end` count from `first_line`. A row's own factor comes first in a product.
+  using update_function = void(const line_update<T>& update, std::int64_t first, std::int64_t end);
+  update_function *update_rows, *update_columns;
 };
 
 /// A lower triangle of at most `triangle_leaf_side`. Negative strides make an upper one so.

@@ -15,11 +15,11 @@ constexpr blas_kernels<T> make_blas_kernels() {
   using sums = sum_loops<Isa, T>;
   using real_sums = sum_loops<Isa, part_t<T>>;
   using lines = line_loops<Isa, T>;
-  return {{elements::template add_multiple<false>, elements::template add_multiple<is_complex<T>>,
-           elements::finish, elements::swap, elements::transform, sums::sum_products,
-           real_sums::sum_magnitudes, real_sums::sum_squares, sums::largest},
+  return {{elements::add_multiple, elements::finish, elements::swap, elements::transform,
+           sums::sum_products, real_sums::sum_magnitudes, real_sums::sum_squares, sums::largest},
           {lines::add_row_products, column_loops<Isa, T>::add_column_products,
-           lines::multiply_panel, lines::solve},
+           lines::multiply_panel, lines::solve, elements::template update_lines<false>,
+           elements::template update_lines<is_complex<T>>},
           leaf_loops<Isa, T>::template apply<false>,
           leaf_loops<Isa, T>::template apply<true>};
 }

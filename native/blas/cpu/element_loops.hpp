@@ -16,23 +16,21 @@ class element_loops {
   using output = strided_vector<T>;
 
  public:
-  template <bool Swapped>
   SPANWISE_SIMD_TARGET static void add_multiple(std::int64_t n, T s, input x, output y) {
     const auto factor = ops::factor_of(s);
-    const vector plain = ops::alternate(real_part(s), imaginary_part(s));
-    const vector turned = ops::alternate(-imaginary_part(s), real_part(s));
     const std::int64_t whole = in_vectors(n, x, y);
 #pragma GCC unroll 4
-    for (std::int64_t i = 0; i < whole; i += ops::count) {
-      const vector z = load(x, i), t = load(y, i);
-      store(y, i,
-            Swapped
-                ? Isa::fma(ops::imaginary_parts(z), turned, Isa::fma(ops::real_parts(z), plain, t))
-                : ops::multiply_add(factor, z, t));
-    }
+    for (std::int64_t i = 0; i < whole; i += ops::count)
+      store(y, i, ops::multiply_add(factor, load(x, i), load(y, i)));
 #pragma GCC unroll 2
-    for (std::int64_t i = whole; i < n; ++i)
-      y[i] = Swapped ? multiply_add(x[i], s, y[i]) : multiply_add(s, x[i], y[i]);
+    for (std::int64_t i = whole; i < n; ++i) y[i] = multiply_add(s, x[i], y[i]);
+  }
+
+  /// `Swapped` makes the line's own factor the second of each product.
+  template <bool Swapped>
+  SPANWISE_SIMD_TARGET static void update_lines(const line_update<T>& update, std::int64_t first,
+                                                std::int64_t end) {
+    (update.terms == 1 ? add_terms<Swapped, 1> : add_terms<Swapped, 2>)(update, first, end);
   }
 
   SPANWISE_SIMD_TARGET static void finish(std::int64_t n, T alpha, input x, T beta, output y) {
@@ -78,6 +76,50 @@ class element_loops {
   }
 
  private:
+  template <bool Swapped, int Terms>
+  SPANWISE_SIMD_TARGET static void add_terms(const line_update<T>& update, std::int64_t first,
+                                             std::int64_t end) {
+    const stored_lines<T> a = update.a;
+    const std::int64_t pitch = update.pitch;
+    for (std::int64_t j = first; j < end; ++j) {
+      const std::int64_t line = update.first_line + j, low = std::max(a.first(line), update.low);
+      const std::int64_t n = std::min(a.end(line), update.high) - low;
+      if (!update.is_used[j] || n <= 0) continue;
+      const T* const x = update.of_positions + (low - update.low);
+      T* const y = a.origin(line) + low;
+      const T s[] = {update.of_lines[j], update.of_lines[(Terms - 1) * pitch + j]};
+      std::int64_t i = 0;
+#pragma GCC unroll 2
+      for (; i + ops::count <= n; i += ops::count) {
+        vector sum = ops::load(as_parts(y + i));
+#pragma GCC unroll 2
+        for (int t = 0; t < Terms; ++t)
+          sum = add_product<Swapped>(s[t], ops::load(as_parts(x + t * pitch + i)), sum);
+        ops::store(as_parts(y + i), sum);
+      }
+      SPANWISE_SCALAR_LOOP
+      for (; i < n; ++i) {
+        T sum = y[i];
+#pragma GCC unroll 2
+        for (int t = 0; t < Terms; ++t) {
+          const T z = x[t * pitch + i];
+          sum = Swapped ? multiply_add(z, s[t], sum) : multiply_add(s[t], z, sum);
+        }
+        y[i] = sum;
+      }
+    }
+  }
+
+  template <bool Swapped>
+  SPANWISE_SIMD_INLINE vector add_product(T s, vector z, vector t) {
+    if constexpr (Swapped) {
+      return Isa::fma(ops::imaginary_parts(z), ops::alternate(-s.im, s.re),
+                      Isa::fma(ops::real_parts(z), ops::alternate(s.re, s.im), t));
+    } else {
+      return ops::multiply_add(ops::factor_of(s), z, t);
+    }
+  }
+
   /// Vectors that overlap in part take the scalar loop, where no vector's width can show.
   SPANWISE_SIMD_INLINE std::int64_t in_vectors(std::int64_t n, input x, input y) {
     // Sound: the integers are only compared.

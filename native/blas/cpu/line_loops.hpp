@@ -48,83 +48,23 @@ class line_loops {
     }
   }
 
-  SPANWISE_SIMD_TARGET static void multiply_panel(const stored_lines<T>& a, std::int64_t first,
-                                                  std::int64_t end, line_uses uses,
-                                                  diagonal_use diagonal, const T* x, T* sums,
-                                                  std::int64_t offset) {
-    T dots[panel_lines + group];
+  static void multiply_panel(const stored_lines<T>& a, std::int64_t first, std::int64_t end,
+                             line_uses uses, diagonal_use diagonal, const T* x, T* sums,
+                             std::int64_t offset) {
     // As in the reference, a triangular product leaves out a column whose factor is zero.
-    const bool skips_zeros = !uses.along && diagonal != diagonal_use::none;
-    for (std::int64_t j = first; j < end;) {
-      T* const own_dots = dots + (j - first);
-      line lines[group];
-      for (int g = 0; g < group; ++g, ++j) {
-        while (skips_zeros && j < end && x[j] == T{}) ++j;
-        lines[g] = j >= end ? line{a.data, 0, 0, {}}
-                            : line{a.origin(j), a.first(j), a.end(j), uses.across ? x[j] : T{}};
-      }
-      (!uses.along   ? sweep<true, false>
-       : uses.across ? sweep<true, true>
-                     : sweep<false, true>)(lines, uses, x, sums, offset, own_dots);
-    }
-    if (!uses.along && diagonal == diagonal_use::none) return;
-    SPANWISE_SCALAR_LOOP
-    for (std::int64_t j = first; j < end; ++j) {
-      if (skips_zeros && x[j] == T{}) continue;
-      T& sum = sums[j - offset];
-      if (uses.along) sum = sum + dots[j - first];
-      if (diagonal == diagonal_use::unit) sum = sum + x[j];
-      if (diagonal == diagonal_use::real) sum = multiply_add(real_part(a.origin(j)[j]), x[j], sum);
-      if (diagonal == diagonal_use::stored)
-        sum = multiply_add(x[j], conjugate_if(uses.conjugates_across, a.origin(j)[j]), sum);
-    }
+    const bool skips = !uses.along && diagonal != diagonal_use::none;
+    const auto multiply =
+        has_short_lines(a) ? (skips ? multiply_lines<true, true> : multiply_lines<true, false>)
+                           : (skips ? multiply_lines<false, true> : multiply_lines<false, false>);
+    multiply(a, first, end, uses, diagonal, x, sums, offset);
   }
 
-  /// Takes the unknowns in fours. Scalar steps deal with the square of the matrix that those share,
-  /// and a sweep with the rest of their lines.
-  SPANWISE_SIMD_TARGET static void solve(const stored_lines<T>& a, std::int64_t low,
-                                         std::int64_t high, line_uses uses, diagonal_use diagonal,
-                                         T* x) {
-    constexpr std::int64_t side = 4;
-    const bool lines_lie_after = a.before < 0, goes_forward = lines_lie_after == uses.across;
-    const bool conjugates = uses.conjugates_across;
-    const std::int64_t squares = divide_up(high - low, side), way = goes_forward ? 1 : -1;
-    for (std::int64_t turn = 0; turn < squares; ++turn) {
-      const std::int64_t first = low + (goes_forward ? turn : squares - 1 - turn) * side;
-      const std::int64_t end = std::min(first + side, high), size = end - first;
-      const std::int64_t start = goes_forward ? first : end - 1;
-      line lines[side];
-      T dots[side];
-      bool is_skipped[side];
-      for (std::int64_t g = 0, j = start; g < side; ++g, j += way) {
-        lines[g] = g >= size         ? line{a.data, 0, 0, {}}
-                   : lines_lie_after ? line{a.origin(j), end, a.end(j), {}}
-                                     : line{a.origin(j), a.first(j), first, {}};
-      }
-      for (std::int64_t g = 0; uses.along && g < size; g += group)
-        sweep<false, true>(lines + g, uses, x, nullptr, 0, dots + g);
-      SPANWISE_SCALAR_LOOP
-      for (std::int64_t g = 0, j = start; g < size; ++g, j += way) {
-        T t = uses.along ? x[j] + -dots[g] : x[j];
-        SPANWISE_SCALAR_LOOP
-        for (std::int64_t h = std::max<std::int64_t>(g - std::max(a.before, a.after), 0); h < g;
-             ++h) {
-          if (is_skipped[h]) continue;
-          const T element = uses.along ? lines[g].origin[start + h * way] : lines[h].origin[j];
-          t = multiply_add(lines[h].factor, conjugate_if(conjugates, element), t);
-        }
-        // As in the reference, a zero is not divided, and its column is left out.
-        is_skipped[g] = uses.across && t == T{};
-        if (is_skipped[g])
-          lines[g].first = lines[g].end = 0;
-        else if (diagonal != diagonal_use::unit)
-          t = divisor<T>::of(conjugate_if(conjugates, lines[g].origin[j])).divide(t);
-        x[j] = t;
-        lines[g].factor = -t;
-      }
-      for (std::int64_t g = 0; uses.across && g < size; g += group)
-        sweep<true, false>(lines + g, uses, nullptr, x, 0, nullptr);
-    }
+  static void solve(const stored_lines<T>& a, std::int64_t first, std::int64_t end, line_uses uses,
+                    diagonal_use diagonal, T* x) {
+    const auto run = has_short_lines(a)
+                         ? (uses.across ? substitute<true, true> : substitute<true, false>)
+                         : (uses.across ? substitute<false, true> : substitute<false, false>);
+    run(a, first, end, uses, diagonal, x);
   }
 
  private:
@@ -149,6 +89,95 @@ class line_loops {
     vector values[parts][width];
   };
 
+  template <bool IsNarrow, bool SkipsZeros>
+  SPANWISE_SIMD_TARGET static void multiply_lines(const stored_lines<T>& a, std::int64_t first,
+                                                  std::int64_t end, line_uses uses,
+                                                  diagonal_use diagonal, const T* x, T* sums,
+                                                  std::int64_t offset) {
+    T dots[panel_lines + group];
+    for (std::int64_t j = first; IsNarrow && j < end; ++j) {
+      if (SkipsZeros && x[j] == T{}) continue;
+      const line own{a.origin(j), a.first(j), a.end(j), uses.across ? x[j] : T{}};
+      if (uses.across) add_short(own, uses, sums, offset);
+      if (uses.along) dots[j - first] = short_dot(own, uses, x);
+    }
+    for (std::int64_t j = first; !IsNarrow && j < end;) {
+      T* const own_dots = dots + (j - first);
+      line lines[group];
+#pragma GCC unroll 4
+      for (int g = 0; g < group; ++g, ++j) {
+        while (SkipsZeros && j < end && x[j] == T{}) ++j;
+        lines[g] = j >= end ? line{a.data, 0, 0, {}}
+                            : line{a.origin(j), a.first(j), a.end(j), uses.across ? x[j] : T{}};
+      }
+      (!uses.along   ? sweep<true, false>
+       : uses.across ? sweep<true, true>
+                     : sweep<false, true>)(lines, uses, x, sums, offset, own_dots);
+    }
+    if (!uses.along && diagonal == diagonal_use::none) return;
+    SPANWISE_SCALAR_LOOP
+    for (std::int64_t j = first; j < end; ++j) {
+      if (SkipsZeros && x[j] == T{}) continue;
+      T& sum = sums[j - offset];
+      if (uses.along) sum = sum + dots[j - first];
+      if (diagonal == diagonal_use::unit) sum = sum + x[j];
+      if (diagonal == diagonal_use::real) sum = multiply_add(real_part(a.origin(j)[j]), x[j], sum);
+      if (diagonal == diagonal_use::stored)
+        sum = multiply_add(x[j], conjugate_if(uses.conjugates_across, a.origin(j)[j]), sum);
+    }
+  }
+
+  /// Takes the unknowns in fours. Scalar steps deal with the square of the matrix that those share,
+  /// and a sweep with the rest of their lines.
+  template <bool IsNarrow, bool Across>
+  SPANWISE_SIMD_TARGET static void substitute(const stored_lines<T>& a, std::int64_t low,
+                                              std::int64_t high, line_uses uses,
+                                              diagonal_use diagonal, T* x) {
+    constexpr std::int64_t side = 4;
+    const bool lines_lie_after = a.before < 0, goes_forward = lines_lie_after == Across;
+    const bool conjugates = uses.conjugates_across;
+    const std::int64_t squares = divide_up(high - low, side), way = goes_forward ? 1 : -1;
+    for (std::int64_t turn = 0; turn < squares; ++turn) {
+      const std::int64_t first = low + (goes_forward ? turn : squares - 1 - turn) * side;
+      const std::int64_t end = std::min(first + side, high), size = end - first;
+      const std::int64_t start = goes_forward ? first : end - 1;
+      line lines[side];
+      T dots[side];
+      bool is_skipped[side];
+      for (std::int64_t g = 0, j = start; g < side; ++g, j += way) {
+        lines[g] = g >= size         ? line{a.data, 0, 0, {}}
+                   : lines_lie_after ? line{a.origin(j), end, a.end(j), {}}
+                                     : line{a.origin(j), a.first(j), first, {}};
+      }
+      for (std::int64_t g = 0; !Across && IsNarrow && g < size; ++g)
+        dots[g] = short_dot(lines[g], uses, x);
+      for (std::int64_t g = 0; !Across && !IsNarrow && g < size; g += group)
+        sweep<false, true>(lines + g, uses, x, nullptr, 0, dots + g);
+      SPANWISE_SCALAR_LOOP
+      for (std::int64_t g = 0, j = start; g < size; ++g, j += way) {
+        T t = Across ? x[j] : x[j] + -dots[g];
+        SPANWISE_SCALAR_LOOP
+        for (std::int64_t h = std::max<std::int64_t>(g - std::max(a.before, a.after), 0); h < g;
+             ++h) {
+          if (Across && is_skipped[h]) continue;
+          const T element = Across ? lines[h].origin[j] : lines[g].origin[start + h * way];
+          t = multiply_add(lines[h].factor, conjugate_if(conjugates, element), t);
+        }
+        // As in the reference, a zero is not divided, and its column is left out.
+        is_skipped[g] = Across && t == T{};
+        if (is_skipped[g])
+          lines[g].first = lines[g].end = 0;
+        else if (diagonal != diagonal_use::unit)
+          t = divisor<T>::of(conjugate_if(conjugates, lines[g].origin[j])).divide(t);
+        x[j] = t;
+        lines[g].factor = -t;
+      }
+      for (std::int64_t g = 0; Across && IsNarrow && g < size; ++g) add_short(lines[g], uses, x, 0);
+      for (std::int64_t g = 0; Across && !IsNarrow && g < size; g += group)
+        sweep<true, false>(lines + g, uses, nullptr, x, 0, nullptr);
+    }
+  }
+
   SPANWISE_SIMD_INLINE void add(line_sums& sums, int v, vector a, vector x) {
     sums.values[0][v] = Isa::fma(a, x, sums.values[0][v]);
     if constexpr (is_complex<T>)
@@ -163,6 +192,34 @@ class line_loops {
       for (int part = 0; part < parts; ++part) total.values[p * parts + part] = folded[part];
     }
     return total_of<T>(total, conjugates);
+  }
+
+  /// For these, a sweep's masks would cost more than its arithmetic.
+  static bool has_short_lines(const stored_lines<T>& a) {
+    constexpr std::int64_t most = std::min(gemv_lanes<T>, 8);
+    return a.length <= most || a.before < most - a.after;
+  }
+
+  SPANWISE_SIMD_INLINE void add_short(const line& own, line_uses uses, T* sums,
+                                      std::int64_t offset) {
+    SPANWISE_SCALAR_LOOP
+    for (std::int64_t i = own.first; i < own.end; ++i) {
+      T& sum = sums[i - offset];
+      sum = multiply_add(own.factor, conjugate_if(uses.conjugates_across, own.origin[i]), sum);
+    }
+  }
+
+  /// Turning the lanes round changes no pair of the fold, so the line may start at lane 0.
+  SPANWISE_SIMD_INLINE T short_dot(const line& own, line_uses uses, const T* x) {
+    if (own.first >= own.end) return {};
+    line_sums sums = {};
+#pragma GCC unroll 4
+    for (int v = 0; v < width; ++v) {
+      const mask inside = ops::before((own.end - own.first) * parts - v * lanes);
+      add(sums, v, ops::load_where(inside, as_parts(own.origin + own.first) + v * lanes),
+          ops::load_where(inside, as_parts(x + own.first) + v * lanes));
+    }
+    return T{} + fold(sums, uses.conjugates_along);
   }
 
   /// Reads a group of lines once, for either use or both. `across` starts at position `offset`.

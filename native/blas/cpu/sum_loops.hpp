@@ -74,6 +74,43 @@ class sum_loops {
 
   template <class Term>
   SPANWISE_SIMD_INLINE auto sum(std::int64_t n, const Real* x, const Real* y) {
+    return n <= 32 ? sum_one_round<Term>(n, x, y) : sum_runs<Term>(n, x, y);
+  }
+
+  /// Each lane has at most one term, so a short call needs only the fold.
+  template <class Term>
+  SPANWISE_SIMD_INLINE auto sum_one_round(std::int64_t n, const Real* x, const Real* y) {
+    vector sums[Term::count];
+    fold_terms<Term, 32 * parts / lanes>(n * parts, x, y, lanes, sums);
+    several_sums<Real, Term::count * parts> total;
+#pragma GCC unroll 3
+    for (int s = 0; s < Term::count; ++s) {
+      const vector folded = ops::fold(sums[s]);
+      for (int part = 0; part < parts; ++part) total.values[s * parts + part] = folded[part];
+    }
+    return total;
+  }
+
+  /// Folds the terms of `Count` vectors that lie `step` apart. Those past `length` would add +0.
+  template <class Term, int Count>
+  SPANWISE_SIMD_INLINE void fold_terms(std::int64_t length, const Real* x, const Real* y,
+                                       std::int64_t step, vector* sums) {
+    if constexpr (Count == 1) {
+      std::fill_n(sums, Term::count, vector{});
+      const auto inside = ops::before(length);
+      Term::add(ops::load_where(inside, x), ops::load_where(inside, y), sums);
+    } else {
+      fold_terms<Term, Count / 2>(length, x, y, 2 * step, sums);
+      if (length <= step) return;
+      vector odd[Term::count];
+      fold_terms<Term, Count / 2>(length - step, x + step, y + step, 2 * step, odd);
+      for (int s = 0; s < Term::count; ++s) sums[s] += odd[s];
+    }
+  }
+
+  template <class Term>
+  SPANWISE_SIMD_TARGET __attribute__((noinline)) static auto sum_runs(std::int64_t n, const Real* x,
+                                                                      const Real* y) {
     constexpr std::int64_t round = 32 * parts;
     constexpr int width = round / lanes;
     // As many of a round's vectors as have room for their sums in registers.

@@ -284,8 +284,8 @@ void matrix_vector<T>::solve(const lines& a, cpu::line_uses uses, cpu::diagonal_
 template <class T>
 void matrix_vector<T>::update(const lines& a, bool lines_are_rows, bool conjugates_y,
                               const term* terms, int count) {
-  const cpu::vector_kernels<T>& own = kernels<T>();
-  const auto add = lines_are_rows ? own.add_multiple : own.add_multiple_swapped;
+  const cpu::blas_kernels<T>& own = kernels<T>();
+  const auto update_lines = lines_are_rows ? own.update_rows : own.update_columns;
   const index most_lines = padded<T>(std::min(a.count, piece_length<T>));
   const index pitch = most_lines + padded<T>(std::min(a.length, piece_length<T>));
   // Copies, also since x or y may be part of the matrix.
@@ -306,6 +306,7 @@ void matrix_vector<T>::update(const lines& a, bool lines_are_rows, bool conjugat
     }
   };
 
+  const int threads = threads_for_lines(a);
   const buffer_of<bool> is_used(most_lines);
   for (index line = 0; line < a.count; line += piece_length<T>) {
     const index size = std::min(piece_length<T>, a.count - line);
@@ -318,18 +319,16 @@ void matrix_vector<T>::update(const lines& a, bool lines_are_rows, bool conjugat
     for (index low = 0; low < a.length; low += piece_length<T>) {
       const index high = std::min(low + piece_length<T>, a.length);
       copy_factors(!lines_are_rows, low, high - low, of_positions);
-      const auto update_line = [&](index j) {
-        const index first = std::max(a.first(line + j), low), end = std::min(a.end(line + j), high);
-        if (!is_used[j] || first >= end) return;
-        for (int t = 0; t < count; ++t) {
-          add(end - first, of_lines[t * pitch + j], {of_positions + t * pitch + (first - low), 1},
-              {a.origin(line + j) + first, 1});
-        }
-      };
+      const cpu::line_update<T> piece{a,     line,  low,           high, of_lines, of_positions,
+                                      pitch, count, is_used.data()};
+      if (threads == 1) {
+        update_lines(piece, 0, size);
+        continue;
+      }
       // Paired from both ends, a triangle's lines have equal lengths.
-      share_evenly(threads_for_lines(a), cpu::divide_up(size, 2), 1, [&](index first, index end) {
-        for (index j = first; j < end; ++j) update_line(j);
-        for (index j = std::max(size - end, end); j < size - first; ++j) update_line(j);
+      share_evenly(threads, cpu::divide_up(size, 2), 1, [&](index first, index end) {
+        update_lines(piece, first, end);
+        update_lines(piece, std::max(size - end, end), size - first);
       });
     }
   }

@@ -45,6 +45,8 @@ T dot(index n, T* x, index incx, T* y, index incy, bool conjugates) {
   if (n <= 0) return {};
   require_memory("dot", "x", x);
   require_memory("dot", "y", y);
+  if (n <= shortest_tile && incx == 1 && incy == 1)
+    return total_of<T>(kernels<T>().sum_products(n, x, y), conjugates);
   const strided_vector<T> xs = vector_at(x, n, incx), ys = vector_at(y, n, incy);
   const auto sum_tile = [&](index first, index count, T* spare) {
     return kernels<T>().sum_products(
@@ -60,6 +62,7 @@ auto sum_parts(const char* routine, index n, T* x, index incx, Kernel* kernel) {
   using Real = part_t<T>;
   constexpr index parts = part_count<T>;
   require_memory(routine, "x", x);
+  if (n * parts <= shortest_tile && incx == 1) return kernel(n * parts, as_parts(x));
   const strided_vector<T> xs = vector_at(x, n, incx);
   return sum_tiles<Real>(n * parts, 1, int{incx != 1}, [&](index first, index count, void* spare) {
     return kernel(
