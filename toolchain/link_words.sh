@@ -1,6 +1,6 @@
 # What the two stand-ins of a link share. Sets `words` to the arguments, with response files read,
 # and `files` to the objects and archives that they name, each at the index of its word.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # The scripts that source this use `files`.
 
 words=()
 for word in "$@"; do

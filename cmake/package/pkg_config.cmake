@@ -27,9 +27,9 @@ endif()
 list(PREPEND kernel_cflags ${offload_cflags} "-I${support}/compat/standard")
 
 list(APPEND offload_libs "-B${support}/hooks/link")
+list(APPEND kernel_cflags "-B${support}/hooks/compile")
 if(NOT SPANWISE_TARGET_CPU)
   list(APPEND offload_libs "${support}/anchor.o")
-  list(APPEND kernel_cflags "-B${support}/hooks/compile")
   # pkg-config drops a word that comes twice, so those go in a response file. A Makefile often gives
   # all these to the link too, where Clang would warn that it has no use for some.
   foreach(level IN ITEMS offload kernel)

@@ -50,7 +50,7 @@ endif()
 if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
   add_test(NAME device-images COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_images.sh"
     "${spanwise_llvm_dir}/bin" "${spanwise_arch_text}" $<TARGET_FILE:spanwise_core>
-    $<TARGET_FILE:spanwise-toolchain-tests> $<TARGET_FILE:spanwise-launch-tests>)
+    $<TARGET_FILE:spanwise-toolchain-tests> $<TARGET_FILE:spanwise-debug-tests>)
   set_tests_properties(device-images PROPERTIES LABELS needs-compiler)
 endif()
 

@@ -75,16 +75,16 @@ check_any_kernels() {
 check_regions() {
   check_any_kernels regions
   expect regions . 'v_mfma.*|v_wmma.*' 'x == 0' "portable kernels should not use matrix cores"
-  expect regions ELi256EJ max_flat_workgroup_size 'x == 256' "a team's size should be known"
+  expect regions ELi256ELi max_flat_workgroup_size 'x == 256' "a team's size should be known"
   # RDNA has half of CDNA's registers, and the portable f64 GEMM fills them.
   local spilled=$((lanes == 64 ? 0 : 128))
   expect regions . private_segment_fixed_size "x <= $spilled" \
     "a kernel should use at most $spilled bytes of scratch memory"
 
   check_any_kernels inspected
-  expect inspected ELi32EJ v_mul_f64 'x >= 1' "x * x + 1 should multiply"
-  expect inspected ELi32EJ 'v_fmac?_f64' 'x == 0' "x * x + 1 should not be contracted"
-  expect inspected ELi1024EJ group_segment_fixed_size 'x > 0 && x <= 1024' \
+  expect inspected ELi32ELi v_mul_f64 'x >= 1' "x * x + 1 should multiply"
+  expect inspected ELi32ELi 'v_fmac?_f64' 'x == 0' "x * x + 1 should not be contracted"
+  expect inspected ELi1024ELi group_segment_fixed_size 'x > 0 && x <= 1024' \
     "a team's sum and scan should fit the LDS that is kept for them"
 }
 

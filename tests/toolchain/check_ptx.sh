@@ -16,6 +16,7 @@ expect() {
   [[ $count =~ ^$1$ ]] || { echo "failed: $3 ($count lines match '$2')"; exit 1; }
 }
 expect 1 '\.entry ' "there should be one kernel"
+expect 1 '^\.maxntid [0-9]' "it should have launch bounds"
 if [ "$name" = team ]; then
   expect 1 '\sst\.shared\.' "one thread should store a team's sum"
   expect 1 '\sld\.shared\.' "the other threads should load it"

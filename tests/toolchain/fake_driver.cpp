@@ -9,7 +9,7 @@ namespace {
 
 int capability() {
   const char* const text = std::getenv("FAKE_CAPABILITY");
-  return text == nullptr ? 0 : std::atoi(text);
+  return text == nullptr ? 0 : static_cast<int>(std::strtol(text, nullptr, 10));
 }
 
 }  // namespace

@@ -24,8 +24,13 @@ SPANWISE_DETAIL_MATH float fma(float a, float b, float c) { return __builtin_fma
 SPANWISE_DETAIL_MATH double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 SPANWISE_DETAIL_INLINE constexpr float abs(float x) { return __builtin_fabsf(x); }
 SPANWISE_DETAIL_INLINE constexpr double abs(double x) { return __builtin_fabs(x); }
+#ifdef __clang__  // The usual builtin may call the C library, which an AMD GPU lacks.
+SPANWISE_DETAIL_MATH float sqrt(float x) { return __builtin_elementwise_sqrt(x); }
+SPANWISE_DETAIL_MATH double sqrt(double x) { return __builtin_elementwise_sqrt(x); }
+#else
 SPANWISE_DETAIL_MATH float sqrt(float x) { return __builtin_sqrtf(x); }
 SPANWISE_DETAIL_MATH double sqrt(double x) { return __builtin_sqrt(x); }
+#endif
 SPANWISE_DETAIL_MATH bool is_whole(float x) { return __builtin_truncf(x) == x; }
 SPANWISE_DETAIL_MATH bool is_whole(double x) { return __builtin_trunc(x) == x; }
 

@@ -12,11 +12,19 @@
 #define SPANWISE_DETAIL_ON_GPU(...)
 #endif
 
-// The C library's `sqrt` sets errno, which would keep Clang from vectorising a loop.
-#if defined(__clang__) && !defined(__NVPTX__) && !defined(__AMDGPU__)
-#define SPANWISE_DETAIL_ON_CLANGS_HOST(...) __VA_ARGS__
+// The C library's `sqrt` sets errno, which would keep Clang from vectorising a loop. An AMD GPU has
+// no such library.
+#ifdef __clang__
+#define SPANWISE_DETAIL_UNDER_CLANG(...) __VA_ARGS__
 #else
-#define SPANWISE_DETAIL_ON_CLANGS_HOST(...)
+#define SPANWISE_DETAIL_UNDER_CLANG(...)
+#endif
+
+// There Clang does not take the C names of the exact functions for its builtins.
+#ifdef __AMDGPU__
+#define SPANWISE_DETAIL_ON_AMD(...) __VA_ARGS__
+#else
+#define SPANWISE_DETAIL_ON_AMD(...)
 #endif
 
 // For a function whose address a program may pass on. GCC gives an error if it resolves such a call
@@ -65,7 +73,15 @@
   F(long long, llrint##f, (T x), m::to_long(__builtin_rint##f(x))) \
   F(long, lround##f, (T x), m::to_long(__builtin_round##f(x))) \
   F(long long, llround##f, (T x), m::to_long(__builtin_round##f(x))) \
-  SPANWISE_DETAIL_ON_CLANGS_HOST(F(T, sqrt##f, (T x), __builtin_elementwise_sqrt(x))) \
+  SPANWISE_DETAIL_UNDER_CLANG(F(T, sqrt##f, (T x), __builtin_elementwise_sqrt(x))) \
+  SPANWISE_DETAIL_ON_AMD(F(T, floor##f, (T x), __builtin_elementwise_floor(x)) \
+    F(T, ceil##f, (T x), __builtin_elementwise_ceil(x)) \
+    F(T, trunc##f, (T x), __builtin_elementwise_trunc(x)) \
+    F(T, round##f, (T x), __builtin_elementwise_round(x)) \
+    F(T, rint##f, (T x), __builtin_elementwise_rint(x)) \
+    F(T, nearbyint##f, (T x), __builtin_elementwise_nearbyint(x)) \
+    F(T, fabs##f, (T x), __builtin_elementwise_abs(x)) \
+    F(T, copysign##f, (T x, T y), __builtin_elementwise_copysign(x, y))) \
   SPANWISE_DETAIL_ON_GPU(F(T, fmod##f, (T x, T y), m::vendors_fmod(x, y))) \
   SPANWISE_DETAIL_ON_GPU(F(T, remainder##f, (T x, T y), m::vendors_remainder(x, y)))
 
