@@ -1,5 +1,5 @@
 # Each example checks its own answer, so each is also a test.
-set(names cholesky idioms jacobi neighbours packed_triangle time_step transpose)
+set(names cholesky idioms jacobi lines_and_lists neighbours packed_triangle time_step transpose)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")  # GCC 12 allows no view in a target region.
   list(APPEND names porting)
 endif()

@@ -79,7 +79,7 @@ void gemv(const queue& where, const A& a, const X& x, Y&& y,
 }
 
 /// Adds alpha x[i] y[j] to each element (i, j) of A. The vector y may be `conjugated`. If alpha is
-/// 0, A stays as it is.
+/// 0, A stays as it is. So does a stored row or column whose factor is zero.
 template <class X, class Y, class A>
 void ger(const queue& where, const detail::factor_t<detail::value_of<X>>& alpha, const X& x,
          const Y& y, A&& a) {

@@ -41,6 +41,8 @@ class accumulator {
 
  private:
   friend struct detail::internals;
+  template <class>
+  friend class segment_accumulator;
 
   accumulator(const Reducer& reducer, typename Reducer::state* state, index_t item)
       : reducer_(reducer), state_(state), item_(item) {}
@@ -48,6 +50,23 @@ class accumulator {
   Reducer reducer_;
   typename Reducer::state* state_;
   index_t item_;
+};
+
+/// This is what a body gets for a `reduce` or a scan by `segments`.
+template <class Reducer>
+class segment_accumulator : public accumulator<Reducer> {
+ public:
+  /// Returns the number of the item's segment.
+  index_t segment() const { return segment_; }
+
+ private:
+  friend struct detail::internals;
+
+  segment_accumulator(const Reducer& reducer, typename Reducer::state* state, index_t place,
+                      index_t segment)
+      : accumulator<Reducer>(reducer, state, place), segment_(segment) {}
+
+  index_t segment_;
 };
 
 /// This is what a body gets for an `add_into` without a plan.

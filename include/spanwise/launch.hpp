@@ -24,4 +24,18 @@ void launch(const queue& where, std::string_view name,
   detail::launch_items(where, detail::label(name), arguments, body);
 }
 
+/// Returns `arguments` with the number of threads in each of an NVIDIA GPU's teams (thread blocks),
+/// in place of the one that spanwise would choose. Throws unless it is 32, 64, 128 or 256.
+///
+/// It changes no result. It has no effect on other devices, or on a launch whose teams work
+/// together: one with a `reduce`, a scan, a `sweep` or an `add_into` on integers.
+template <class Items, class... Argument>
+auto in_teams_of(int threads, detail::argument_list<Items, Argument...> arguments) {
+  if (threads != 32 && threads != 64 && threads != 128 && threads != 256)
+    detail::refuse(errc::invalid_argument, "in_teams_of: ", threads,
+                   " threads were asked for; there must be 32, 64, 128 or 256");
+  arguments.team_size = threads;
+  return arguments;
+}
+
 }  // namespace spanwise

@@ -2,6 +2,7 @@
 // which a scan combines its values.
 #pragma once
 
+#include <spanwise/detail/collectives/group_scan_argument.hpp>
 #include <spanwise/detail/collectives/single_value.hpp>
 #include <spanwise/detail/collectives/start_scan.hpp>
 #include <spanwise/operators.hpp>
@@ -29,6 +30,22 @@ void exclusive_scan(const queue& where, const In& in, Out&& out, const Operator&
                     Total&& total) {
   detail::scan<false>(where, "exclusive_scan", as_part(in), as_part(out), op,
                       detail::single_value("exclusive_scan", std::forward<Total>(total)));
+}
+
+/// Declares a launch's output, which is scanned within each chunk of `groups`. That is `slices` or
+/// `segments` of the output. The body runs for each of its elements, and gets an `accumulator`. The
+/// element becomes the combination of what its own item and the chunk's earlier items added.
+///
+/// Throws unless segments cover their memory.
+template <class Operator, class Source, class Splitter>
+auto inclusive_scan(const Operator& op, const detail::split<Source, Splitter>& groups) {
+  return detail::scan_groups<true>("inclusive_scan", op, groups);
+}
+
+/// Declares an output as above, but leaves out of each element what its own item added.
+template <class Operator, class Source, class Splitter>
+auto exclusive_scan(const Operator& op, const detail::split<Source, Splitter>& groups) {
+  return detail::scan_groups<false>("exclusive_scan", op, groups);
 }
 
 /// Copies the elements for which `keeps(element)` holds to the front of `out`, in order, and sets

@@ -54,7 +54,7 @@ class scatter_plan {
 
 /// Declares a target of one axis, and gives the body a `slot_adder`. The result has the bits of
 /// adding in the plan's order, where all that an item adds to one slot counts as one addend. The
-/// launch takes temporary device memory for every addend.
+/// launch may take temporary device memory for every addend.
 template <class Memory, int Slots>
 auto add_into(Memory&& memory, const scatter_plan<Slots>& plan) {
   auto target = as_part(std::forward<Memory>(memory));

@@ -4,6 +4,7 @@
 
 #include <spanwise/add_into.hpp>
 #include <spanwise/append.hpp>
+#include <spanwise/array_list.hpp>
 #include <spanwise/blas.hpp>
 #include <spanwise/borrow.hpp>
 #include <spanwise/box_copies.hpp>
@@ -22,9 +23,12 @@
 #include <spanwise/random.hpp>
 #include <spanwise/recording.hpp>
 #include <spanwise/reduce.hpp>
+#include <spanwise/reduce_by_key.hpp>
 #include <spanwise/reproducible_sum.hpp>
 #include <spanwise/scan.hpp>
 #include <spanwise/scatter_plan.hpp>
 #include <spanwise/sort.hpp>
+#include <spanwise/spmv.hpp>
+#include <spanwise/sweep.hpp>
 #include <spanwise/unsafe_split.hpp>
 #include <spanwise/warnings.hpp>

@@ -37,7 +37,7 @@ auto with_words(const lines& keys, const lines& values, const Use& use) {
 }
 
 template <class Bits, class Value>
-constexpr tile_shape shape_for = gpu_tile_for(sizeof(Bits) + sizeof(Value));
+constexpr sort_tile shape_for = gpu_tile_for(sizeof(Bits) + sizeof(Value));
 
 index_t tile_count(const queue_call& call, const lines& keys, const lines& values) {
   const auto gpu_tile = []<class Bits, class Value>(Bits, Value) {
@@ -74,8 +74,24 @@ void start_copy(queue_call& call, const line& from, const line& to, const index_
   start_copy_by<std::uint8_t>(call, from, to, order);
 }
 
-index_t counts_for_pass(const queue_call& call, const lines& keys, const lines& values) {
-  return digits * tile_count(call, keys, values) + 1;
+index_t* prepare_passes(queue_call& call, key_kind kind, int places, const lines& keys,
+                        const lines& values) {
+  const index_t tiles = tile_count(call, keys, values), size = keys.given.size;
+  if (!runs_on_gpu(call)) return temporary_for<index_t>(call, digits * tiles + 1);
+  // The totals of each place, and then the tiles' messages.
+  auto* const counts = static_cast<index_t*>(
+      call.zeroed_temporary(digits * (keys.given.element_bytes + tiles) * sizeof(index_t)));
+  if constexpr (builds_for_gpu)
+    with_words(keys, values, [&]<class Bits>(Bits, auto) {
+      using counter = gpu_count_kernel<Bits>;
+      const index_t teams = smaller(
+          divide_rounding_up(size, index_t{counter::threads} * counter::rows), counter::most_teams);
+      start_kernel(
+          call,
+          counter{static_cast<const Bits*>(keys.given.data), size, teams, kind, places, counts},
+          {teams, 0});
+    });
+  return counts;
 }
 
 void start_pass(queue_call& call, key_kind kind, int place, const lines& keys, const lines& values,
@@ -87,9 +103,12 @@ void start_pass(queue_call& call, key_kind kind, int place, const lines& keys, c
         {static_cast<const Bits*>(keys.given.data), keys.given.size, {kind, place}, tiles, counts},
         static_cast<const Value*>(values.given.data),
         static_cast<Bits*>(keys.sorted.data),
-        static_cast<Value*>(values.sorted.data)};
-    start_kernel(call, count_kernel<Bits, shape_for<Bits, Value>>{move}, {tiles, tiles});
-    start_counts_to_offsets(call, counts, digits * tiles);
+        static_cast<Value*>(values.sorted.data),
+        place};
+    if (!runs_on_gpu(call)) {
+      start_kernel(call, host_count_kernel<Bits, shape_for<Bits, Value>>{move}, {tiles, tiles});
+      start_counts_to_offsets(call, counts, digits * tiles);
+    }
     start_kernel(call, move,
                  {tiles, tiles, runs_on_gpu(call) ? sizeof(typename mover::scratch) : 0});
   });

@@ -35,8 +35,9 @@ struct lines {
 /// Element i of `to` becomes element `order[i]` of `from`, or element i if there is no order.
 void start_copy(queue_call& call, const line& from, const line& to, const index_t* order = nullptr);
 
-/// The size of the `counts` that `start_pass` needs.
-index_t counts_for_pass(const queue_call& call, const lines& keys, const lines& values);
+/// Returns the `counts` that `start_pass` needs for each of the lowest `places`, in their order.
+index_t* prepare_passes(queue_call& call, key_kind kind, int places, const lines& keys,
+                        const lines& values);
 
 /// Moves keys and values, which are dense words, into the order of the digit at `place`. There are
 /// no values if the sorted ones have 0 bytes. Given values with no data are the keys' positions.

@@ -1,6 +1,9 @@
-// One pass of a radix sort: count each tile's digits, scan the counts by digit and then by tile,
-// and move each tile's keys to where its counts now point. No team waits for another, and since the
-// pass is stable, the size of a tile does not change the result.
+// One pass of a radix sort. Since it is stable, the size of a tile does not change the result.
+//
+// A CPU counts each tile's digits, scans the counts by digit and then by tile, and moves each
+// tile's keys to where its counts now point. A GPU counts all passes' digits beforehand, and each
+// tile looks back for the counts of those before it, as a scan does (Adinets and Merrill's
+// Onesweep).
 #pragma once
 
 #include <spanwise/detail/collectives/counts_to_offsets.hpp>
@@ -13,12 +16,12 @@
 
 namespace spanwise::detail::radix {
 
-/// What the two kernels of a pass share.
-template <class Bits, tile_shape Shape>
+/// What the kernels of a pass share.
+template <class Bits, sort_tile Shape>
 struct tiled_keys {
   static constexpr int threads = Shape.threads;
   static constexpr int rows = Shape.rows;
-  static_assert(threads >= digits && threads % gpu::warp_size == 0);
+  static_assert(threads == digits);
 
   const Bits* keys;
   index_t size;
@@ -67,28 +70,51 @@ struct tiled_keys {
 #endif
 };
 
-template <class Bits, tile_shape Shape>
-struct count_kernel : tiled_keys<Bits, Shape> {
-  using base = tiled_keys<Bits, Shape>;
-  using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
+/// Counts the digits of all keys, in each of the lowest `places`.
+template <class Bits>
+struct gpu_count_kernel {
+  static constexpr int threads = 256, rows = 16, most_teams = 1024;
+
+  const Bits* keys;
+  index_t size, teams;
+  key_kind kind;
+  int places;
+  index_t* totals;  ///< By place, then digit.
 
 #if SPANWISE_DETAIL_GPU_PASS
-  SPANWISE_DETAIL_INLINE void on_gpu(index_t tile, int thread) const {
-    int* const seen = gpu::team_storage<int, digits>();
-    Bits key[rows];
-    unsigned digit[rows];
-    this->template load<threads>(tile, thread, key);
-    // The highest digit starts below zero by the amount of padding.
-    if (thread < digits)
-      seen[thread] = thread == digits - 1 ? this->length_of(tile) - Shape.size() : 0;
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
+    unsigned* const seen = gpu::team_storage<unsigned, sizeof(Bits) * digits>();
+    for (int place = 0; place < places; ++place) seen[place * digits + thread] = 0;
     gpu::barrier();
-    this->read_digits(key, digit);
+    for (index_t first = team * threads * rows + thread; first < size;
+         first += teams * threads * rows) {
+      const auto present = static_cast<int>(smaller((size - first + threads - 1) / threads, rows));
+      Bits key[rows] = {};
 #pragma unroll
-    for (const unsigned found : digit) atomic_add(seen[found], 1);
+      for (int row = 0; row < rows; ++row)
+        if (row < present) key[row] = gpu::in_global_memory(keys)[first + index_t{row} * threads];
+#pragma unroll 1
+      for (int place = 0; place < places; ++place)
+        digit_reader<Bits>(kind, place).apply([&](auto digit_of) SPANWISE_DETAIL_INLINE {
+#pragma unroll
+          for (int row = 0; row < rows; ++row)
+            if (row < present) atomic_add(seen[place * digits + digit_of(key[row])], 1U);
+        });
+    }
     gpu::barrier();
-    if (thread < digits) count_of(thread, tile) = seen[thread];
+    for (int i = thread; i < places * digits; i += threads)
+      atomic_add(gpu::in_global_memory(totals)[i], index_t{seen[i]});
   }
 #endif
+
+  void on_host(index_t, index_t) const { __builtin_trap(); }
+};
+
+template <class Bits, sort_tile Shape>
+struct host_count_kernel : tiled_keys<Bits, Shape> {
+  using base = tiled_keys<Bits, Shape>;
+  using base::keys, base::size, base::reader, base::count_of;
+  static constexpr bool is_for_cpus_only = true;
 
   void on_host(index_t first_tile, index_t end_tile) const {
     for (index_t tile = first_tile; tile < end_tile; ++tile) {
@@ -103,16 +129,17 @@ struct count_kernel : tiled_keys<Bits, Shape> {
 };
 
 /// `Value` is an unsigned integer, or `nothing`.
-template <class Bits, class Value, tile_shape Shape>
+template <class Bits, class Value, sort_tile Shape>
 struct move_kernel : tiled_keys<Bits, Shape> {
   using base = tiled_keys<Bits, Shape>;
   using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
   static constexpr bool has_values = !std::is_empty_v<Value>;
-  static constexpr int warps = threads / gpu::warp_size;
+  static constexpr int warps = threads / gpu::warp_size, resident_teams = 3;
 
   const Value* values;  ///< Null stands for the keys' positions.
   Bits* moved_keys;
   Value* moved_values;
+  int place;
 
   /// A GPU sorts the tile here first, so that neighbouring threads store to neighbouring places.
   struct scratch {
@@ -121,6 +148,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     index_t shift[digits];  ///< From a place in the sorted tile to one in the output.
     std::uint16_t by_warp[warps][digits];
     int warp_totals[warps];
+    index_t wide_totals[warps];
   };
 
 #if SPANWISE_DETAIL_GPU_PASS
@@ -135,10 +163,10 @@ struct move_kernel : tiled_keys<Bits, Shape> {
 #pragma unroll
     for (int row = 0; row < rows; ++row) key[row] = shared.keys[row * threads + thread];
     this->read_digits(key, digit);
-    this->template for_each_row<threads>(tile, thread, [&](int row, int place) {
-      const index_t to = shared.shift[digit[row]] + place;
+    this->template for_each_row<threads>(tile, thread, [&](int row, int from) {
+      const index_t to = shared.shift[digit[row]] + from;
       gpu::in_global_memory(moved_keys)[to] = key[row];
-      if constexpr (has_values) gpu::in_global_memory(moved_values)[to] = shared.values[place];
+      if constexpr (has_values) gpu::in_global_memory(moved_values)[to] = shared.values[from];
     });
   }
 
@@ -148,7 +176,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     const int warp = thread / step, lane = thread % step, first = warp * rows * step + lane;
     Bits key[rows];
     this->template load<step>(tile, first, key);
-    const index_t run_start = thread < digits ? count_of(thread, tile) : 0;
+    prefetch(tile + tiles_fetched_ahead, thread);
 
     std::uint16_t* const seen = shared.by_warp[warp];
 #pragma unroll
@@ -165,14 +193,68 @@ struct move_kernel : tiled_keys<Bits, Shape> {
           tile, first, [&](int row, int) { value[row] = value_at(own + index_t{row} * step); });
     }
     gpu::barrier();
-    place_warps(shared, run_start, thread);
+    int total = 0;
+    for (int other = 0; other < warps; ++other) total += shared.by_warp[other][thread];
+    if (tile != 0) send(tile, thread, own_count, total);
+    const int start = place_warps(shared, total, thread);
     gpu::barrier();
 
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
-      const unsigned place = seen[ranked[row] % digits] + ranked[row] / digits;
-      shared.keys[place] = key[row];
-      if constexpr (has_values) shared.values[place] = value[row];
+      const unsigned to = seen[ranked[row] % digits] + ranked[row] / digits;
+      shared.keys[to] = key[row];
+      if constexpr (has_values) shared.values[to] = value[row];
+    }
+    const index_t before = tile == 0 ? lower_digits(shared, thread) : look_back(tile, thread);
+    send(tile, thread, running_count, before + total);
+    shared.shift[thread] = before - start;
+  }
+
+  SPANWISE_DETAIL_INLINE void prefetch(index_t tile, int thread) const {
+    const index_t first = tile * Shape.size() + index_t{thread} * rows;
+    if (first >= size) return;
+    gpu::prefetch(keys + first);
+    if constexpr (has_values)
+      if (values != nullptr) gpu::prefetch(values + first);
+  }
+
+  // A message has a count below one of these tags. Each pass has tags of its own, so that the
+  // messages need clearing only once.
+  static constexpr int own_count = 1, running_count = 2, count_bits = 56;
+
+  SPANWISE_DETAIL_INLINE index_t* message_of(index_t tile, int digit) const {
+    return gpu::in_global_memory(this->counts) + (tile + index_t{sizeof(Bits)}) * digits + digit;
+  }
+
+  SPANWISE_DETAIL_INLINE void send(index_t tile, int digit, int tag, index_t count) const {
+    __atomic_store_n(message_of(tile, digit), index_t{2 * place + tag} << count_bits | count,
+                     __ATOMIC_RELAXED);
+  }
+
+  SPANWISE_DETAIL_INLINE index_t lower_digits(scratch& shared, int digit) const {
+    const auto add = [](index_t left, index_t right) { return left + right; };
+    return scan_team_on_gpu<threads>(gpu::in_global_memory(this->counts)[place * digits + digit],
+                                     index_t{0}, add, digit, shared.wide_totals)
+        .before;
+  }
+
+  /// Where the keys of this digit start. The first tile sends only its running count.
+  SPANWISE_DETAIL_INLINE index_t look_back(index_t tile, int digit) const {
+    constexpr int batch = 4;
+    for (index_t before = 0;;) {
+      index_t seen[batch];
+#pragma unroll
+      for (int i = 0; i < batch; ++i)
+        seen[i] = __atomic_load_n(message_of(larger(tile - 1 - i, 0), digit), __ATOMIC_RELAXED);
+#pragma unroll
+      for (const index_t message : seen) {
+        const int tag = static_cast<int>(message >> count_bits) - 2 * place;
+        if (tag < own_count) break;
+        before += message & ((index_t{1} << count_bits) - 1);
+        if (tag == running_count) return before;
+        --tile;
+      }
+      gpu::let_others_run();
     }
   }
 
@@ -188,17 +270,14 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     return rank;
   }
 
-  /// Turns each warp's count of each digit into where those keys start in the sorted tile.
-  SPANWISE_DETAIL_INLINE static void place_warps(scratch& shared, index_t run_start, int digit) {
-    int total = 0;
-    if (digit < digits)
-      for (int warp = 0; warp < warps; ++warp) total += shared.by_warp[warp][digit];
+  /// Turns each warp's count of a digit into where those keys start in the sorted tile, and returns
+  /// the first warp's.
+  SPANWISE_DETAIL_INLINE static int place_warps(scratch& shared, int total, int digit) {
     const auto add = [](int left, int right) { return left + right; };
-    int place = scan_team_on_gpu<threads>(total, 0, add, digit, shared.warp_totals).before;
-    if (digit >= digits) return;
-    shared.shift[digit] = run_start - place;
-    for (int warp = 0; warp < warps; ++warp)
-      place += std::exchange(shared.by_warp[warp][digit], static_cast<std::uint16_t>(place));
+    const int start = scan_team_on_gpu<threads>(total, 0, add, digit, shared.warp_totals).before;
+    for (int warp = 0, next = start; warp < warps; ++warp)
+      next += std::exchange(shared.by_warp[warp][digit], static_cast<std::uint16_t>(next));
+    return start;
   }
 #endif
 

@@ -5,7 +5,7 @@
 
 namespace spanwise::detail::radix {
 
-struct tile_shape {
+struct sort_tile {
   int threads;
   int rows;  ///< Keys for each thread.
 
@@ -13,15 +13,17 @@ struct tile_shape {
 };
 
 /// Each fits the 47 KiB of scratch that every GPU launch can have.
-/// Longer tiles store longer runs, which is what counts. On an H200, a pass moved 2^24 pairs of
-/// 8 bytes in 187, 168 and 146 us with 12, 16 and 20 rows; teams of 384 or 512 were no quicker.
-constexpr tile_shape gpu_tile_for(std::size_t pair_bytes) {
+/// Longer tiles store longer runs, which is what counts. A team has a thread for each digit.
+constexpr sort_tile gpu_tile_for(std::size_t pair_bytes) {
   return {.threads = 256,
           .rows = pair_bytes <= 5    ? 16
                   : pair_bytes <= 9  ? 20
                   : pair_bytes <= 12 ? 13
                                      : 10};
 }
+
+/// A team brings a later one's keys and values into the cache.
+inline constexpr index_t tiles_fetched_ahead = 128;
 
 inline constexpr index_t host_tile = 1 << 13;
 

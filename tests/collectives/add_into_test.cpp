@@ -23,6 +23,23 @@ std::vector<double> scattered(const sw::queue& q, const sw::scatter_plan<3>& pla
   return sums;
 }
 
+/// The same from single numbers, for which a plan of offsets runs as a gather.
+std::vector<double> gathered(const sw::queue& q, const sw::scatter_plan<3>& plan,
+                             const std::vector<double>& addends) {
+  std::vector<double> sums = varied_values(plan.targets(), 9);
+  const sw::view by_item(addends.data(), plan.items(), 3);
+  sw::launch(q,
+             sw::args(sw::read(sw::elements(by_item.slice<1>(0))),
+                      sw::read(sw::elements(by_item.slice<1>(1))),
+                      sw::read(sw::elements(by_item.slice<1>(2))), sw::add_into(sums, plan)),
+             [](index_t i, double first, double second, double third, auto& out) {
+               out.add(2, third);
+               out.add(0, first);
+               if (i % 2 == 0) out.add(1, second);
+             });
+  return sums;
+}
+
 std::vector<double> scattered_serially(const std::vector<index_t>& table, index_t targets,
                                        const std::vector<double>& addends) {
   std::vector<double> sums = varied_values(targets, 9);
@@ -58,11 +75,13 @@ TEST_CASE("every form of plan gives the serial loop's bits") {
           }
         }
         const std::vector<double> expected = scattered_serially(table, targets, addends);
-        return scattered(q, {q, sw::view(tangled.data(), items, 3), targets}, addends) ==
-                   scattered_serially(tangled, targets, addends) &&
-               scattered(q, {q, sw::index_list(q, bases, step * items), offsets, targets},
-                         addends) == expected &&
-               (step != 1 || scattered(q, {q, items, offsets, targets}, addends) == expected);
+        return std::ranges::all_of(std::array{scattered, gathered}, [&](auto add) {
+          return add(q, {q, sw::view(tangled.data(), items, 3), targets}, addends) ==
+                     scattered_serially(tangled, targets, addends) &&
+                 add(q, {q, sw::index_list(q, bases, step * items), offsets, targets}, addends) ==
+                     expected &&
+                 (step != 1 || add(q, {q, items, offsets, targets}, addends) == expected);
+        });
       },
       40);
 }
@@ -184,4 +203,21 @@ TEST_CASE("fixed point reports addends that are all too small for it") {
   CHECK(deposit(1, 1.6e-19, 40) == 1);  // A tail may be lost beside what matters.
   CHECK(deposit(0x1p-40, 0, 40) == 0x1p-40);
   CHECK(deposit(1.6e-19, 0, 100) == doctest::Approx(1.6e-19).scale(0));
+}
+
+TEST_CASE("fixed point loses nothing where neighbouring items add to one element") {
+  const auto is_right = [] {
+    const index_t count = arbitrary(1, 3000), run = arbitrary(1, 70), huge = arbitrary(2, 99);
+    const auto addend = [huge](index_t i) {
+      return i % huge == 0 ? (i / huge % 2 == 0 ? 1 : -1) * (index_t{1} << 61) : (i % 7 - 3) << 20;
+    };
+    std::vector<index_t> exact(count / run + 1);
+    std::vector<double> sums(exact.size());
+    for (index_t i = 0; i < count; ++i) exact[i / run] += addend(i);
+    sw::launch(test_queue(), sw::args(sw::items(count), sw::add_into(sums, sw::fixed_point{0})),
+               [=](index_t i, auto out) { out.add(i / run, static_cast<double>(addend(i))); });
+    return std::ranges::equal(sums, exact, {}, {},
+                              [](index_t sum) { return static_cast<double>(sum); });
+  };
+  check_property(is_right, 30);
 }

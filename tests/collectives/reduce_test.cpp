@@ -58,6 +58,42 @@ TEST_CASE("a sum has the documented order, for any thread count") {
   }
 }
 
+TEST_CASE("a body may add any number of values, and each goes to its lane in turn") {
+  for (const index_t n : {300, 2047, 4000, 6100}) {
+    const std::vector<double> values = varied_values(n, 8);
+    const auto add_all = [](index_t i, double value, auto&& add) {
+      for (index_t k = 0; k < i % 4; ++k) add(value / static_cast<double>(k + 1));
+    };
+    double sum = 0, any_order = 0;
+    index_t count = 0;
+    sw::launch(test_queue(),
+               sw::args(sw::read(sw::elements(values)), sw::reduce(sw::sum, count),
+                        sw::reduce(sw::sum, sum)),
+               [=](index_t i, double value, auto terms, auto total) {
+                 add_all(i, value, [&](double term) { total += term, terms += 1; });
+               });
+    sw::launch(
+        test_queue(),
+        sw::args(sw::read(sw::elements(values)), sw::reduce(sw::reproducible_sum, any_order)),
+        [=](index_t i, double value, auto total) {
+          add_all(i, value, [&](double term) { total += term; });
+        });
+
+    std::vector<double> terms, partials;
+    for (index_t first = 0; first < n; first += 2048) {
+      const index_t length = std::min<index_t>(2048, n - first), run = (length + 255) / 256 * 32;
+      std::vector<double> lanes(256);
+      for (index_t i = 0; i < length; ++i)
+        add_all(first + i, values[first + i],
+                [&](double term) { lanes[i / run * 32 + i % 32] += terms.emplace_back(term); });
+      partials.push_back(documented_sum(lanes));
+    }
+    CHECK(sum == documented_sum(partials));
+    CHECK(count == std::ssize(terms));
+    CHECK(any_order == reproducible(terms));
+  }
+}
+
 TEST_CASE("an f32 sum repeats") {
   std::vector<float> values(1'000'003);
   for (int i = 0; i < std::ssize(values); ++i)

@@ -2,9 +2,10 @@
 spanwise_add_tests(gpu-model KERNELS HOST_ONLY SOURCES
   scheduler.cpp ../launch/fuse_test.cpp ../launch/team_test.cpp ../collectives/bins_test.cpp
   ../collectives/reduce_test.cpp ../collectives/scan_test.cpp ../collectives/sort_test.cpp
-  ../../offload/sort/kernels.cpp ../../src/operations/sort/sort.cpp)
+  ../everyday/groups_test.cpp ../everyday/many_arrays_test.cpp ../everyday/packets_test.cpp
+  ../everyday/sweep_test.cpp ../../offload/sort/kernels.cpp ../../src/operations/sort/sort.cpp)
 target_include_directories(spanwise-gpu-model-tests BEFORE PRIVATE include)
 target_compile_definitions(spanwise-gpu-model-tests PRIVATE SPANWISE_DETAIL_GPU_MODEL)
 target_compile_options(spanwise-gpu-model-tests PRIVATE
   -O1 -Wno-unknown-pragmas -Wno-pass-failed -Wno-deprecated-declarations)
-set_target_properties(spanwise-gpu-model-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+set_target_properties(spanwise-gpu-model-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)

@@ -152,7 +152,8 @@ void shuffle(void* value, std::size_t bytes, int source, unsigned members) {
   const int group = running_thread / warp_size;
   std::memcpy(self().offered, value, bytes);
   meet(running_team->groups[group], std::popcount(members));
-  std::memcpy(value, running_team->fibres.at(group * warp_size + source % warp_size).offered,
+  std::memcpy(value,
+              running_team->fibres.at(group * warp_size + (source & (warp_size - 1))).offered,
               bytes);
   meet(running_team->groups[group], std::popcount(members));
 }

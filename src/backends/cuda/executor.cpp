@@ -103,7 +103,7 @@ class cuda_executor final : public executor {
   void upload_rows(std::byte* device, const std::byte* host, const byte_rows& rows) override {
     // The driver refuses a pitch above CU_DEVICE_ATTRIBUTE_MAX_PITCH, which is 2^31 - 1.
     if (rows.count == 1 || rows.pitch > INT32_MAX) return executor::upload_rows(device, host, rows);
-    CUDA_MEMCPY2D copy{};
+    CUDA_MEMCPY2D copy{};  // NOLINT(bugprone-invalid-enum-default-initialization): set below.
     copy.srcMemoryType = CU_MEMORYTYPE_HOST;
     copy.srcHost = host + rows.offset;
     copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
@@ -144,16 +144,17 @@ class cuda_executor final : public executor {
     CUlaunchAttribute overlap{};
     overlap.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
     overlap.value.programmaticStreamSerializationAllowed = 1;
+    const known_kernel& kernel = kernel_for(call, scratch_bytes);
+    const int parts = call.may_split_teams ? parts_of_team(kernel, call) : 1;
     CUlaunchConfig shape{};
-    shape.gridDimX = static_cast<unsigned>(call.teams);
-    shape.blockDimX = static_cast<unsigned>(call.threads);
+    shape.gridDimX = static_cast<unsigned>(call.teams * parts);
+    shape.blockDimX = static_cast<unsigned>(call.threads / parts);
     shape.gridDimY = shape.gridDimZ = shape.blockDimY = shape.blockDimZ = 1;
     shape.sharedMemBytes = static_cast<unsigned>(scratch_bytes);
     shape.hStream = kernel_stream_;
     shape.attrs = &overlap;
     shape.numAttrs = overlaps_launches_ ? 1 : 0;
-    check(api_.cuLaunchKernelEx(&shape, function_for(call.region_id, scratch_bytes),
-                                parameters_.data(), nullptr),
+    check(api_.cuLaunchKernelEx(&shape, kernel.function, parameters_.data(), nullptr),
           "cuLaunchKernelEx");
   }
 
@@ -215,6 +216,8 @@ class cuda_executor final : public executor {
   struct known_kernel {
     CUfunction function = nullptr;
     bool may_use_all_scratch = false;
+    int parts = 1;  ///< Into which to split a team, for the most threads on a multiprocessor.
+    bool is_heavy = false;  ///< Whether its registers limit those threads.
   };
 
   void throw_at_next_wait(CUresult status) noexcept {
@@ -247,13 +250,41 @@ class cuda_executor final : public executor {
     return &*staging_;
   }
 
-  CUfunction function_for(void* region_id, std::size_t scratch_bytes) {
+  int resident_threads(CUfunction function, int team_size) const {
+    int teams = 0;
+    check(api_.cuOccupancyMaxActiveBlocksPerMultiprocessor(&teams, function, team_size, 0),
+          "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+    return teams * team_size;
+  }
+
+  /// A multiprocessor holds whole teams, so with many registers small ones waste fewer.
+  void choose_team_size(known_kernel& kernel, int threads) const {
+    int most = resident_threads(kernel.function, threads);
+    kernel.is_heavy = most <= 1024;
+    for (const int parts : {2, 4})
+      if (const int resident = resident_threads(kernel.function, threads / parts);
+          resident > most + most / 10) {
+        most = resident;
+        kernel.parts = parts;
+      }
+  }
+
+  /// A few heavy teams would share out unevenly among the multiprocessors.
+  int parts_of_team(const known_kernel& kernel, const region_call& call) const {
+    if (call.team_size != 0) return call.threads / call.team_size;
+    return kernel.is_heavy && call.teams < 8 * device_.compute_units ? 4 : kernel.parts;
+  }
+
+  const known_kernel& kernel_for(const region_call& call, std::size_t scratch_bytes) {
     if (const std::uint64_t closed = closed_binaries(); closed != closed_binaries_seen_) {
       kernels_.clear();
       closed_binaries_seen_ = closed;
     }
-    known_kernel& kernel = kernels_[region_id];
-    if (kernel.function == nullptr) kernel.function = gpu_.function_for(region_id);
+    known_kernel& kernel = kernels_[call.region_id];
+    if (kernel.function == nullptr) {
+      kernel.function = gpu_.function_for(call.region_id);
+      if (call.may_split_teams) choose_team_size(kernel, call.threads);
+    }
     if (scratch_bytes > 0 && !kernel.may_use_all_scratch) {
       int fixed_bytes = 0;
       check(api_.cuFuncGetAttribute(&fixed_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
@@ -265,7 +296,7 @@ class cuda_executor final : public executor {
           "cuFuncSetAttribute");
       kernel.may_use_all_scratch = true;
     }
-    return kernel.function;
+    return kernel;
   }
 
   const cuda::driver_api& api_ = cuda::driver();

@@ -162,7 +162,8 @@ SPANWISE_API int __wrap___tgt_target_kernel(void* location, std::int64_t device,
   }
   launch->intercepted = true;
   try {
-    launch->call.state().device->launch({location, device, teams, threads, region_id, arguments},
+    launch->call.state().device->launch({location, device, teams, threads, region_id, arguments,
+                                         launch->may_split_teams, launch->call.team_size},
                                         launch->scratch_bytes);
   } catch (...) {
     launch->failure = std::current_exception();
@@ -222,8 +223,8 @@ std::span<void*> parameters_of(const region_call& call) {
   return {arguments.values, arguments.count};
 }
 
-region_launch::region_launch(queue_call& owner, std::size_t team_scratch_bytes)
-    : call(owner), scratch_bytes(team_scratch_bytes) {
+region_launch::region_launch(queue_call& owner, std::size_t team_scratch_bytes, bool may_split)
+    : call(owner), scratch_bytes(team_scratch_bytes), may_split_teams(may_split) {
   pending_launch = this;
 }
 

@@ -54,7 +54,7 @@ cpu_set cpus_of_every_thread() {
   DIR* const threads = opendir("/proc/self/task");
   if (threads == nullptr) return cpus;
   while (const dirent* thread = readdir(threads))
-    cpus.add(cpu_set::of_thread(std::atoi(thread->d_name)));
+    cpus.add(cpu_set::of_thread(static_cast<int>(std::strtol(thread->d_name, nullptr, 10))));
   closedir(threads);
   return cpus;
 }

@@ -32,7 +32,7 @@ lines positions_into(void* order) { return {{}, {order, 0, 1, sizeof(index_t)}};
 void start_passes(queue_call& call, key_kind kind, int places, const lines& keys,
                   const lines& values) {
   if (keys.given.size == 0) return;
-  auto* const counts = temporary_for<index_t>(call, counts_for_pass(call, keys, values));
+  index_t* const counts = prepare_passes(call, kind, places, keys, values);
   const index_t spare_size = places > 1 ? keys.given.size : 0;
   const line spare_keys = temporary_line(call, spare_size, keys.sorted.element_bytes);
   const line spare_values = temporary_line(call, spare_size, values.sorted.element_bytes);

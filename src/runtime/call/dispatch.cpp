@@ -57,6 +57,7 @@ void enqueue(queue_call& call, work_starter start, const void* work, std::size_t
       throw;
     }
   };
+  if (state.recording != nullptr) state.recording->deferred.start_all();
   if (state.recording == nullptr) {
     run(call, work);
   } else if (state.recording->is_graph()) {
@@ -68,6 +69,17 @@ void enqueue(queue_call& call, work_starter start, const void* work, std::size_t
     state.recording->add_step(call.name(), [run, copy](queue_call& now) { run(now, copy.get()); });
   }
   ++state.counters.launches;
+}
+
+bool may_defer(queue_call& call) {
+  recorded_work* const recording = call.state().recording;
+  return recording != nullptr && recording->deferred.is_open();
+}
+
+void defer(queue_call& call, deferred_starters starters, const void* launch, std::size_t bytes,
+           index_t items) {
+  call.state().recording->deferred.add(call, starters,
+                                       {static_cast<const std::byte*>(launch), bytes}, items);
 }
 
 }  // namespace spanwise::detail

@@ -155,6 +155,7 @@ void* queue_call::lend_stream() {
   if (state_.recording != nullptr && !state_.recording->is_graph())
     refuse(errc::invalid_argument, name_.text(), ": the caller's own work cannot be recorded on ",
            state_.device_name(), ", where recordings are not CUDA graphs");
+  if (state_.recording != nullptr) state_.recording->deferred.close();
   return state_.device->native_stream();
 }
 

@@ -269,6 +269,14 @@ void storage::require_sound_values(const queue_state* waiting) {
   known.throw_if_failed(waiting);
 }
 
+void storage::set_first_values(const void* values) {
+  holding_last_queue([&] {
+    std::memcpy(host_memory("array"), values, bytes_);
+    host_is_current_ = true;
+    publish();
+  });
+}
+
 void storage::prefetch() {
   settle_aliases(use::read);
   holding_last_queue([this] {

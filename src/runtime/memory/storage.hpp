@@ -37,6 +37,7 @@ class storage : public std::enable_shared_from_this<storage> {
   void make_current_on_host(use purpose, bool rechecks_loans);
   /// Before this storage is used, makes those over the same host memory give way.
   void settle_aliases(use purpose, bool rechecks_loans = true);
+  void set_first_values(const void* values);
   void prefetch();
   /// `outlived` says that parts still refer to this storage, and need the values.
   void return_host_memory(bool outlived);

@@ -29,6 +29,10 @@ std::shared_ptr<storage> make_storage(const queue& home, std::span<const index_t
   return std::make_shared<storage>(internals::contents(home), empty ? 0 : bytes);
 }
 
+void set_first_values(storage* memory, const void* values) {
+  if (has_memory(memory)) memory->set_first_values(values);
+}
+
 void prefetch(storage* memory) {
   if (has_memory(memory)) memory->prefetch();
 }

@@ -22,6 +22,8 @@ struct region_call {
   int threads;
   void* region_id;
   void* arguments;
+  bool may_split_teams = false;  ///< Into smaller ones, with the same threads in all.
+  int team_size = 0;             ///< Of those, or 0 for the executor to choose.
 };
 
 /// `count` runs of `bytes`, the first at `offset` and each `pitch` after the one before.

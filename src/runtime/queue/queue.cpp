@@ -6,7 +6,7 @@
 
 #include "offload/probe.hpp"
 #include "src/runtime/diagnostics/environment.hpp"
-#include "src/runtime/queue/queue_state.hpp"
+#include "src/runtime/queue/recorded_work.hpp"
 
 namespace spanwise {
 namespace detail {
@@ -117,6 +117,10 @@ std::string queue::memory_report() const { return contents_->pool.report(); }
 
 void* queue::native_stream() const {
   const std::lock_guard lock(contents_->mutex);
+  if (contents_->recording != nullptr) {
+    const detail::entered_device entered(*contents_->device);
+    contents_->recording->deferred.close();
+  }
   return contents_->device->native_stream();
 }
 

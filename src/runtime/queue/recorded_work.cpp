@@ -27,6 +27,7 @@ void recorded_work::record(const std::function<void()>& give_work) {
   std::exception_ptr failure;
   try {
     give_work();
+    deferred.finish();
     find_local_arrays();
   } catch (...) {
     failure = std::current_exception();

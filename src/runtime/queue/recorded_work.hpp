@@ -6,13 +6,14 @@
 #include <optional>
 #include <unordered_map>
 
-#include "src/runtime/queue/queue_state.hpp"
+#include "src/runtime/queue/deferred_launches.hpp"
 
 namespace spanwise::detail {
 
 class recorded_work {
  public:
-  explicit recorded_work(const queue& where) : queue_(where), state_(state_of(where)) {}
+  explicit recorded_work(const queue& where)
+      : deferred(where), queue_(where), state_(state_of(where)) {}
   ~recorded_work();
   recorded_work(const recorded_work&) = delete;
   recorded_work& operator=(const recorded_work&) = delete;
@@ -31,6 +32,8 @@ class recorded_work {
   /// Stays allocated for the replays. Once given back, a later call may get it.
   void* take_temporary(std::size_t bytes, const label& purpose);
   void give_back_temporary(void* memory) noexcept;
+
+  deferred_launches deferred;
 
  private:
   struct array_use {

@@ -79,7 +79,8 @@ struct fixed_point_target {
     } else if (rounded != units || (units == 0 && addend != 0)) {
       set_once(on_this_device{}(flags)->some_is_rounded);
     }
-    const auto whole = static_cast<std::int64_t>(rounded);
+    auto whole = static_cast<std::int64_t>(rounded);
+    if (!pool_with_neighbours(&sum, whole)) return;
     if (std::int64_t after = 0; __builtin_add_overflow(atomic_add(sum, whole), whole, &after))
       atomic_add(wraps[part], whole < 0 ? -1 : 1);
   }

@@ -14,10 +14,21 @@ namespace spanwise::detail {
 
 class binned_sum {
  public:
+  /// Adding one of these rounds to a whole number of a bin, and leaves that number in the bits.
+  static constexpr double rounders[] = {0x1.8p52, 0x1.8p12, 0x1.8p-28};
+  /// A term of this many units of the top bin needs a higher level.
+  static constexpr double most_units = 0x1p39;
+
+  /// Turns a term into those units.
+  SPANWISE_DETAIL_INLINE double scale() const { return power_of_two(scale_exponent()); }
+  void add_to_bins(const std::int64_t (&units)[3]) {
+    for (int bin = 0; bin < bin_count; ++bin) bins_[bin] += units[bin];
+  }
+
   /// Infinities and NaN give what they would in a plain sum.
   SPANWISE_DETAIL_INLINE void add(double term) {
     double rest = in_units(term);
-    if (!(__builtin_fabs(rest) < 0x1p39)) [[unlikely]] {
+    if (!(__builtin_fabs(rest) < most_units)) [[unlikely]] {
       const int exponent = static_cast<int>(bits_of(term) >> 52 & 0x7ff);
       if (exponent == 0x7ff) {
         specials_ |= __builtin_isnan(term) ? both_infinities : term > 0 ? 1 : 2;
@@ -27,12 +38,11 @@ class binned_sum {
       raise_to((exponent - 61 + bin_bits - 1) / bin_bits);
       rest = in_units(term);
     }
-    // Adding one of these rounds to a whole number of a bin, and leaves that number in the bits.
-    constexpr double rounders[] = {0x1.8p52, 0x1.8p12, 0x1.8p-28};
+    constexpr double own[] = {rounders[0], rounders[1], rounders[2]};  // A device has no statics.
     for (int bin = 0; bin < bin_count; ++bin) {
-      const double rounded = rest + rounders[bin];
-      bins_[bin] += bits_of(rounded) - bits_of(rounders[bin]);
-      rest -= rounded - rounders[bin];
+      const double rounded = rest + own[bin];
+      bins_[bin] += bits_of(rounded) - bits_of(own[bin]);
+      rest -= rounded - own[bin];
     }
   }
 
@@ -93,13 +103,12 @@ class binned_sum {
   }
 
   int scale_exponent() const { return 1000 - bin_bits * level_; }
-  /// Turns a term into units of the top bin.
   SPANWISE_DETAIL_INLINE double in_units(double term) const {
     if constexpr (!gpu_pass)
       if (level_ < subnormal_levels && math::is_zero_or_subnormal(term)) [[unlikely]]
         return __builtin_copysign(math::raised(math::abs(term)), term) *
                power_of_two(scale_exponent() - 64);
-    return term * power_of_two(scale_exponent());
+    return term * scale();
   }
 
   SPANWISE_DETAIL_INLINE void raise_to(int level) {

@@ -13,6 +13,9 @@ struct gpu_scan : scan_tiles<Reducer, Values> {
   using base::reducer, base::values, base::count, base::threads, base::run, base::tile;
   using T = typename Reducer::state;
 
+  static constexpr index_t tiles_fetched_ahead = 256;
+  static constexpr int resident_teams = sizeof(T) <= 8 ? 5 : 0;
+
   tile_message<T>* tile_messages;
 
   static void start(queue_call& call, const base& scan) {
@@ -33,6 +36,10 @@ struct gpu_scan : scan_tiles<Reducer, Values> {
     for (int i = 0; i < run; ++i)
       loaded[i] = i * threads + thread < length ? values.load(first + i * threads + thread)
                                                 : reducer.identity();
+    // Teams spend much of their time waiting for each other, and this keeps the memory busy.
+    if (const index_t later = first + tiles_fetched_ahead * tile + index_t{thread} * run;
+        later < count)
+      gpu::prefetch(values.source_of(later));
 #pragma unroll
     for (int i = 0; i < run; ++i) shared[place(i * threads + thread)] = loaded[i];
     gpu::barrier();

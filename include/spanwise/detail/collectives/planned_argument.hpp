@@ -2,8 +2,7 @@
 // second kernel gathers each target's in the plan's order.
 #pragma once
 
-#include <spanwise/detail/collectives/adder_arguments.hpp>
-#include <spanwise/detail/collectives/scatter_routes.hpp>
+#include <spanwise/detail/collectives/gathering_argument.hpp>
 
 namespace spanwise::detail {
 
@@ -28,29 +27,24 @@ struct gather_step {
 
   View target;
   const T* addends;
-  const index_t* by_target;
+  offset_routes<Slots> routes;  ///< For a table, `item_at` says where each run of `sources` starts.
   const index_t* sources;
-  std::array<slot_offset, Slots> offsets;
   index_t items;
-  index_t bases;  ///< How many indices could be a base.
   bool is_table;
 
   SPANWISE_DETAIL_INLINE void operator()(index_t index) const {
     const T* const stored = on_this_device{}(addends);
-    const index_t* const lookup = on_this_device{}(by_target);
+    const index_t* const lookup = on_this_device{}(routes.item_at);
     T total = target(index);
     if (is_table) {
       for (index_t i = lookup[index]; i < lookup[index + 1]; ++i) total += stored[sources[i]];
     } else {
       // Selecting rather than branching lets all the loads be in flight at once.
       index_t from[Slots];
-      for (int i = 0; i < Slots; ++i) {
-        const index_t base = index - offsets[i].offset;
-        from[i] = base < 0 || base >= bases ? -1 : by_target != nullptr ? lookup[base] : base;
-      }
+      for (int i = 0; i < Slots; ++i) from[i] = routes.item_for(index, i);
       T found[Slots];
       for (int i = 0; i < Slots; ++i)
-        found[i] = from[i] < 0 ? -zero_of<T>() : stored[offsets[i].slot * items + from[i]];
+        found[i] = from[i] < 0 ? -zero_of<T>() : stored[routes.offsets[i].slot * items + from[i]];
       for (int i = 0; i < Slots; ++i) total += found[i];
     }
     target(index) = total;
@@ -74,23 +68,32 @@ struct planned_argument : summed_argument<Part> {
   }
 
   static constexpr bool counts_items = true;
+  static constexpr bool has_gather_form = Slots <= 8;
+  static constexpr std::size_t bytes_read = 0;
 
-  bound_slots<T, Slots> bind(const binding& to) const {
+  bool can_gather() const { return !routes.is_table; }
+  gathering_argument<planned_argument, Slots> gather_form() const { return {*this}; }
+
+  offset_routes<Slots> routes_on_device(const binding& to) const {
     if (to.items != routes.items)
       refuse(errc::invalid_argument, to.call.name().text(), ": there are ", to.items,
              " items but the plan of argument ", to.argument, " has ", routes.items);
+    return {offsets, static_cast<const index_t*>(to.footprints[1].data),
+            routes.by_target.empty() ? routes.items : routes.by_target.size()};
+  }
+
+  bound_slots<T, Slots> bind(const binding& to) const {
+    routes_on_device(to);
     T* const addends = temporary_for<T>(to.call, to.items * Slots);
     return {{}, view<T, 2>(addends, Slots, to.items), to.site()};
   }
 
   void complete(const binding& to, const bound_slots<T, Slots>& bound) const {
-    start_step(
-        to.call, items(routes.targets),
-        gather_step<view_type, Slots>{
-            to.own_view<view_type>(), bound.addends.data(),
-            static_cast<const index_t*>(to.footprints[1].data),
-            static_cast<const index_t*>(to.footprints[2].data), offsets, routes.items,
-            routes.by_target.empty() ? routes.items : routes.by_target.size(), routes.is_table});
+    start_step(to.call, items(routes.targets),
+               gather_step<view_type, Slots>{to.own_view<view_type>(), bound.addends.data(),
+                                             routes_on_device(to),
+                                             static_cast<const index_t*>(to.footprints[2].data),
+                                             routes.items, routes.is_table});
   }
 };
 

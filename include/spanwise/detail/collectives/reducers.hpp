@@ -99,7 +99,7 @@ constexpr T worst_value() {
 template <bool Lowest, class T>
 struct extreme_reducer : plain_reducer<T> {
   // Floats ignore it too, but only lanes let their comparisons be vectorised.
-  static constexpr bool ignores_order = std::is_integral_v<T>;
+  static constexpr bool ignores_order = std::is_integral_v<T>, has_lanes_for_speed = true;
 
   T identity() const { return worst_value<Lowest, T>(); }
   SPANWISE_DETAIL_INLINE T combine(T left, T right) const {

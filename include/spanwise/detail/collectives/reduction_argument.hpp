@@ -29,6 +29,14 @@ struct bound_reduction : bound_defaults {
     return internals::make<accumulator<Reducer>>(reducer, all + (own_lanes == 1 ? 0 : who.lane),
                                                  who.number);
   }
+  template <int Rank>
+    requires std::is_same_v<state, binned_sum>
+  SPANWISE_DETAIL_INLINE auto get(state* total, const buffered_item<Rank>& who) const {
+    buffered_sum::term& own = static_cast<buffered_sum*>(total)->terms[who.lane];
+    own.value = 0;
+    return internals::make<accumulator<buffering_reducer>>(buffering_reducer{total}, &own,
+                                                           who.number);
+  }
   SPANWISE_DETAIL_INLINE void store(const state& total) const {
     *result = static_cast<Result>(reducer.finish(total));
   }
@@ -47,7 +55,9 @@ struct reduction_argument : argument_defaults {
     return {{},
             reducer,
             static_cast<Result*>(to.footprints->data),
-            temporary_for<typename Reducer::state>(to.call, reduction_plan(to.items).teams)};
+            temporary_for<typename Reducer::state>(
+                to.call, runs_on_gpu(to.call) ? reduction_plan::most_partials(to.items)
+                                              : reduction_plan(to.items).teams)};
   }
 };
 

@@ -2,80 +2,10 @@
 // finishes last combines them, in an order that does not depend on which one that is.
 #pragma once
 
-#include <spanwise/detail/collectives/last_team.hpp>
-#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/collectives/buffered_terms.hpp>
+#include <spanwise/detail/collectives/spread_reduction_kernel.hpp>
 
 namespace spanwise::detail {
-
-inline constexpr int reduction_lanes = 256;
-
-struct reduction_plan {
-  /// The defaults are part of the numeric contract. Other values may only make fewer teams.
-  explicit reduction_plan(index_t items, index_t most_teams = 4096, index_t least_rounds = 8)
-      : tile(reduction_lanes *
-             larger(least_rounds, 8 * divide_rounding_up(items, most_teams * reduction_lanes * 8))),
-        teams(larger(1, divide_rounding_up(items, tile))) {}
-
-  index_t tile;  ///< Items for each team.
-  index_t teams;
-};
-
-/// The items of a tile that a group of 32 lanes takes in turn. A run of them suits a CPU's
-/// registers and prefetcher as well as it does a GPU's warp.
-SPANWISE_DETAIL_INLINE inline range share_of_group(range tile, index_t group) {
-  const index_t length =
-      divide_rounding_up(tile.end - tile.begin, reduction_lanes) * gpu::warp_size;
-  return {smaller(tile.begin + group * length, tile.end),
-          smaller(tile.begin + (group + 1) * length, tile.end)};
-}
-
-/// Combines lane l with lane l + 128, then with l + 64, and so on down to lane 0.
-template <int Count, class Reducer, class State>
-SPANWISE_DETAIL_INLINE inline State fold_halves(const Reducer& reducer, State* lanes) {
-  if constexpr (Count == 1) {
-    return lanes[0];
-  } else {
-    constexpr int half = Count / 2;
-    for (int lane = 0; lane < half; ++lane)
-      lanes[lane] = reducer.combine(lanes[lane], lanes[lane + half]);
-    return fold_halves<half>(reducer, lanes);
-  }
-}
-
-#if SPANWISE_DETAIL_GPU_PASS
-
-/// `fold_halves` over a team's threads. Only thread 0's result has meaning.
-template <class Reducer, class State>
-SPANWISE_DETAIL_INLINE inline State fold_team(const Reducer& reducer, State value, int thread) {
-  constexpr int groups = reduction_lanes / gpu::warp_size;
-  State* const shared = gpu::team_storage<State, reduction_lanes>();
-  shared[thread] = value;
-  gpu::barrier();
-  if (thread < gpu::warp_size) {
-    if constexpr (Reducer::ignores_order && sizeof(State) > 16) {
-#pragma unroll 1  // A whole column would set the kernel's count of registers.
-      for (int group = 1; group < groups; ++group)
-        value = reducer.combine(value, shared[group * gpu::warp_size + thread]);
-    } else {
-      State column[groups];
-      for (int group = 0; group < groups; ++group)
-        column[group] = shared[group * gpu::warp_size + thread];
-      value = fold_halves<groups>(reducer, column);
-    }
-    for (int half = gpu::warp_size / 2; half > 0; half /= 2)
-      value = reducer.combine(value, gpu::shuffle(value, thread + half));
-  }
-  gpu::barrier();
-  return value;
-}
-
-#endif
-
-template <class Bound>
-concept is_reduction = requires { typename Bound::reducer_type; };
-
-template <class Bound>
-inline constexpr bool needs_lanes = requires { requires !Bound::reducer_type::ignores_order; };
 
 template <class Bound>
 inline constexpr bool has_large_state = requires { requires sizeof(typename Bound::state) > 16; };
@@ -92,6 +22,17 @@ struct lane_states {};
 template <is_reduction Bound>
 struct lane_states<Bound> {
   typename Bound::state values[Bound::own_lanes];
+};
+
+/// An emulated device cannot call the library.
+template <class Bound>
+concept buffers_terms = !gpu_pass && !SPANWISE_TARGET_EMULATED && is_reduction<Bound> &&
+                        std::is_same_v<typename Bound::state, binned_sum>;
+
+template <class Bound>
+  requires is_reduction<Bound> && buffers_terms<Bound>
+struct lane_states<Bound> {
+  buffered_sum values[1];
 };
 
 template <class Grid, class Work>
@@ -117,8 +58,24 @@ struct reduction_kernel<
   static void start(queue_call& call, const Grid& items, const work_type& work) {
     // Where the order is free, fewer teams mean fewer partial results, above all large ones.
     constexpr bool is_heavy = (has_large_state<Bound> || ...);
-    const reduction_plan plan = ignores_order ? reduction_plan(items.count, 2048, is_heavy ? 16 : 8)
-                                              : reduction_plan(items.count);
+    constexpr bool is_free = !(needs_order<Bound> || ...);
+    reduction_plan plan(items.count);
+    // A body with many arguments is taken to be heavy.
+    const index_t spread_tiles = sizeof...(Bound) >= 6 ? plan.most_spread_tiles : plan.few_tiles;
+    if (runs_on_gpu(call) && items.count > threads && plan.teams <= spread_tiles) {
+      if constexpr (is_free) {
+        plan = reduction_plan::spread(items.count);
+      } else if constexpr (builds_for_gpu &&
+                           !SPANWISE_TARGET_AMD) {  // Half a wavefront cannot wait.
+        return start_kernel(
+            call,
+            spread_reduction_kernel<Grid, work_type>{
+                items, work, plan.teams, call.arrival_counter(), call.completion_flag()},
+            {plan.teams * reduction_rounds, 0});
+      }
+    } else if (ignores_order) {
+      plan = reduction_plan(items.count, 2048, is_heavy ? 16 : 8);
+    }
     start_kernel(
         call, reduction_kernel{items, work, plan, call.arrival_counter(), call.completion_flag()},
         {plan.teams, plan.teams});
@@ -156,11 +113,10 @@ struct reduction_kernel<
     alignas(64) state_pack states;  // So that no vector of lanes spans two cache lines.
     for (index_t team = first_team; team < end_team; ++team) {
       const work_type own = with_lanes(states);
-      const index_t end = smaller((team + 1) * plan.tile, items.count);
-      if constexpr (ignores_order) {
-        run_on_host(own, items, team * plan.tile, end);
-      } else {
-        run_in_lanes(own, team * plan.tile, end);
+      if constexpr (!ignores_order) {
+        run_in_lanes(own, team * plan.tile, smaller((team + 1) * plan.tile, items.count));
+      } else if (team == first_team) {
+        run_in_any_order(own, team * plan.tile, smaller(end_team * plan.tile, items.count));
       }
       for_each_reduction(own, [&]<class Reduction>(const Reduction& bound) SPANWISE_DETAIL_INLINE {
         bound.partials[team] = fold_halves<Reduction::own_lanes>(bound.reducer, bound.lanes);
@@ -180,6 +136,28 @@ struct reduction_kernel<
   }
 
  private:
+  SPANWISE_DETAIL_INLINE void run_in_any_order(const work_type& own, index_t begin,
+                                               index_t end) const {
+    if constexpr ((buffers_terms<Bound> || ...) && !(Bound::skips_items || ...)) {
+      for (; begin < end; begin += buffered_terms) {
+        const auto count = static_cast<int>(smaller(end - begin, buffered_terms));
+        own.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
+          items.for_each(begin, begin + count,
+                         [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
+                           run(buffered_item<Grid::rank>{{number, at, number - begin}});
+                         });
+        });
+        for_each_reduction(own,
+                           [&]<class Reduction>(const Reduction& bound) SPANWISE_DETAIL_INLINE {
+                             if constexpr (buffers_terms<Reduction>)
+                               add_buffered_terms(*static_cast<buffered_sum*>(bound.lanes), count);
+                           });
+      }
+    } else {
+      run_on_host(own, items, begin, end);
+    }
+  }
+
   SPANWISE_DETAIL_INLINE void run_in_lanes(const work_type& own, index_t begin, index_t end) const {
     own.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
       constexpr index_t width = gpu::warp_size;
@@ -205,20 +183,13 @@ struct reduction_kernel<
     work_type own = work;
     const auto reset = [](auto& bound, auto& lanes) SPANWISE_DETAIL_INLINE {
       if constexpr (requires { lanes.values; }) {
-        for (auto& value : lanes.values) value = bound.reducer.identity();
+        for (decltype(bound.reducer.identity())& value : lanes.values)
+          value = bound.reducer.identity();
         bound.lanes = lanes.values;
       }
     };
     (reset(member<Index>(own.bound), member<Index>(states)), ...);
     return own;
-  }
-
-  SPANWISE_DETAIL_INLINE static void for_each_reduction(const work_type& own, const auto& visit) {
-    const auto visit_if_reduction = [&]<class Argument>(const Argument& bound)
-                                        SPANWISE_DETAIL_INLINE {
-                                          if constexpr (is_reduction<Argument>) visit(bound);
-                                        };
-    (visit_if_reduction(member<Index>(own.bound)), ...);
   }
 };
 

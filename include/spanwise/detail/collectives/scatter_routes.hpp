@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanwise/lists.hpp>
+#include <spanwise/offload/device_pointer.hpp>
 
 namespace spanwise::detail {
 
@@ -20,6 +21,22 @@ struct scatter_routes {
 struct slot_offset {
   index_t offset;
   index_t slot;
+};
+
+/// A plan of offsets, on the device.
+template <int Slots>
+struct offset_routes {
+  std::array<slot_offset, Slots> offsets;
+  const index_t* item_at;  ///< Null if an item's base is its number.
+  index_t bases;           ///< How many indices could be a base.
+
+  /// The item that reaches `target` by the i-th offset, or -1.
+  SPANWISE_DETAIL_INLINE index_t item_for(index_t target, int i) const {
+    const index_t base = target - offsets[i].offset;
+    return base < 0 || base >= bases ? -1
+           : item_at != nullptr      ? on_this_device{}(item_at)[base]
+                                     : base;
+  }
 };
 
 SPANWISE_API scatter_routes routes_from_table(const queue& where,

@@ -28,6 +28,7 @@ struct scanned_values {
   T* total;
 
   SPANWISE_DETAIL_INLINE T load(index_t i) const { return static_cast<T>(element_of(in, i)); }
+  SPANWISE_DETAIL_INLINE const void* source_of(index_t i) const { return &element_of(in, i); }
   SPANWISE_DETAIL_INLINE void store(index_t i, const T& before, const T& through) const {
     element_of(out, i) = Inclusive ? through : before;
   }

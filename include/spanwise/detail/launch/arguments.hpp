@@ -18,6 +18,10 @@ struct argument_defaults {
   static constexpr bool is_stencil = false;
   /// Whether it is not split, and yet relies on every item running.
   static constexpr bool counts_items = false;
+  /// Whether it is a scatter that has `can_gather()` and `gather_form()`.
+  static constexpr bool has_gather_form = false;
+  /// What an item loads through it. The default is for one that may load anything, or that writes.
+  static constexpr std::size_t bytes_read = 1 << 20;
   /// Which of a team kernel's arguments a phase uses, and whether it writes to it.
   static constexpr int object_used = -1;
   static constexpr bool writes = false;
@@ -55,6 +59,10 @@ struct whole_access : argument_defaults {
   }
 };
 
+template <class Splitter>
+concept gives_elements = std::is_same_v<Splitter, element_splitter> ||
+                         std::is_same_v<decltype(Splitter::inner), element_splitter>;
+
 template <use Purpose, class Source, class Splitter>
 struct split_access : argument_defaults {
   using element_type = std::conditional_t<Purpose == use::read, const typename Source::value_type,
@@ -69,6 +77,8 @@ struct split_access : argument_defaults {
   static constexpr bool fits_a_team = !requires { requires Splitter::has_special_chunks; };
   static constexpr int object_used = object_of<Source>();
   static constexpr bool writes = Purpose != use::read;
+  static constexpr std::size_t bytes_read =
+      !writes && gives_elements<Splitter> ? sizeof(element_type) : argument_defaults::bytes_read;
 
   Source source;
   Splitter splitter;
@@ -109,6 +119,9 @@ struct split_access : argument_defaults {
 
 template <class T>
 struct value_access : argument_defaults {
+  static constexpr std::size_t bytes_read =
+      std::is_pointer_v<T> ? argument_defaults::bytes_read : 0;
+
   T value;
 
   bound_value<T> bind(const binding&) const { return {{}, value}; }
@@ -147,8 +160,9 @@ constexpr auto split_access_to(Given&& target) {
                   "spanwise: const or read-only memory cannot be written; use read");
     return refused_access{};
   } else {
+    const auto& splitter = target.splitter;  // Only the source is moved.
     return split_access<Purpose, typename Target::source_type, decltype(target.splitter)>{
-        {}, std::forward<Given>(target).source, target.splitter};
+        {}, std::forward<Given>(target).source, splitter};
   }
 }
 
@@ -158,6 +172,7 @@ struct argument_list {
 
   Items items;  ///< A grid, or `nothing` if the first split decides.
   pack<Argument...> arguments;
+  int team_size = 0;  ///< 0 leaves it to the device.
 };
 
 template <class T>

@@ -25,6 +25,14 @@ struct bound_defaults {
   static constexpr bool is_scattered = false;
   /// Whether the parameter is a reference to one number in the device's memory.
   static constexpr bool is_number = false;
+  /// Whether it is split into `elements`.
+  static constexpr bool is_element = false;
+  /// Whether it gives the body no memory, so that any thread may as well run any item.
+  static constexpr bool is_plain_value = false;
+  /// Whether the body reaches nothing through it but the call's footprints, and reports no fault.
+  static constexpr bool is_self_contained = false;
+  /// Whether `active` can be false.
+  static constexpr bool skips_items = false;
   /// Whether items see each other's inputs, so that a GPU gains from teams that are square.
   static constexpr bool is_shared_input = false;
 
@@ -65,7 +73,7 @@ SPANWISE_DETAIL_INLINE inline view<T, Rank, Layout> rebased(const view<T, Rank, 
 
 template <class View>
 struct bound_whole : bound_defaults {
-  static constexpr bool is_shared_input = true;
+  static constexpr bool is_shared_input = true, is_self_contained = true;
 
   View whole;
 
@@ -89,6 +97,10 @@ struct bound_split : bound_defaults {
   using stand_in = element_stand_in<element_type, Key>;
   static constexpr bool is_number =
       std::is_reference_v<chunk_type> && std::is_arithmetic_v<element_type>;
+  static constexpr bool is_element = std::is_same_v<Splitter, element_splitter> ||
+                                     requires { requires Splitter::gives_elements_in_order; };
+  static constexpr bool is_self_contained = true;
+  static constexpr bool skips_items = requires { Splitter::is_stencil; };
   static constexpr bool is_scattered = requires(const Splitter& given) { given.indices; };
 
   View whole;
@@ -102,7 +114,7 @@ struct bound_split : bound_defaults {
   }
 
   SPANWISE_DETAIL_INLINE bool active(const auto& who) const {
-    if constexpr (requires { splitter.active(whole, own_point(who)); }) {
+    if constexpr (skips_items) {
       return splitter.active(whole, own_point(who));
     } else {
       return true;
@@ -118,7 +130,7 @@ struct bound_split : bound_defaults {
   }
 
   template <class Item>
-  SPANWISE_DETAIL_INLINE point<grid_type::rank> own_point(const Item& who) const {
+  SPANWISE_DETAIL_INLINE auto own_point(const Item& who) const {
     if constexpr (Item::rank == grid_type::rank) {
       return who.at;
     } else {
@@ -127,8 +139,24 @@ struct bound_split : bound_defaults {
   }
 };
 
+/// An element that the kernel has loaded, and will store if it was written.
+template <class Bound>
+struct bound_in_register : bound_defaults {
+  using element_type = typename Bound::element_type;
+  static constexpr bool points_to_local = true;
+
+  Bound in_memory;
+  element_type* value;
+
+  element_type* pointer() const { return value; }
+  element_type& get(element_type* data, const auto&) const { return *data; }
+  auto position(const auto& who) const { return in_memory.position(who); }
+};
+
 template <class T>
 struct bound_value : bound_defaults {
+  static constexpr bool is_plain_value = true, is_self_contained = !std::is_pointer_v<T>;
+
   T value;
 
   T get(const void*, const auto&) const { return value; }

@@ -81,6 +81,8 @@ void launch_fused(const queue& where, const label& name,
         [&](std::span<footprint> footprints) {
           link_fused_arguments(counts, described, footprints, stages.writers);
         });
+    int& team_size = prepared.call().team_size;
+    ((team_size = team_size != 0 ? team_size : member<Number>(kernels).list.team_size), ...);
     start_items(prepared.call(), items, work{stages, prepared.bound()});
     prepared.finish();
   }

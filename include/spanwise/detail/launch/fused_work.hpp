@@ -23,20 +23,6 @@ struct fused_bodies {
   std::int16_t writers[Arguments + 1];
 };
 
-/// A number that the kernel has loaded, and will store if it was written.
-template <class Bound>
-struct bound_in_register : bound_defaults {
-  using element_type = typename Bound::element_type;
-  static constexpr bool points_to_local = true;
-
-  Bound in_memory;
-  element_type* value;
-
-  element_type* pointer() const { return value; }
-  element_type& get(element_type* data, const auto&) const { return *data; }
-  auto position(const auto& who) const { return in_memory.position(who); }
-};
-
 template <class Bound, bool Held = Bound::is_number && !checked_build>
 struct register_for {};
 
@@ -94,7 +80,7 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
       });
     } else {
       for_each_stage([&](const auto& stage, auto own) SPANWISE_DETAIL_INLINE {
-        const auto work = work_of(stage, bound, own);
+        const auto work = work_of_stage(stage, bound, own);
         work.template enter<Adjust>(loop);
       });
     }
@@ -109,21 +95,17 @@ struct item_work<-1, fused_bodies<Arguments, Stage...>,
     }(std::index_sequence_for<Stage...>{});
   }
 
-  template <class One, class... Own>
-  SPANWISE_DETAIL_INLINE static auto work_with(const One& stage, const Own&... own) {
-    return item_work<One::leader, decltype(stage.body), pack<Own...>>{stage.body, {{own}...}};
-  }
-
   template <class One, std::size_t... Own>
-  SPANWISE_DETAIL_INLINE static auto work_of(const One& stage, const pack<Bound...>& all,
-                                             std::index_sequence<Own...>) {
-    return work_with(stage, member<One::first + Own>(all)...);
+  SPANWISE_DETAIL_INLINE static auto work_of_stage(const One& stage, const pack<Bound...>& all,
+                                                   std::index_sequence<Own...>) {
+    return work_of<One::leader>(stage.body, member<One::first + Own>(all)...);
   }
 
   template <class Adjust, class One, std::size_t... Own>
   SPANWISE_DETAIL_INLINE void run_stage(const One& stage, std::index_sequence<Own...>,
                                         [[maybe_unused]] registers& held, const auto& who) const {
-    const auto work = work_with(stage, loaded<Adjust, One::first, One::first + Own>(held, who)...);
+    const auto work = work_of<One::leader>(
+        stage.body, loaded<Adjust, One::first, One::first + Own>(held, who)...);
     work.template enter<Adjust>([&](const auto& run) SPANWISE_DETAIL_INLINE { run(who); });
     (store<Adjust>(member<One::first + Own>(bound), member<One::first + Own>(held), who), ...);
   }

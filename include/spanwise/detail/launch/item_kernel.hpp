@@ -12,7 +12,9 @@ template <class Work, class Grid>
 SPANWISE_DETAIL_INLINE inline void run_on_host(const Work& work, const Grid& items, index_t begin,
                                                index_t end) {
   work.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-    if constexpr (Work::is_scattered) {
+    if constexpr (requires { work.list_table(); }) {
+      work.list_table().for_each(begin, end, run);
+    } else if constexpr (Work::is_scattered) {
       SPANWISE_DETAIL_KEEP_SCALAR
       for (index_t number = begin; number < end; ++number) run(items.item_of(number));
     } else {
@@ -25,23 +27,41 @@ SPANWISE_DETAIL_INLINE inline void run_on_host(const Work& work, const Grid& ite
 
 #if SPANWISE_DETAIL_GPU_PASS
 
-/// Runs `rounds` items, `step` apart. A body's branches and atomics would leave one load in flight
-/// at a time, so each batch of items first loads the numbers that it reads.
-template <int Batch, class Grid, int Leader, class Body, std::size_t... Index, class... Bound>
-SPANWISE_DETAIL_INLINE inline void run_rounds(
+/// Loads the numbers that an item reads. A body's branches and atomics would leave one load in
+/// flight at a time, so a batch of items all do this first.
+template <int Leader, class Body, std::size_t... Index, class... Bound>
+SPANWISE_DETAIL_INLINE inline void load_early(
     const item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>& work,
-    const Grid& items, index_t first, index_t step, int rounds) {
-  [[maybe_unused]] const auto load = []<class Argument>(const Argument& bound,
-                                                        const auto& who) SPANWISE_DETAIL_INLINE {
-    if constexpr (Argument::is_number && !Argument::writes_element && !checked_build)
-      gpu::demand(bound.get(on_this_device{}(bound.pointer()), who));
+    [[maybe_unused]] const auto& who) {
+  [[maybe_unused]] const auto load =
+      [&]<class Argument>(const Argument& bound) SPANWISE_DETAIL_INLINE {
+        if constexpr (Argument::is_number && !Argument::writes_element && !checked_build)
+          gpu::demand(bound.get(on_this_device{}(bound.pointer()), who));
+      };
+  (load(member<Index>(work.bound)), ...);
+}
+
+/// Starts to bring the elements that an item reads into the cache.
+template <int Leader, class Body, std::size_t... Index, class... Bound>
+SPANWISE_DETAIL_INLINE inline void prefetch_inputs(
+    const item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>& work,
+    [[maybe_unused]] const auto& who) {
+  [[maybe_unused]] const auto fetch = [&]<class One>(const One& bound) SPANWISE_DETAIL_INLINE {
+    if constexpr (One::is_element && !One::overwrites)
+      gpu::prefetch(&bound.get(on_this_device{}(bound.pointer()), who));
   };
+  (fetch(member<Index>(work.bound)), ...);
+}
+
+/// Runs `rounds` items, `step` apart.
+template <int Batch, class Work, class Grid>
+SPANWISE_DETAIL_INLINE inline void run_rounds(const Work& work, const Grid& items, index_t first,
+                                              index_t step, int rounds) {
   work.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE {
 #pragma unroll 1
     for (; rounds >= Batch; rounds -= Batch, first += Batch * step) {
 #pragma unroll
-      for (int i = 0; i < Batch; ++i)
-        (load(member<Index>(work.bound), items.item_of(first + i * step)), ...);
+      for (int i = 0; i < Batch; ++i) load_early(work, items.item_of(first + i * step));
 #pragma unroll
       for (int i = 0; i < Batch; ++i) run(items.item_of(first + i * step));
     }
@@ -56,37 +76,58 @@ template <class Grid, class Work>
 struct item_kernel {
   static constexpr int threads = 256;
   static constexpr std::uint64_t element_sizes = Work::element_sizes;
+  static constexpr bool has_independent_warps = true;
   static constexpr bool may_tile = builds_for_gpu && Grid::rank > 1 && Work::shares_inputs;
+  /// A stencil's neighbours along the slowest axis then come from registers.
+  static constexpr int most_depth = 4;
 
-  [[no_unique_address]] std::conditional_t<may_tile, item_tiles<Grid::rank, typename Grid::order>,
-                                           nothing> tiles;
+  struct tiling {
+    item_tiles<Grid::rank, typename Grid::order> tiles;
+    int depth;
+
+    constexpr tile_shape shape() const { return {.along = Grid::rank - 1, .depth = depth}; }
+  };
+
+  [[no_unique_address]] std::conditional_t<may_tile, tiling, nothing> tiled;
   Grid items;
   Work work;
 
   static void start(queue_call& call, const Grid& items, const Work& work) {
-    const index_t runs = divide_rounding_up(items.count, threads);
-    if constexpr (may_tile) {
-      const decltype(tiles) own(items);
-      start_kernel(call, item_kernel{own, items, work},
-                   {own.count() != 0 ? own.count() : runs, items.count});
-    } else {
-      start_kernel(call, item_kernel{{}, items, work}, {runs, items.count});
-    }
+    item_kernel kernel{{}, items, work};
+    index_t teams = 0;
+    if constexpr (may_tile)
+      for (const int depth : {items.count >= items_that_fill_a_gpu ? most_depth : 1, 1}) {
+        kernel.tiled.depth = depth;
+        kernel.tiled.tiles = {items, kernel.tiled.shape()};
+        if (teams = kernel.tiled.tiles.count(); teams != 0) break;
+      }
+    if (teams == 0) teams = divide_rounding_up(items.count, threads);
+    start_kernel(call, kernel, {teams, items.count});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
-    item<Grid::rank> own{};
-    if (find_item(team, thread, own))
-      work.template enter<on_this_device>([&](const auto& run)
-                                              SPANWISE_DETAIL_INLINE { run(own); });
+    work.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE {
+      if constexpr (may_tile) {
+        const auto line = line_of(team, thread);
+        if (line.length == most_depth) {
+#pragma unroll
+          for (int i = 0; i < most_depth; ++i) run(line[i]);
+        } else {
+#pragma unroll 1
+          for (int i = 0; i < line.length; ++i) run(line[i]);
+        }
+      } else if (const index_t number = team * threads + thread; number < items.count) {
+        run(items.item_of(number));
+      }
+    });
   }
 
-  SPANWISE_DETAIL_INLINE bool find_item(index_t team, int thread, item<Grid::rank>& found) const {
-    if constexpr (may_tile)
-      if (tiles.count() != 0) return tiles.find(items, team, thread, found);
-    found = items.item_of(team * threads + thread);
-    return found.number < items.count;
+  SPANWISE_DETAIL_INLINE auto line_of(index_t team, int thread) const {
+    if (tiled.tiles.count() != 0) return tiled.tiles.line_of(items, tiled.shape(), team, thread);
+    const auto own = items.item_of(team * threads + thread);
+    return item_line<Grid::rank, typename Grid::order>{items, own.at, Grid::rank - 1,
+                                                       own.number < items.count ? 1 : 0};
   }
 #endif
 

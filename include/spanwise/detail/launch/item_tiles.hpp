@@ -1,55 +1,90 @@
-// Gives each GPU team a tile of 8 x 32 items instead of a run of 256, so that a stencil's or a
-// product's inputs are reused in the multiprocessor's cache.
+// Gives each GPU team a tile of items instead of a run of 256. A stencil's or a product's inputs
+// are then reused in the multiprocessor's cache, and a transposed argument is read in whole lines.
 #pragma once
 
 #include <spanwise/detail/launch/grid.hpp>
 
 namespace spanwise::detail {
 
+/// Below this many items, a GPU has threads to spare, and so gives each only one. The model of a
+/// GPU is far smaller.
+inline constexpr index_t items_that_fill_a_gpu = gpu_pass && !device_pass ? 500 : 1 << 20;
+
+/// A team's threads are 32 along the fastest axis by 8 along another. Axes count from the fastest.
+struct tile_shape {
+  int across = 1;
+  int along = 1;  ///< The axis of each thread's own items.
+  int depth = 1;  ///< How many those are.
+
+  constexpr unsigned side(int step) const {
+    return (step == 0 ? 32 : step == across ? 8 : 1) * (step == along ? depth : 1);
+  }
+};
+
+/// Items of one thread that are neighbours along an axis.
+template <int Rank, class Order>
+struct item_line {
+  const grid<Rank, Order>& items;
+  point<Rank> first;
+  int along;
+  int length;  ///< 0 for a thread past the edge.
+
+  SPANWISE_DETAIL_INLINE item<Rank> operator[](int i) const {
+    point<Rank> at = first;
+    for (int step = 1; step < Rank; ++step)
+      at[axis_by_speed<Rank, Order>(step)] += step == along ? i : 0;
+    return {items.number_of(at), at};
+  }
+};
+
 template <int Rank, class Order>
 class item_tiles {
  public:
-  static constexpr unsigned width = 32, height = 8;
-
-  explicit item_tiles(const grid<Rank, Order>& items) {
+  item_tiles() = default;
+  item_tiles(const grid<Rank, Order>& items, const tile_shape& shape) {
     double tiles = 1;
     for (int step = 0; step < Rank; ++step) {
-      const index_t count = divide_rounding_up(items.extents[axis(step)], side(step));
+      const index_t count = divide_rounding_up(items.extents[axis(step)], shape.side(step));
       tiles *= static_cast<double>(count);
-      if (count == 0 || count > max_tiles / 32) return;
+      if (count == 0 || count > max_tiles / shape.side(step)) return;
       if (step + 1 < Rank) axes_[step] = axis_tiles(static_cast<std::uint32_t>(count));
     }
     // Beyond this, idle threads at the edges cost more than the cache saves.
-    if (tiles <= max_tiles && tiles * width * height <= 1.4 * static_cast<double>(items.size()))
+    if (tiles <= max_tiles && tiles * 256 * shape.depth <= 1.4 * static_cast<double>(items.size()))
       count_ = static_cast<std::uint32_t>(tiles);
   }
 
   /// 0 if the items are better taken in runs.
   index_t count() const { return count_; }
 
-  /// May lie past the items' edge, which the result says.
-  SPANWISE_DETAIL_INLINE bool find(const grid<Rank, Order>& items, index_t team, int thread,
-                                   item<Rank>& found) const {
+  /// A warp has `WarpWidth` threads along the fastest axis, and the rest across it.
+  template <unsigned WarpWidth = 32>
+  SPANWISE_DETAIL_INLINE item_line<Rank, Order> line_of(const grid<Rank, Order>& items,
+                                                        const tile_shape& shape, index_t team,
+                                                        unsigned thread) const {
+    constexpr unsigned warp_height = 32 / WarpWidth;
+    const unsigned warp = thread / 32, lane = thread % 32;
+    const unsigned column = warp % warp_height * WarpWidth + lane % WarpWidth;
+    const unsigned row = warp / warp_height * warp_height + lane / WarpWidth;
+
+    item_line<Rank, Order> line{items, {}, shape.along, shape.depth};
     auto rest = static_cast<std::uint32_t>(team);
-    bool inside = true;
     for (int step = 0; step < Rank; ++step) {
       const std::uint32_t tile = step + 1 < Rank ? axes_[step].take_from(rest) : rest;
-      const auto lane = static_cast<unsigned>(thread);
-      const unsigned at = tile * side(step) + (step == 0   ? lane % width
-                                               : step == 1 ? lane / width
-                                                           : 0);
-      inside = inside && (step > 1 || at < static_cast<unsigned>(items.extents[axis(step)]));
-      found.at[axis(step)] = at;
+      const unsigned own = step == 0 ? column : step == shape.across ? row : 0;
+      const unsigned at = tile * shape.side(step) + own * (step == shape.along ? shape.depth : 1);
+      const int room = static_cast<int>(items.extents[axis(step)]) - static_cast<int>(at);
+      if (room <= 0) line.length = 0;
+      if (step == shape.along && room > 0 && room < line.length) line.length = room;
+      line.first[axis(step)] = at;
     }
-    found.number = items.number_of(found.at);
-    return inside;
+    return line;
   }
 
  private:
   static constexpr index_t max_tiles = index_t{1} << 30;
 
   static constexpr int axis(int step) { return axis_by_speed<Rank, Order>(step); }
-  static constexpr unsigned side(int step) { return step == 0 ? width : step == 1 ? height : 1; }
 
   /// The 32-bit form of `divider`, exact below 2^31.
   struct axis_tiles {

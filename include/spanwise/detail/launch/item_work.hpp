@@ -10,8 +10,11 @@ namespace spanwise::detail {
 
 /// Outputs overlap nothing, and parameters are the only place where Clang listens to __restrict.
 /// Without it, `out += x` in a loop stores to memory on every turn. Forcing this inline would
-/// remove the parameters before the body's accesses are inside.
+/// remove the parameters before the body's accesses are inside. GCC must be told to put them there.
 template <class Function, class... Pointee>
+#ifndef __clang__
+[[gnu::flatten]]
+#endif
 inline void with_restricted(const Function& function, Pointee* __restrict... pointers) {
   function(pointers...);
 }
@@ -79,6 +82,15 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
             member<Index>(bound).pointer())...);
   }
 
+  /// Where the items are those of an `array_list`, its table.
+  SPANWISE_DETAIL_INLINE const auto& list_table() const
+    requires(Leader >= 0) && requires(const pack<Bound...>& all) {
+      member<(Leader < 0 ? 0 : Leader)>(all).splitter.table;
+    }
+  {
+    return member<Leader>(bound).splitter.table;
+  }
+
   template <class Item>
   SPANWISE_DETAIL_INLINE static auto position_of(const pack<Bound...>& from, const Item& who) {
     if constexpr (Leader >= 0) {
@@ -112,6 +124,9 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
                                   auto&&... given) const {
     const Body own = body;  // Even a functor's mutable members are then not shared.
     auto at = position_of(bound, who);
+#if SPANWISE_DETAIL_GPU_PASS
+    SPANWISE_DETAIL_INLINE_CALL  // A call would put the parameters in memory.
+#endif
     own(at, given...);
     (member<Index>(bound).after_body(member<Index>(pointers), who, given), ...);
   }
@@ -145,5 +160,10 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
     (stand_ins.finish(member<Index>(bound), who), ...);
   }
 };
+
+template <int Leader, class Body, class... Bound>
+SPANWISE_DETAIL_INLINE inline auto work_of(const Body& body, const Bound&... bound) {
+  return item_work<Leader, Body, pack<Bound...>>{body, {{bound}...}};
+}
 
 }  // namespace spanwise::detail

@@ -12,7 +12,7 @@ namespace spanwise::detail {
 template <class Type, class... Member>
 struct bound_object : bound_defaults {
   static constexpr bool is_shared_input = true;
-
+  static constexpr bool is_self_contained = (Member::is_self_contained && ...);
   static constexpr std::uint64_t element_sizes = element_sizes_of<Member...>;
 
   pack<Member...> parts;
@@ -55,10 +55,10 @@ struct object_access<Type, std::index_sequence<Index...>, Member...> : argument_
 /// Calls `combine(visit(member, number)...)`, with `visit` in the order of the list.
 template <class Object, class Visit, class Combine>
 auto map_members(Object& object, const Visit& visit, const Combine& combine) {
-  constexpr auto& list = members<std::remove_const_t<Object>>::list;
+  using listed = members<std::remove_const_t<Object>>;
   const auto visit_one =
       [&]<std::size_t Number>(std::integral_constant<std::size_t, Number> number) {
-        constexpr auto reach = std::get<Number>(list);
+        constexpr auto reach = std::get<Number>(listed::list);
         if constexpr (std::is_member_object_pointer_v<decltype(reach)>) {
           return visit(object.*reach, number);
         } else {
@@ -69,7 +69,7 @@ auto map_members(Object& object, const Visit& visit, const Combine& combine) {
     const pack<decltype(visit_one(std::integral_constant<std::size_t, Index>{}))...> visited{
         {visit_one(std::integral_constant<std::size_t, Index>{})}...};
     return combine(member<Index>(visited)...);
-  }(std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<decltype(list)>>>{});
+  }(std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<decltype(listed::list)>>>{});
 }
 
 /// With `Keeps`, the named members and all plain values are sent. Otherwise all but the named are.

@@ -39,7 +39,9 @@ consteval bool is_valid_phase() {
   if constexpr ((std::is_same_v<Argument, refused_access> || ...)) {
     return false;
   } else {
-    constexpr auto uses = [](int object) { return (0 + ... + (Argument::object_used == object)); };
+    constexpr auto uses = []([[maybe_unused]] int object) {
+      return (0 + ... + (Argument::object_used == object));
+    };
     constexpr bool exclusive = ((!Argument::writes || uses(Argument::object_used) == 1) && ...);
     constexpr bool fitting = (fits_a_phase<Argument> && ...);
     static_assert(fitting, "spanwise: a phase takes only the team's handles and values");

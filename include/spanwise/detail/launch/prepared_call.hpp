@@ -90,6 +90,11 @@ auto agreed_grid(const label& name, const Items& given,
     if constexpr (has_items<decltype(argument)>) {
       const auto own = argument.items();
       check_grid(name, {number, own.extents.values});
+      if constexpr (leader >= 0)
+        if constexpr (requires {
+                        member<leader>(arguments).splitter.table, argument.splitter.table;
+                      })
+          member<leader>(arguments).splitter.require_agreement(name, argument.splitter);
       if (!grids_agree(items, own)) refuse_grids(name, described, {number, own.extents.values});
     }
   };

@@ -9,6 +9,8 @@
 namespace spanwise::detail {
 
 struct bound_failure : bound_defaults {
+  static constexpr bool is_plain_value = true;
+
   fault_sink sink;
   int text;
   index_t team = 0;
@@ -54,7 +56,8 @@ class workspace_stand_in {
   }
 
   SPANWISE_DETAIL_INLINE view<T, 1, layout_stride> parameter() {
-    return {static_cast<T*>(static_cast<void*>(&values_[reach])), size_, 0};
+    // Sound: the bytes are aligned for a T, and a probe never runs.
+    return {reinterpret_cast<T*>(&values_[reach]), size_, 0};
   }
 
   SPANWISE_DETAIL_INLINE void finish(const auto& bound, const auto& /*who*/) const {

@@ -1,7 +1,8 @@
 // From a list of arguments and a body to a running kernel.
 #pragma once
 
-#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/merged_kernel.hpp>
+#include <spanwise/detail/launch/packet_kernel.hpp>
 #include <spanwise/detail/launch/prepared_call.hpp>
 
 namespace spanwise::detail {
@@ -23,10 +24,35 @@ struct kernel_choice<First, More...> {
 };
 
 template <class Grid, int Leader, class Body, class Indices, class... Bound>
-void start_items(queue_call& call, const Grid& items,
+void start_alone(queue_call& call, const Grid& items,
                  const item_work<Leader, Body, indexed_pack<Indices, Bound...>>& work) {
   using work_type = std::remove_cvref_t<decltype(work)>;
-  kernel_choice<Bound...>::template kernel<Grid, work_type>::start(call, items, work);
+  if constexpr (kernel_choice<Bound...>::kernel_rank == 0 && packing_of<Bound...>::is_worthwhile &&
+                !requires { work.body.stages; }) {
+    packet_kernel<Grid, work_type>::start(call, items, work);
+  } else {
+    kernel_choice<Bound...>::template kernel<Grid, work_type>::start(call, items, work);
+  }
+}
+
+template <class Grid, int Leader, class Body, class Indices, class... Bound>
+void start_items(queue_call& call, const Grid& items,
+                 const item_work<Leader, Body, indexed_pack<Indices, Bound...>>& work) {
+  if constexpr (builds_for_gpu && !checked_build && (Bound::is_self_contained && ...) &&
+                sizeof...(Bound) > 0) {
+    using work_type = std::remove_cvref_t<decltype(work)>;
+    using whole = small_launch<Grid, work_type>;
+    if (items.count <= items_that_fill_a_gpu / 4 && runs_on_gpu(call) && may_defer(call)) {
+      const whole launch{items, work};
+      const work_starter alone = [](queue_call& now, const void* bytes) {
+        const auto& own = *static_cast<const whole*>(bytes);
+        start_alone(now, own.items, own.work);
+      };
+      return defer(call, {alone, merged_kernel<Grid, work_type>::start}, &launch, sizeof launch,
+                   items.count);
+    }
+  }
+  start_alone(call, items, work);
 }
 
 template <class Items, class... Argument>
@@ -37,6 +63,36 @@ consteval bool is_valid_launch() {
                 "spanwise: nothing says how many items there are; split an argument, or put "
                 "items(n) first in args(...)");
   return !refused && has_grid;
+}
+
+/// A scatter whose items cost little to run again may be turned into a gather.
+template <class Items, class... Argument, class Body>
+bool launch_as_gather(const queue& where, const label& name,
+                      const argument_list<Items, Argument...>& list, const Body& body) {
+  if constexpr ((0 + ... + Argument::has_gather_form) == 1 &&
+                (0 + ... + Argument::bytes_read) <= 32) {
+    return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      const auto form = []<class One>(const One& one) {
+        if constexpr (One::has_gather_form) {
+          return one.gather_form();
+        } else {
+          return one;
+        }
+      };
+      const auto agrees = []<class One>(const One& one) {
+        if constexpr (One::has_gather_form) return one.can_gather();
+        return true;
+      };
+      if (!(agrees(member<Index>(list.arguments)) && ...)) return false;
+      launch_items(where, name,
+                   argument_list<Items, decltype(form(member<Index>(list.arguments)))...>{
+                       list.items, {{form(member<Index>(list.arguments))}...}},
+                   body);
+      return true;
+    }(std::index_sequence_for<Argument...>{});
+  } else {
+    return false;
+  }
 }
 
 template <class Items, class... Argument, class Body>
@@ -51,10 +107,12 @@ void launch_items(const queue& where, const label& name,
     using work = item_work<leading_split<Items, Argument...>, Body, bound_pack>;
     using item_type = item<grid_type::rank>;
     if constexpr (work::template is_valid<item_type>()) {
+      if (launch_as_gather(where, name, list, body)) return;
       check_positions<work::template positions_held<item_type>(),
                       leading_split<Items, Argument...>>(name, items.count, list.arguments);
       prepared_call<Argument...> prepared(where, name, list.arguments, items.count,
                                           work::template passed_probes<item_type>());
+      prepared.call().team_size = list.team_size;
       start_items(prepared.call(), items, work{body, prepared.bound()});
       prepared.finish();
     }

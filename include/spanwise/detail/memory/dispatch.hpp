@@ -57,10 +57,24 @@ void enqueue(queue_call& call, const Work& work) {
   enqueue(call, start, &work, sizeof work);
 }
 
+/// The two ways to start a launch that a recording has put off.
+struct deferred_starters {
+  work_starter alone;
+  /// `table` has the bytes of `count` launches, on the device.
+  void (*merged)(queue_call& call, const void* table, index_t count, index_t most_items);
+};
+
+SPANWISE_API bool may_defer(queue_call& call);
+
+/// Lets the recording merge a launch with others of its kernel. The launch must use no memory but
+/// the call's footprints.
+SPANWISE_API void defer(queue_call& call, deferred_starters starters, const void* launch,
+                        std::size_t bytes, index_t items);
+
 /// While one of these lives, the thread's next target region belongs to the call's queue.
 class SPANWISE_API region_launch {
  public:
-  region_launch(queue_call& call, std::size_t scratch_bytes);
+  region_launch(queue_call& call, std::size_t scratch_bytes, bool may_split_teams = false);
   ~region_launch();
   region_launch(const region_launch&) = delete;
   region_launch& operator=(const region_launch&) = delete;
@@ -75,6 +89,7 @@ class SPANWISE_API region_launch {
 
   queue_call& call;
   std::size_t scratch_bytes;
+  bool may_split_teams;
   bool intercepted = false;
   std::exception_ptr failure;
   first_exception thrown_by_body;

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <utility>
 
+#include <spanwise/detail/contract/compiler.hpp>
+
 namespace spanwise::detail {
 
 template <std::size_t Index, class T>
@@ -33,6 +35,12 @@ constexpr T& member(pack_member<Index, T>& from) {
 template <std::size_t Index, class T>
 constexpr const T& member(const pack_member<Index, T>& from) {
   return from.value;
+}
+
+template <std::size_t... Index, class... T>
+SPANWISE_DETAIL_INLINE constexpr void for_each_member(
+    const indexed_pack<std::index_sequence<Index...>, T...>& all, const auto& visit) {
+  (visit(member<Index>(all)), ...);
 }
 
 }  // namespace spanwise::detail

@@ -88,6 +88,10 @@ class SPANWISE_API queue_call {
   const label& name() const { return name_; }
   bool on_host() const { return on_host_; }
   queue_state& state() const { return state_; }
+  std::span<const footprint> footprints() const { return footprints_; }
+
+  /// The threads of a team that the caller asked for, where its kernel allows any, or 0.
+  int team_size = 0;
 
  private:
   void place(footprint& memory);

@@ -13,6 +13,8 @@ namespace spanwise::detail {
 SPANWISE_API std::shared_ptr<storage> make_storage(const queue& home,
                                                    std::span<const index_t> extents,
                                                    std::size_t element_bytes);
+/// For a table that was just made. Unlike the host's access, this may happen in a recording.
+SPANWISE_API void set_first_values(storage* memory, const void* values);
 SPANWISE_API void prefetch(storage* memory);
 
 /// What the host may do with an array's host memory without telling the runtime.

@@ -5,9 +5,9 @@
 // new type then fails to compile.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <tuple>
 #include <type_traits>
 

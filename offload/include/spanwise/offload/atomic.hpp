@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include <spanwise/detail/contract/compiler.hpp>
+#include <spanwise/offload/gpu.hpp>
 
 namespace spanwise::detail {
 
@@ -22,6 +22,28 @@ SPANWISE_DETAIL_INLINE inline T atomic_add(T& target, T addend) {
   } else
 #endif
     return __atomic_fetch_add(&target, addend, __ATOMIC_RELAXED);
+}
+
+/// Where neighbouring threads add to the same place, as for sorted particles, the first of them
+/// gets all their addends. Returns whether this thread still has one.
+SPANWISE_DETAIL_INLINE inline bool pool_with_neighbours([[maybe_unused]] const void* target,
+                                                        [[maybe_unused]] std::int64_t& addend) {
+#ifdef __NVPTX__
+  if (!gpu::is_whole_warp()) return true;
+  const int lane = __nvvm_read_ptx_sreg_laneid();
+  const bool is_small = addend >> 57 == addend >> 63;  // So that 32 cannot overflow.
+  const unsigned firsts = gpu::ballot(gpu::shuffle(target, lane - 1) != target || !is_small) | 1U;
+  const unsigned starts = firsts | gpu::ballot(!is_small) << 1;
+  if (__builtin_popcount(starts) > gpu::warp_size / 2) return true;
+  const int followers = __builtin_ctz((starts >> 1 | 1U << 31) >> lane);
+#pragma unroll
+  for (int distance = 1; distance < gpu::warp_size; distance *= 2)
+    if (const std::int64_t more = gpu::shuffle(addend, lane + distance); distance <= followers)
+      addend += more;
+  return (starts >> lane & 1) != 0;
+#else
+  return true;
+#endif
 }
 
 /// Sets a flag that many threads set. They read it first, from a GPU's nearest cache: an outdated 0

@@ -22,7 +22,9 @@ inline constexpr std::size_t scratch_alignment = 128;
 
 SPANWISE_DETAIL_INLINE inline int team_number() { return __nvvm_read_ptx_sreg_ctaid_x(); }
 SPANWISE_DETAIL_INLINE inline int thread_number() { return __nvvm_read_ptx_sreg_tid_x(); }
+SPANWISE_DETAIL_INLINE inline int team_size() { return __nvvm_read_ptx_sreg_ntid_x(); }
 SPANWISE_DETAIL_INLINE inline void barrier() { __nvvm_bar_sync(0); }
+SPANWISE_DETAIL_INLINE inline void team_fence() { __nvvm_membar_cta(); }
 SPANWISE_DETAIL_INLINE inline void device_fence() { __nvvm_membar_gl(); }
 /// For each turn of a loop that waits for another team.
 SPANWISE_DETAIL_INLINE inline void let_others_run() {}
@@ -37,6 +39,14 @@ SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {
 }
 
 SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"r"(word)); }
+
+/// Starts to bring the device memory at `address` into the cache that all teams share.
+SPANWISE_DETAIL_INLINE inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/// Whether every thread of this group has come here together.
+SPANWISE_DETAIL_INLINE inline bool is_whole_warp() { return __nvvm_activemask() == ~0U; }
 
 /// A bit for each thread of this group, all of which must call.
 SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) {
@@ -75,6 +85,9 @@ SPANWISE_DETAIL_INLINE inline void barrier() {
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
+SPANWISE_DETAIL_INLINE inline void team_fence() {
+  __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+}
 SPANWISE_DETAIL_INLINE inline void device_fence() {
   __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
 }
@@ -86,6 +99,8 @@ SPANWISE_DETAIL_INLINE inline void system_fence() { __builtin_amdgcn_fence(__ATO
 SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {}
 
 SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"v"(word)); }
+
+SPANWISE_DETAIL_INLINE inline void prefetch(const void* /*address*/) {}
 
 SPANWISE_DETAIL_INLINE inline unsigned ballot(bool vote) {
 #if __AMDGCN_WAVEFRONT_SIZE__ == 64

@@ -2,6 +2,8 @@
 //
 // A kernel is a trivially copyable object with:
 //   threads                   the size of its teams;
+//   has_independent_warps     optional: the runtime may then split each team into smaller ones;
+//   resident_teams            optional: how many must fit on an NVIDIA multiprocessor at once;
 //   on_gpu(team, thread)      one thread's work;
 //   on_host(begin, end)       a block of its units of work, whatever it takes those to be.
 #pragma once
@@ -32,6 +34,15 @@ inline bool runs_on_gpu(const queue_call& call) { return builds_for_gpu && !call
 
 template <class Id>
 using kernel_for = typename decltype(kernel_of(Id{}))::type;
+
+template <class Kernel>
+concept may_split_teams = SPANWISE_TARGET_NVIDIA == 1 && Kernel::has_independent_warps;
+
+template <class Kernel>
+inline constexpr int resident_teams_of = 0;
+template <class Kernel>
+  requires(Kernel::resident_teams > 0)
+inline constexpr int resident_teams_of<Kernel> = Kernel::resident_teams;
 
 /// A struct passed to a region costs an allocation and a copy on every launch. Words cost nothing.
 template <class Kernel>
@@ -83,15 +94,24 @@ SPANWISE_DETAIL_INLINE inline void run_thread([[maybe_unused]] index_t first_tea
 #if SPANWISE_DETAIL_GPU_PASS
   const kernel_words<kernel_for<Id>> passed{{{word...}}};
   gpu::wait_for_earlier_kernels();
-  const int thread = gpu::thread_number();
-  __builtin_assume(thread >= 0 && thread < kernel_for<Id>::threads);
-  passed.kernel.on_gpu(first_team + gpu::team_number(), thread);
+  constexpr unsigned threads = kernel_for<Id>::threads;
+  std::uint64_t team = static_cast<unsigned>(gpu::team_number());
+  auto thread = static_cast<unsigned>(gpu::thread_number());
+#ifdef __NVPTX__
+  if constexpr (may_split_teams<kernel_for<Id>>) {
+    const std::uint64_t overall = team * static_cast<unsigned>(gpu::team_size()) + thread;
+    team = overall / threads;
+    thread = overall % threads;
+  }
+#endif
+  __builtin_assume(thread < threads);
+  passed.kernel.on_gpu(first_team + static_cast<index_t>(team), static_cast<int>(thread));
 #endif
 }
 
 // A bare region starts with no OpenMP runtime, like a CUDA kernel. It needs -fopenmp-cuda-mode:
 // otherwise a local whose address escapes makes Clang delete the kernel's whole body.
-template <class Id, int Threads, class... Word>
+template <class Id, int Threads, int ResidentTeams, class... Word>
 [[gnu::visibility("hidden")]] void run_region(int device, index_t first_team, int teams,
                                               unsigned scratch_bytes, Word... word) {
 #pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(Threads) \
@@ -115,12 +135,12 @@ void start_on_device(queue_call& call, const Kernel& kernel, const kernel_size& 
   pending.confirm();
 #else
   // libomptarget's AMD plugin silently clamps a grid of about 2^21 teams.
-  constexpr index_t max_teams = SPANWISE_TARGET_AMD ? 1 << 20 : 1 << 30;
+  constexpr index_t max_teams = SPANWISE_TARGET_AMD ? 1 << 20 : 1 << 27;
   for (index_t first = 0; first < size.teams; first += max_teams) {
-    const region_launch pending(call, size.scratch_bytes);
-    run_region<id, Kernel::threads>(pending.openmp_device(), first,
-                                    static_cast<int>(smaller(size.teams - first, max_teams)),
-                                    static_cast<unsigned>(size.scratch_bytes), words[Index]...);
+    const region_launch pending(call, size.scratch_bytes, may_split_teams<Kernel>);
+    run_region<id, Kernel::threads, resident_teams_of<Kernel>>(
+        pending.openmp_device(), first, static_cast<int>(smaller(size.teams - first, max_teams)),
+        static_cast<unsigned>(size.scratch_bytes), words[Index]...);
     pending.confirm();
   }
 #endif

@@ -1,0 +1,119 @@
+// Shares out groups of any lengths evenly. Think of the groups end to end, each followed by one
+// more step. That path is cut into windows of one length, and a warp or a host thread takes the
+// groups, and the pieces of long groups, that start in its window.
+#pragma once
+
+#include <spanwise/detail/collectives/groups.hpp>
+
+namespace spanwise::detail {
+
+template <class Groups>
+struct group_path {
+  Groups groups;
+  index_t length;
+  index_t window = length < 4 * items_that_fill_a_gpu ? piece_length / 4 : piece_length;
+
+  index_t windows() const { return divide_rounding_up(length, window); }
+
+  /// How many values `slot_of` tells apart: none if no group can have a second piece.
+  index_t slots() const {
+    index_t longest = length - groups.count;
+    if constexpr (requires { groups.length; }) longest = groups.length;
+    return longest > piece_length ? 2 * pieces_in(length) : 0;
+  }
+
+  /// A stretch of the path as long as a piece holds the start of at most one long group, and of at
+  /// most one later piece.
+  SPANWISE_DETAIL_INLINE static index_t slot_of(index_t group, index_t begin, index_t piece) {
+    return 2 * ((begin + group) / piece_length + piece) + (piece == 0 ? 1 : 0);
+  }
+
+  SPANWISE_DETAIL_INLINE index_t start_of(index_t group) const {
+    return groups.begin(group) + group;
+  }
+
+  /// Of a group that starts at or before `from`, the items in pieces that start before it.
+  SPANWISE_DETAIL_INLINE index_t items_before(index_t group, index_t from) const {
+    return (from - start_of(group) + piece_length - 1) / piece_length * piece_length;
+  }
+
+  /// Calls `visit(group, begin, length, first)` with each piece's first place. An empty group has
+  /// one piece.
+  SPANWISE_DETAIL_INLINE void for_each_piece(index_t first_window, index_t end_window,
+                                             const auto& visit) const {
+    const index_t from = first_window * window, to = smaller(end_window * window, length);
+    index_t group = 0;
+    for (index_t end = groups.count; end - group > 1;) {
+      const index_t middle = group + (end - group) / 2;
+      (start_of(middle) <= from ? group : end) = middle;
+    }
+    for (index_t first = items_before(group, from); group < groups.count; ++group, first = 0) {
+      const index_t begin = groups.begin(group), items = groups.begin(group + 1) - begin;
+      if (begin + group >= to) return;
+      for (; first < smaller(larger(items, 1), to - begin - group); first += piece_length)
+        visit(group, begin, items, first);
+    }
+  }
+
+#if SPANWISE_DETAIL_GPU_PASS
+  /// The last group that starts at or before `from`. The whole warp must call this.
+  SPANWISE_DETAIL_INLINE index_t group_at(index_t from, [[maybe_unused]] int lane) const {
+    if constexpr (requires { groups.length; }) {
+      return from / (groups.length + 1);
+    } else {
+      // Each lane tries one group. The first try is around where groups of one length would put it.
+      constexpr int width = gpu::warp_size;
+      index_t low = 0, end = groups.count, step = 1;
+      const double share = static_cast<double>(from) / static_cast<double>(length);
+      index_t first = larger(static_cast<index_t>(share * static_cast<double>(end)) - width / 2, 0);
+      while (end - low > 1) {
+        const index_t tried = first + lane * step;
+        const int before = __builtin_popcount(gpu::ballot(tried < end && start_of(tried) <= from));
+        if (before > 0) low = first + (before - 1) * step;
+        if (before < width) end = smaller(end, first + before * step);
+        step = (end - low + width - 1) / width;
+        first = low + step;
+      }
+      return low;
+    }
+  }
+
+  /// Item `i` of a batch of whole groups from `group` on, whose own first items `starts` lists.
+  /// The compiler drops the search unless the body asks for its group or its place.
+  SPANWISE_DETAIL_INLINE auto member_of_batch(index_t group, index_t begin,
+                                              [[maybe_unused]] const int* starts, int i) const {
+    if constexpr (requires { groups.length; }) {
+      const index_t later = groups.by_length.quotient(i);
+      return groups.member(group + later, i - later * groups.length, begin + i);
+    } else {
+      int later = 0;
+#pragma unroll
+      for (int step = gpu::warp_size / 2; step > 0; step /= 2)
+        later += starts[later + step] <= i ? step : 0;
+      return groups.member(group + later, i - starts[later], begin + i);
+    }
+  }
+#endif
+};
+
+#if SPANWISE_DETAIL_GPU_PASS
+
+/// Calls `visit(round, member)` for this lane's items among the first `count`, which is not 0, with
+/// their loads in flight together.
+template <int Rounds>
+SPANWISE_DETAIL_INLINE inline void for_each_round(const auto& work, int count, int lane,
+                                                  const auto& member_of, const auto& visit) {
+  const auto own = [&](int round) SPANWISE_DETAIL_INLINE {
+    const int i = round * gpu::warp_size + lane;
+    return member_of(i < count ? i : count - 1);
+  };
+#pragma unroll
+  for (int round = 0; round < Rounds; ++round) load_early(work.work, own(round).who);
+#pragma unroll
+  for (int round = 0; round < Rounds; ++round)
+    if (round * gpu::warp_size + lane < count) visit(round, own(round));
+}
+
+#endif
+
+}  // namespace spanwise::detail

@@ -1,0 +1,82 @@
+// A sparse product, as a launch over the matrix's entries.
+#pragma once
+
+#include <spanwise/launch.hpp>
+#include <spanwise/lists.hpp>
+
+namespace spanwise::detail {
+
+/// Gives item i the element `indices(i)`. The check follows the body, so that no branch keeps a GPU
+/// from loading for several items at once.
+template <class Values, class Indices>
+struct bound_gather : bound_defaults {
+  using element_type = typename Values::element_type;
+  static constexpr bool is_number = std::is_arithmetic_v<element_type>;
+
+  Values values;  ///< Not empty.
+  Indices indices;
+  fault_site site;
+
+  element_type* pointer() const { return values.data(); }
+  SPANWISE_DETAIL_INLINE element_type& get(element_type* data, const auto& who) const {
+    const auto index = static_cast<std::uint64_t>(index_of(who));
+    return data[(index < static_cast<std::uint64_t>(values.size()) ? index : 0) * values.stride(0)];
+  }
+  SPANWISE_DETAIL_INLINE void after_body(const void*, const auto& who, const auto&) const {
+    fault_site{site.sink, who.number, site.argument}.require_index(index_of(who), values.size());
+  }
+
+ private:
+  SPANWISE_DETAIL_INLINE index_t index_of(const auto& who) const {
+    return static_cast<index_t>(on_this_device{}(indices.data())[who.number * indices.stride(0)]);
+  }
+};
+
+template <class Values, class Indices>
+struct gathered_argument : argument_defaults {
+  using values_view = typename whole_access<Values>::view_type;
+  using indices_view = typename whole_access<Indices>::view_type;
+  static constexpr int footprints = 2;
+
+  Values values;
+  Indices indices;
+
+  void describe(footprint* own) const {
+    own[0] = footprint_of(values, use::read, "x");
+    own[1] = footprint_of(indices, use::read, "the columns");
+  }
+  bound_gather<values_view, indices_view> bind(const binding& to) const {
+    return {{},
+            to.own_view<values_view>(),
+            view_of<typename indices_view::element_type, 1, typename indices_view::layout_type>(
+                to.footprints[1]),
+            to.site()};
+  }
+};
+
+struct sparse_term {
+  SPANWISE_DETAIL_INLINE void operator()(index_t, const auto& x, const auto& entry,
+                                         auto row) const {
+    row += entry * x;
+  }
+};
+
+template <class Columns, class Entries, class X, class Sums>
+void sparse_product(const queue& where, const Columns& columns, const Entries& entries, const X& x,
+                    const Sums& sums) {
+  static_assert(std::is_integral_v<typename Columns::value_type>,
+                "spanwise: spmv takes the rows' offsets, the columns, the values, x and y");
+  static_assert(Columns::rank == 1 && X::rank == 1,
+                "spanwise: spmv's arguments have one axis; use flat() or slice()");
+  if (columns.size() != entries.size())
+    refuse(errc::invalid_argument, "spmv: there are ", entries.size(), " values but ",
+           columns.size(), " columns; they must match");
+  if (x.empty() && !entries.empty())
+    refuse(errc::invalid_argument, "spmv: x is empty, but the matrix has ", entries.size(),
+           " entries");
+  launch(where, "spmv",
+         args(gathered_argument<X, Columns>{{}, x, columns}, read(elements(entries)), sums),
+         sparse_term{});
+}
+
+}  // namespace spanwise::detail
