@@ -30,20 +30,25 @@ names names_of(const kernel& candidate) {
   };
   if (!candidate.runs_only_if_named() || std::ranges::none_of(all_kernels(), has_claim))
     own.push_back(candidate.name.substr(underscore + 1));
+  if (candidate.traits.is_everyday) own.emplace_back("Everyday");
   return own;
 }
 
 std::vector<const kernel*> select_kernels(const options& settings) {
-  names known;
-  for (const kernel& candidate : all_kernels()) {
-    for (const std::string& name : names_of(candidate)) add_once(known, name);
-  }
+  static const auto [known, by_kernel] = [] {
+    std::pair<names, std::vector<names>> all;
+    for (const kernel& candidate : all_kernels()) {
+      for (const std::string& name : all.second.emplace_back(names_of(candidate)))
+        add_once(all.first, name);
+    }
+    return all;
+  }();
   const names wanted = look_up_all("kernel", settings.kernels, known);
   const names unwanted = look_up_all("kernel", settings.excluded_kernels, known);
 
   std::vector<const kernel*> selected;
   for (const kernel& candidate : all_kernels()) {
-    const names own = names_of(candidate);
+    const names& own = by_kernel.at(&candidate - all_kernels().data());
     const auto named_in = [&](const names& list) {
       return std::find_first_of(own.begin(), own.end(), list.begin(), list.end()) != own.end();
     };
@@ -94,7 +99,9 @@ std::vector<contender> contenders_for(const job& work, const names& variants,
       const std::string& label = work.definition.label;
       of_variant.insert(method.tuning == "default" ? of_variant.begin() : of_variant.end(),
                         {&method, method.runs_on != site::host && where.has_device(),
-                         label.empty() ? method.tuning : label});
+                         label.empty()                ? method.tuning
+                         : method.tuning == "default" ? label
+                                                      : label + "_" + method.tuning});
     }
     // Vendor stands for a device's library where there is one, and otherwise for the host's.
     const bool any_on_device = std::any_of(of_variant.begin(), of_variant.end(),

@@ -74,7 +74,8 @@ if(SPANWISE_TARGET_NVIDIA AND CMAKE_CUDA_COMPILER)
   # CMake knows nvcc's flag for C++20 only from 3.25.2 on.
   spanwise_add_bench_section(cuda CUDA MACROS BENCH_BASELINE BENCH_GPU BENCH_CUDA
     LIBRARIES CUDA::cudart_static OPTIONS -std=c++20 --extended-lambda --expt-relaxed-constexpr)
-  spanwise_add_bench_section(cublas MACROS BENCH_CUBLAS LIBRARIES CUDA::cublas CUDA::cudart_static)
+  spanwise_add_bench_section(cublas MACROS BENCH_CUBLAS
+    LIBRARIES CUDA::cublas CUDA::cusparse CUDA::cudart_static)
 elseif(SPANWISE_TARGET_NVIDIA)
   message(STATUS "No nvcc: spanwise-bench will have no Base_CUDA variant and no cuBLAS")
 endif()

@@ -1,14 +1,17 @@
 // The contract for users' kernels and for the collectives.
 #include <cmath>
 
+#include <spanwise/array_list.hpp>
 #include <spanwise/float16.hpp>
 #include <spanwise/launch_teams.hpp>
 #include <spanwise/random.hpp>
-#include <spanwise/reduce.hpp>
+#include <spanwise/reduce_by_key.hpp>
 #include <spanwise/reproducible_sum.hpp>
 #include <spanwise/scan.hpp>
 #include <spanwise/scatter_plan.hpp>
 #include <spanwise/sort.hpp>
+#include <spanwise/spmv.hpp>
+#include <spanwise/sweep.hpp>
 
 #include "bench/self_test/check.hpp"
 
@@ -94,6 +97,51 @@ results scatter_add(const sw::queue& q) {
   return planned;
 }
 
+constexpr auto add_value = [](auto, double x, auto sum) { sum += x; };
+
+/// Runs of keys of many lengths serve as the segments, and as the rows of a matrix.
+results segments(const sw::queue& q) {
+  std::vector<int> keys;
+  for (int run = 0; run < 3000; ++run)
+    keys.resize(keys.size() + (run % 999 == 7 ? 40'001 : 1 + run * run % 97), run);
+  const results values = varied(std::ssize(keys), 9, -20, 20);
+  std::vector<int> distinct(3000);
+  results sums(3000), product(3000), out(values.size());
+  const sw::offset_list runs = sw::reduce_by_key(q, keys, values, distinct, sums);
+  double dot = 0;
+  sw::spmv(q, runs, keys, values, sums, product, sums, dot);
+  sw::launch(q,
+             sw::args(sw::read(sw::elements(values)),
+                      sw::inclusive_scan(sw::sum, sw::segments(out, runs))),
+             add_value);
+  out.insert(out.end(), product.begin(), product.end());
+  out.push_back(dot);
+  return out;
+}
+
+results columns_and_sweeps(const sw::queue& q) {
+  results values = varied(index_t{2101} * 45, 10, -20, 20), sums(45);
+  const sw::view m(values.data(), 2101, 45);
+  sw::launch(q, sw::args(sw::update(sw::elements(m)), sw::sweep_back<1>(1.0)),
+             [](auto, double& x, double& last) { x = last = x - last / 3; });
+  sw::launch(q, sw::args(sw::read(sw::elements(m)), sw::reduce(sw::sum, sums, sw::slices<1>(m))),
+             add_value);
+  return sums;
+}
+
+/// So few items that each has a thread, and adds to its lane twice.
+results list_of_arrays(const sw::queue& q) {
+  sw::array_list<double, 2> list(q, std::vector<sw::point<2>>{{5, 70}, {0, 3}, {131, 67}});
+  double total = 0;
+  sw::launch(q, sw::args(sw::update(sw::elements(list.interior(2))), sw::reduce(sw::sum, total)),
+             [](sw::list_position<2> here, double& x, auto sum) {
+               x = 1.0 / static_cast<double>(1 + here.array + here.at[0] * here.at[1]);
+               sum += x;
+               sum += -x / 3;
+             });
+  return {total, list.read_on_host(2)(100, 50)};
+}
+
 /// A team (thread block) of 160 leaves the last of an AMD GPU's 64-wide wavefronts half empty.
 results teams(const sw::queue& q) {
   constexpr int size = 160;
@@ -156,6 +204,9 @@ std::vector<check> kernel_checks() {
           {"scan", scan},
           {"compaction", compaction},
           {"scatter-add", scatter_add},
+          {"segments and sparse products", segments},
+          {"columns and sweeps", columns_and_sweeps},
+          {"lists of arrays", list_of_arrays},
           {"sort", sorted},
           {"math and random numbers", functions},
           {"teams", teams}};

@@ -39,13 +39,20 @@ class array_workspace final : public workspace {
 
   void wait() override { queue_.wait(); }
 
- private:
   struct any_array {
     virtual ~any_array() = default;
     virtual void assign(const void* from) = 0;
     virtual const void* read() const = 0;
   };
 
+  /// For a variant that keeps a buffer in some other form.
+  void hold(std::string_view name, std::unique_ptr<any_array> values) {
+    const std::size_t slot = initial().slot_of(name);
+    arrays_[slot] = std::move(values);
+    restore(slot);
+  }
+
+ private:
   template <class T>
   struct array_of final : any_array {
     array_of(const sw::queue& home, index length) : values(home, length) {}

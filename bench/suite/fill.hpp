@@ -11,7 +11,7 @@ namespace bench {
 
 /// Element i is `value(i)`.
 template <class Value>
-auto tabulate(Value value) -> filler<decltype(value(index{}))> {
+auto tabulate(const Value& value) -> filler<decltype(value(index{}))> {
   return [value](auto values) {
     const index count = std::ssize(values);
 #pragma omp parallel for if (count > (1 << 14))

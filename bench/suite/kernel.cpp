@@ -11,9 +11,9 @@ namespace bench {
 namespace {
 
 // A group that is not listed runs last, and only if it is named.
-constexpr std::string_view group_order[] = {"Basic",     "Lcals",     "Polybench", "Stream", "Apps",
-                                            "Algorithm", "Comm",      "Runtime",   "Gemm",   "Blas",
-                                            "Ternary",   "Particles", "Math"};
+constexpr std::string_view group_order[] = {
+    "Basic",   "Lcals", "Polybench", "Stream",  "Apps",      "Algorithm", "Comm",
+    "Runtime", "Gemm",  "Blas",      "Ternary", "Particles", "Math",      "Everyday"};
 constexpr std::string_view last_rajaperf_group = "Comm";
 
 auto rank_of(std::string_view group) { return std::ranges::find(group_order, group) - group_order; }

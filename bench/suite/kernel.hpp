@@ -33,6 +33,9 @@ struct kernel_traits {
   /// Whether it is a reduction, a scan or a compaction, which the summary also averages apart.
   bool is_reduction = false;
 
+  /// Whether it also counts in the group Everyday.
+  bool is_everyday = false;
+
   /// What RAJAPerf printed for `Base_Seq` after 3 reps at size 500, 2 at 1e5 and 1 at 1e6, when
   /// built with GCC 12 for x86-64 without fused multiply-add. The tests compare every variant.
   std::array<double, 3> checksums{};

@@ -152,9 +152,11 @@ TEST_CASE("every Runtime variant is right, in batches of reps too") {
   CHECK(run.status == success);
 }
 
-TEST_CASE("every variant of the groups Particles and Math is right at small and odd sizes") {
+TEST_CASE(
+    "every variant of the groups Particles, Math and Everyday is right at small and odd sizes") {
   for (const char* size : {"1", "4099"}) {
-    const program_run run({"-k", "Particles", "Math", "--checkrun", "2", "--size", size});
+    const program_run run(
+        {"-k", "Particles", "Math", "Everyday", "--checkrun", "2", "--size", size});
     INFO(run.log);
     CHECK(run.status == success);
   }

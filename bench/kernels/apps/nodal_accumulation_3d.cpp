@@ -25,6 +25,7 @@ problem define(index size) {
 const registration added = add_kernel(
     name, define,
     {.reps = 100,
+     .is_everyday = true,
      .checksums = {3404.2298058324719836, 2273.2329710669283103, 1136.6199224456569441}});
 
 #elif BENCH_BASELINE

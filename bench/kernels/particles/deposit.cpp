@@ -39,7 +39,7 @@ std::vector<problem> problems(const sizing& asked) {
 }
 
 const registration added =
-    add_kernel(name, problems, {.reps = 5, .size = large_size, .position = 2});
+    add_kernel(name, problems, {.reps = 5, .size = large_size, .position = 2, .is_everyday = true});
 
 #elif BENCH_HOST || BENCH_CUDA
 

@@ -22,7 +22,8 @@ problem define(index n) {
           .tolerance = 0};
 }
 
-const registration added = add_kernel(name, define, {.reps = 5, .size = large_size, .position = 1});
+const registration added =
+    add_kernel(name, define, {.reps = 5, .size = large_size, .position = 1, .is_everyday = true});
 
 #elif BENCH_HOST || BENCH_CUDA
 
