@@ -152,10 +152,11 @@ provide_tests() {
     say "going on without mdspan; its test will skip"
 }
 
-# clang-tidy 22 leaves the system's headers alone, which makes it twice as fast as 19.
+# clang-tidy 22 leaves the system's headers alone, which makes it twice as fast as 19. But
+# it cannot read the headers of Debian's HIP.
 provide_lint() {
   local tool
-  for tool in clang-format-19 clang-tidy-22 jq mypy shellcheck; do need $tool has $tool; done
+  for tool in clang-format-19 clang-tidy-{19,22} jq mypy shellcheck; do need "$tool" has "$tool"; done
   install_missing
 }
 

@@ -5,7 +5,7 @@ set_target_properties(spanwise-launch-tests PROPERTIES UNITY_BUILD ON UNITY_BUIL
 # This one asks the optimiser what a body does, which a sanitizer's checks would hide.
 if(SPANWISE_SANITIZER)
   set_source_files_properties(overwrite_test.cpp PROPERTIES
-    COMPILE_FLAGS "-Xarch_host -O1 -Xarch_host -fno-sanitize=all")
+    COMPILE_FLAGS "-O1 -Xarch_host -fno-sanitize=all")
 endif()
 
 find_package(Eigen3 NO_MODULE QUIET)

@@ -133,10 +133,11 @@ TEST_CASE("a device interleaves a workspace only for a body that just indexes it
                with_stride<decltype(use)>{use});
     return strides[99];
   };
-  CHECK(stride_for([](auto own) {
-          for (sw::index_t k = 1; k < own.size(); ++k) own(k) += own(k - 1);
-          return own(39);
-        }) == (q.device().kind == sw::backend::cpu ? 1 : 100));
+  const auto by_index = [](auto own) {
+    for (sw::index_t k = 1; k < own.size(); ++k) own(k) += own(k - 1);
+    return own(39);
+  };
+  CHECK(stride_for(by_index) == (q.device().kind == sw::backend::cpu ? 1 : 100));
   CHECK(stride_for([](auto own) { return own.data()[2]; }) == 1);
   CHECK(stride_for([](auto own) { return own.data()[30]; }) == 1);
   CHECK(stride_for([](auto own) { return own.data()[30] = 0; }) == 1);

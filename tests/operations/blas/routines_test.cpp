@@ -269,6 +269,24 @@ TEST_CASE_TEMPLATE("gemv and ger have the contract's bits in every layout", T, E
   }
 }
 
+TEST_CASE_TEMPLATE("ger skips a stored line whose factor is zero", T, EVERY_TYPE) {
+  for (int round = 0; round < 12; ++round) {
+    CAPTURE(round);
+    routine_case<T> c(round);
+    typename routine_case<T>::operand a(c, 5, 19), x(c, 5, 1), y(c, 19, 1);
+    x.values(1, 0) = y.values(2, 0) = {0};
+    x.values(3, 0) = y.values(17, 0) = {INFINITY};
+    ger(test_queue(), T(1), x.upload().vector(), y.upload().vector(), a.upload().matrix());
+    for (index i = 0; i < 5; ++i) {
+      for (index j = 0; j < 19; ++j) {
+        if (!(a.by_columns ? y.values(j, 0) : x.values(i, 0)).is(0))
+          a.values(i, j) = c.type.multiply_add(x.values(i, 0), y.values(j, 0), a.values(i, j));
+      }
+    }
+    a.check();
+  }
+}
+
 TEST_CASE_TEMPLATE("syrk and herk have GEMM's bits in one triangle", T, EVERY_TYPE) {
   for (int round = 0; round < 30; ++round) {
     CAPTURE(round);
