@@ -52,6 +52,13 @@ if(SPANWISE_TARGET_NVIDIA OR SPANWISE_TARGET_AMD)
     "${spanwise_llvm_dir}/bin" "${spanwise_arch_text}" $<TARGET_FILE:spanwise_core>
     $<TARGET_FILE:spanwise-toolchain-tests> $<TARGET_FILE:spanwise-debug-tests>)
   set_tests_properties(device-images PROPERTIES LABELS needs-compiler)
+
+  find_package(Eigen3 NO_MODULE QUIET)
+  if(Eigen3_FOUND)
+    add_library(spanwise_with_eigen OBJECT with_eigen.cpp)
+    spanwise_toolchain_target(spanwise_with_eigen)
+    target_link_libraries(spanwise_with_eigen PRIVATE Eigen3::Eigen)
+  endif()
 endif()
 
 if(SPANWISE_TARGET_NVIDIA AND NOT SPANWISE_CHECKED)

@@ -32,6 +32,11 @@ SPANWISE_DETAIL_OTHER_NAMES(SPANWISE_DETAIL_FORWARD)
 SPANWISE_DETAIL_FORWARD_UNLESS(abs, int)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// Libraries such as Eigen count on CUDA's global names wherever `__CUDA_ARCH__` is defined.
+#ifdef __NVPTX__
+using std::isfinite, std::isinf, std::isnan, std::signbit;
+#endif
+
 // C has no function of three arguments.
 template <class... Number>
   requires(sizeof...(Number) == 3 && (std::is_arithmetic_v<Number> && ...) &&
