@@ -212,6 +212,12 @@ arguments<T> special_arguments(const description& f) {
                              std::log(limits::max()),
                              -std::log(limits::denorm_min()),
                              limits::max_exponent});
+  // lgamma and tgamma overflow from here on.
+  sizes.push_back(sizeof(T) == 4 ? 0x1.895f1cp121 : 0x1.754d9278b51a8p1014);
+  sizes.push_back(sizeof(T) == 4 ? 0x1.18522p5 : 0x1.573fae561f648p7);
+  // As do sinh and cosh, and exp10.
+  sizes.push_back(std::log(2.0) + std::log(double{limits::max()}));
+  sizes.push_back(std::log10(double{limits::max()}));
   for (const T x : around<T>(sizes)) all.push_back({x, 0});
   // Of all doubles, this is the nearest to a multiple of pi / 2.
   if constexpr (sizeof(T) == 8) all.push_back({std::ldexp(6381956970095103.0, 797), 0});

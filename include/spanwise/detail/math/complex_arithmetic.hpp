@@ -10,6 +10,12 @@ struct complex_number {
   T re, im;
 };
 
+/// Processors give a NaN different signs, so no result may depend on that.
+template <class T>
+SPANWISE_DETAIL_INLINE constexpr T signed_as(T size, T sign) {
+  return copysign(size, __builtin_isnan(sign) ? T{1} : sign);
+}
+
 template <class T>
 constexpr bool is_infinite(complex_number<T> z) {
   return abs(z.re) == format<T>::infinity || abs(z.im) == format<T>::infinity;
@@ -25,7 +31,7 @@ template <class T>
 constexpr complex_number<T> direction_of(complex_number<T> z) {
   const auto part = [&](T x) {
     if (!is_infinite(z) && !__builtin_isnan(x)) return x;
-    return copysign(T(abs(x) == format<T>::infinity), x);
+    return signed_as(T(abs(x) == format<T>::infinity), x);
   };
   return {part(z.re), part(z.im)};
 }
@@ -73,10 +79,10 @@ template <class T>
   const auto direction = [&] {
     return plain_product(direction_of(a), direction_of<T>({b.re, -b.im}));
   };
-  if (b.re == 0 && b.im == 0) return scaled(a, copysign(infinity, b.re));
+  if (b.re == 0 && b.im == 0) return scaled(a, signed_as(infinity, b.re));
   if (is_infinite(a) && is_finite(b)) return scaled(direction(), infinity);
   if (is_finite(a) && is_infinite(b))
-    return {copysign(T{0}, direction().re), copysign(T{0}, direction().im)};
+    return {signed_as(T{0}, direction().re), signed_as(T{0}, direction().im)};
   if (!is_finite(a) || !is_finite(b)) return {format<T>::not_a_number, format<T>::not_a_number};
 
   const auto exponent_of = [](complex_number<T> z) {

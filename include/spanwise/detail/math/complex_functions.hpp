@@ -21,7 +21,7 @@ SPANWISE_DETAIL_MATH T carg(complex_number<T> z) {
 
 template <class T>
 complex_number<T> cproj(complex_number<T> z) {
-  return is_infinite(z) ? complex_number<T>{format<T>::infinity, copysign(T{0}, z.im)} : z;
+  return is_infinite(z) ? complex_number<T>{format<T>::infinity, signed_as(T{0}, z.im)} : z;
 }
 
 /// A power of 4 that keeps the size of z from overflow and underflow.
@@ -40,8 +40,8 @@ complex_number<T> csqrt(complex_number<T> z) {
                                                                              : scale > 1 ? 0x1p-32
                                                                                          : 1);
   const T small = abs(z.im) / (2 * large);
-  if (z.re < 0) return {small, copysign(large, z.im)};
-  return {large, copysign(small, z.im)};
+  if (z.re < 0) return {small, signed_as(large, z.im)};
+  return {large, signed_as(small, z.im)};
 }
 
 /// z exp(x), for an x whose exponential may overflow.
@@ -91,7 +91,8 @@ template <bool IsSinh, class T>
 complex_number<T> csinh_or_ccosh(complex_number<T> z) {
   constexpr T infinity = format<T>::infinity, not_a_number = format<T>::not_a_number;
   const T odd = call<sinh<T>>(z.re), even = call<cosh<T>>(z.re);
-  if (z.im == 0) return {IsSinh ? odd : even, IsSinh ? z.im : times_sign_of(z.im, z.re)};
+  if (z.im == 0)
+    return {IsSinh ? odd : even, IsSinh ? z.im : times_sign_of(z.im, signed_as(T{1}, z.re))};
   if (!(abs(z.im) < infinity))
     return {abs(z.re) == infinity ? infinity
             : IsSinh && z.re == 0 ? 0
@@ -119,12 +120,12 @@ complex_number<T> ctanh(complex_number<T> z) {
   if (z.im == 0) return {call<tanh<T>>(z.re), z.im};
   const T tangent = call<tan<T>>(z.im), square_of_secant = 1 + tangent * tangent;
   if (__builtin_isnan(tangent)) {
-    if (abs(z.re) == format<T>::infinity) return {copysign(T{1}, z.re), 0};
+    if (abs(z.re) == format<T>::infinity) return {signed_as(T{1}, z.re), 0};
     return {z.re == 0 ? z.re : tangent, tangent};
   }
   if (abs(z.re) > (sizeof(T) == 4 ? 10 : 20)) {
     const T decay = call<exp<T>>(-abs(z.re));
-    return {copysign(T{1}, z.re), 4 * tangent / square_of_secant * decay * decay};
+    return {signed_as(T{1}, z.re), 4 * tangent / square_of_secant * decay * decay};
   }
   const T odd = call<sinh<T>>(z.re), divisor = 1 + square_of_secant * (odd * odd);
   return {square_of_secant * call<cosh<T>>(z.re) * odd / divisor, tangent / divisor};
@@ -137,7 +138,7 @@ complex_number<T> casin_or_cacos(complex_number<T> z) {
   if (!(by_size(z.re, z.im).large < least_huge<T>)) {
     const T height = z.re == 0 ? 1 : abs(z.im);
     return {IsSine ? call<atan2<T>>(z.re, height) : call<atan2<T>>(height, z.re),
-            copysign(log_of_size(z) + constants<T>::ln2, z.im)};
+            signed_as(log_of_size(z) + constants<T>::ln2, z.im)};
   }
   const complex_number<T> below = csqrt<T>({1 - z.re, -z.im}), above = csqrt<T>({1 + z.re, z.im});
   return {IsSine ? call<atan2<T>>(z.re, below.re * above.re - below.im * above.im)
@@ -159,7 +160,7 @@ complex_number<T> cacos(complex_number<T> z) {
 template <class T>
 complex_number<T> cacosh(complex_number<T> z) {
   const auto [re, im] = casin_or_cacos<false>(z);
-  return {abs(im), copysign(re, z.im)};
+  return {abs(im), signed_as(re, z.im)};
 }
 
 template <class T>
@@ -168,13 +169,13 @@ complex_number<T> catanh(complex_number<T> z) {
   if (!(by_size(x, y).large < least_huge<T>)) {
     const T size = cabs(scaled(z, T{0.5}));
     const bool has_angle = is_infinite(z) ? !__builtin_isnan(y) : is_finite(z);
-    return {is_infinite(z) || x == 0 ? copysign(T{0}, z.re) : z.re / size / 4 / size,
-            has_angle ? copysign(constants<T>::half_pi_high, y) : format<T>::not_a_number};
+    return {is_infinite(z) || x == 0 ? signed_as(T{0}, z.re) : z.re / size / 4 / size,
+            has_angle ? signed_as(constants<T>::half_pi_high, y) : format<T>::not_a_number};
   }
   const T gap = 1 - x;
   const T re = gap == 0 && abs(y) < T(0x1p-30) ? (constants<T>::ln2 - call<log<T>>(abs(y))) / 2
                                                : call<log1p<T>>(4 * x / (gap * gap + y * y)) / 4;
-  return {copysign(re, z.re), call<atan2<T>>(2 * y, gap * (1 + x) - y * y) / 2};
+  return {signed_as(re, z.re), call<atan2<T>>(2 * y, gap * (1 + x) - y * y) / 2};
 }
 
 /// Swapping the parts on both sides turns an odd hyperbolic function into its circular one, and

@@ -97,7 +97,7 @@ SPANWISE_DETAIL_MATH T extreme_lgamma(T x) {
   if (!(size < format<T>::infinity)) return size;
   if (x > 0) {
     const double_word<T> log_x = log_in_two_words(x);
-    return x * ((log_x.high - 1) + log_x.low);
+    return fma(x, log_x.high - 1, x * log_x.low);  // One rounding, to overflow at the right x.
   }
   if (is_whole(x)) return format<T>::infinity;
   const bool is_near = size < longest_product<T>;

@@ -64,35 +64,6 @@ SPANWISE_DETAIL_MATH T either(bool condition, T x) {
   return condition ? IfTrue(x) : IfFalse(x);
 }
 
-/// By Horner's rule, with the constant term first.
-template <class T, class... Higher>
-SPANWISE_DETAIL_MATH T polynomial([[maybe_unused]] T x, T lowest, Higher... higher) {
-  if constexpr (sizeof...(Higher) == 0) {
-    return lowest;
-  } else {
-    return fma(polynomial(x, higher...), x, lowest);
-  }
-}
-
-template <class T, class... Higher>
-SPANWISE_DETAIL_MATH T in_fours(T x, T fourth_power, T a, T b, T c, T d, Higher... higher) {
-  if constexpr (sizeof...(Higher) < 4) {
-    return polynomial(x, a, b, c, d, higher...);
-  } else {
-    return fma(in_fours(x, fourth_power, higher...), fourth_power, polynomial(x, a, b, c, d));
-  }
-}
-
-/// A long one is summed in groups of four terms, which a CPU works on side by side.
-template <class T, class... Higher>
-SPANWISE_DETAIL_MATH T grouped_polynomial(T x, T lowest, T linear, Higher... higher) {
-  if constexpr (sizeof...(Higher) < 12) {
-    return polynomial(x, lowest, linear, higher...);
-  } else {
-    return polynomial(x, lowest, linear, in_fours(x, x * x * (x * x), higher...));
-  }
-}
-
 /// An unevaluated sum, with about twice the precision of its type.
 template <class T>
 struct double_word {
