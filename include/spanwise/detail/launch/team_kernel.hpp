@@ -76,15 +76,25 @@ struct team_kernel<Shape, Grid,
 
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t number, int thread) const {
-    run(teams.item_of(number), thread, gpu::scratch());
+    const team_item who = teams.item_of(number);
+    if constexpr ((is_cleared<Bound> || ...)) {
+      clear(gpu::scratch(), scratch_bytes(), thread);
+      gpu::barrier();
+    }
+    run(who, thread, (gpu::scratch() + scratch_offset(Index))...);
   }
 #endif
 
+  /// Each scratch is an object of its own, since GCC could not tell the parts of one apart.
   void on_host(index_t begin, index_t end) const {
-    void* const scratch =
-        __builtin_alloca_with_align(scratch_bytes() + 1, gpu::scratch_alignment * 8);
-    for (index_t number = begin; number < end; ++number)
-      run(teams.item_of(number), 0, static_cast<std::byte*>(scratch));
+    const auto run_teams = [&](auto*... scratch) SPANWISE_DETAIL_INLINE {
+      for (index_t number = begin; number < end; ++number) {
+        (clear(scratch, is_cleared<Bound> ? own_scratch_bytes(member<Index>(work.bound)) : 0, 0), ...);
+        run(teams.item_of(number), 0, scratch...);
+      }
+    };
+    run_teams(static_cast<std::byte*>(__builtin_alloca_with_align(
+        own_scratch_bytes(member<Index>(work.bound)) + 1, gpu::scratch_alignment * 8))...);
   }
 
   SPANWISE_DETAIL_INLINE std::size_t scratch_bytes() const {
@@ -109,7 +119,7 @@ struct team_kernel<Shape, Grid,
   SPANWISE_DETAIL_INLINE auto handle(const Argument& bound, team_local<Argument, threads>& local,
                                      const team_item& who, std::byte* scratch) const {
     if constexpr (is_scratch<Argument>) {
-      auto memory = bound.at(scratch + scratch_offset(Object));
+      auto memory = bound.at(scratch);
       if constexpr (checked_build) internals::site_of(memory) = {{sink, who.number, Object + 1}};
       return handle_for<Object>(memory);
     } else if constexpr (requires { local.values; }) {
@@ -130,9 +140,7 @@ struct team_kernel<Shape, Grid,
 
  private:
   // No __restrict here: it would let the compiler move one thread's accesses across a barrier.
-  SPANWISE_DETAIL_INLINE void run(const team_item& who, int thread,
-                                  [[maybe_unused]] std::byte* scratch) const {
-    if constexpr ((is_cleared<Bound> || ...)) clear_scratch(thread, scratch);
+  SPANWISE_DETAIL_INLINE void run(const team_item& who, int thread, auto*... scratch) const {
     [[maybe_unused]] pack<team_local<Bound, threads>...> locals{};
     run_body(who, thread,
              handle<Index>(member<Index>(work.bound), member<Index>(locals), who, scratch)...);
@@ -149,17 +157,19 @@ struct team_kernel<Shape, Grid,
   static constexpr bool is_cleared =
       is_scratch<Argument> && !requires { Argument::starts_uncleared; };
 
-  SPANWISE_DETAIL_INLINE void clear_scratch(int thread, std::byte* scratch) const {
+  SPANWISE_DETAIL_INLINE static std::size_t own_scratch_bytes([[maybe_unused]] const auto& bound) {
+    std::size_t used = 0;
+    if constexpr (is_scratch<decltype(bound)>) bound.place(used);
+    return (used + 15) / 16 * 16;
+  }
+
+  SPANWISE_DETAIL_INLINE static void clear(void* start, std::size_t bytes, int thread) {
     struct alignas(16) [[gnu::may_alias]] piece {
       std::uint32_t words[4];
     };
-    void* const start = scratch;
-    const auto pieces = static_cast<int>(scratch_bytes() / sizeof(piece));
+    const auto pieces = static_cast<int>(bytes / sizeof(piece));
     for (int own = thread; own < pieces; own += gpu_pass ? threads : 1)
       static_cast<piece*>(start)[own] = {};
-#if SPANWISE_DETAIL_GPU_PASS
-    gpu::barrier();
-#endif
   }
 };
 
