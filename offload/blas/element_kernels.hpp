@@ -25,6 +25,16 @@ matrices<T> with_each_transposed(const matrices<T>& given) {
           {given.stride(0), given.stride(2), given.stride(1)}};
 }
 
+/// A choice between whole structs would put them in memory.
+template <class T>
+SPANWISE_DETAIL_INLINE inline T choose(bool condition, T if_true, T if_false) {
+  if constexpr (is_complex<T>) {
+    return {choose(condition, if_true.re, if_false.re), choose(condition, if_true.im, if_false.im)};
+  } else {
+    return condition ? if_true : if_false;
+  }
+}
+
 template <class T>
 void blas_kernels<T>::axpy(const queue& q, T alpha, vector_view<const T> x, vector_view<T> y) {
   const index_t count = divide_rounding_up(y.size(), elements_per_item);
@@ -61,10 +71,11 @@ void blas_kernels<T>::ger(const queue& q, T alpha, vector_view<const T> x, vecto
            for (int i = 0; i < elements_per_item; ++i) {
              const int safe = i < held ? i : 0;
              const T of_row = of_rows(at[0] + safe * count);
-             const T of_x = is_turned ? of_column : of_row, of_y = is_turned ? of_row : of_column;
+             const T of_x = choose(is_turned, of_column, of_row);
+             const T of_y = choose(is_turned, of_row, of_column);
              const T old = own(safe, 0);
              const T sum = multiply_add(of_x, scaled(alpha, conjugate_if(conjugates_y, of_y)), old);
-             results[i] = (by_rows ? of_x : of_y) == T{} ? old : sum;
+             results[i] = choose(choose(by_rows, of_x, of_y) == T{}, old, sum);
            }
            SPANWISE_DETAIL_UNROLL_ON_GPU
            for (int i = 0; i < elements_per_item; ++i)

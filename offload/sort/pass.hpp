@@ -134,7 +134,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   using base = tiled_keys<Bits, Shape>;
   using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
   static constexpr bool has_values = !std::is_empty_v<Value>;
-  static constexpr int warps = threads / gpu::warp_size, resident_teams = 3;
+  static constexpr int warps = threads / gpu::warp_size, resident_teams = has_values ? 0 : 3;
 
   const Value* values;  ///< Null stands for the keys' positions.
   Bits* moved_keys;
@@ -186,12 +186,6 @@ struct move_kernel : tiled_keys<Bits, Shape> {
 #pragma unroll
     for (unsigned& digit : ranked) digit += rank_in_warp(digit, lane, seen) * digits;
 
-    [[maybe_unused]] Value value[rows] = {};
-    if constexpr (has_values) {
-      const index_t own = tile * Shape.size() + first;
-      this->template for_each_row<step>(
-          tile, first, [&](int row, int) { value[row] = value_at(own + index_t{row} * step); });
-    }
     gpu::barrier();
     int total = 0;
     for (int other = 0; other < warps; ++other) total += shared.by_warp[other][thread];
@@ -201,13 +195,23 @@ struct move_kernel : tiled_keys<Bits, Shape> {
 
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
-      const unsigned to = seen[ranked[row] % digits] + ranked[row] / digits;
-      shared.keys[to] = key[row];
-      if constexpr (has_values) shared.values[to] = value[row];
+      ranked[row] = seen[ranked[row] % digits] + ranked[row] / digits;
+      shared.keys[ranked[row]] = key[row];
+    }
+    // The values take the keys' registers, and arrive during the look back.
+    [[maybe_unused]] Value value[rows] = {};
+    if constexpr (has_values) {
+      const index_t own = tile * Shape.size() + first;
+      this->template for_each_row<step>(
+          tile, first, [&](int row, int) { value[row] = value_at(own + index_t{row} * step); });
     }
     const index_t before = tile == 0 ? lower_digits(shared, thread) : look_back(tile, thread);
     send(tile, thread, running_count, before + total);
     shared.shift[thread] = before - start;
+    if constexpr (has_values) {
+#pragma unroll
+      for (int row = 0; row < rows; ++row) shared.values[ranked[row]] = value[row];
+    }
   }
 
   SPANWISE_DETAIL_INLINE void prefetch(index_t tile, int thread) const {
@@ -240,7 +244,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
 
   /// Where the keys of this digit start. The first tile sends only its running count.
   SPANWISE_DETAIL_INLINE index_t look_back(index_t tile, int digit) const {
-    constexpr int batch = 4;
+    constexpr int batch = 2;
     for (index_t before = 0;;) {
       index_t seen[batch];
 #pragma unroll

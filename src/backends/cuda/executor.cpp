@@ -130,6 +130,10 @@ class cuda_executor final : public executor {
     return mailbox_;
   }
 
+  bool is_heavy(const region_call& call) override {
+    return device_.launches_asynchronously && kernel_for(call, 0).is_heavy;
+  }
+
   void launch(const region_call& call, std::size_t scratch_bytes) override {
     if (!device_.launches_asynchronously) {
       wait();
@@ -260,7 +264,6 @@ class cuda_executor final : public executor {
   /// A multiprocessor holds whole teams, so with many registers small ones waste fewer.
   void choose_team_size(known_kernel& kernel, int threads) const {
     int most = resident_threads(kernel.function, threads);
-    kernel.is_heavy = most <= 1024;
     for (const int parts : {2, 4})
       if (const int resident = resident_threads(kernel.function, threads / parts);
           resident > most + most / 10) {
@@ -283,6 +286,7 @@ class cuda_executor final : public executor {
     known_kernel& kernel = kernels_[call.region_id];
     if (kernel.function == nullptr) {
       kernel.function = gpu_.function_for(call.region_id);
+      kernel.is_heavy = resident_threads(kernel.function, call.threads) <= 1024;
       if (call.may_split_teams) choose_team_size(kernel, call.threads);
     }
     if (scratch_bytes > 0 && !kernel.may_use_all_scratch) {

@@ -162,9 +162,15 @@ SPANWISE_API int __wrap___tgt_target_kernel(void* location, std::int64_t device,
   }
   launch->intercepted = true;
   try {
-    launch->call.state().device->launch({location, device, teams, threads, region_id, arguments,
-                                         launch->may_split_teams, launch->call.team_size},
-                                        launch->scratch_bytes);
+    queue_call& call = launch->call;
+    const region_call region{
+        location,      device, teams, threads, region_id, arguments, launch->may_split_teams,
+        call.team_size};
+    if (call.declines_heavy_kernel && call.state().device->is_heavy(region)) {
+      call.declines_heavy_kernel = false;
+    } else {
+      call.state().device->launch(region, launch->scratch_bytes);
+    }
   } catch (...) {
     launch->failure = std::current_exception();
   }

@@ -93,6 +93,8 @@ class executor {
   /// `mailbox_bytes` at one address on both sides; null where there is no such memory.
   virtual void* mailbox() { return nullptr; }
 
+  /// Whether the kernel's registers limit the threads that a multiprocessor holds.
+  virtual bool is_heavy(const region_call& /*call*/) { return false; }
   virtual void launch(const region_call& call, std::size_t scratch_bytes) = 0;
   virtual void wait() {}
   /// Later work here starts after the work so far on `earlier`, a queue of the same device.

@@ -9,7 +9,7 @@ namespace spanwise::detail {
 template <class Groups, class Work>
 struct dotted_row_kernel {
   using rows_type = row_kernel<Groups, Work, reduction_lanes>;
-  static constexpr int threads = reduction_lanes, most_teams = 2048;
+  static constexpr int threads = reduction_lanes, most_teams = 2048, resident_teams = 2;
   static constexpr std::uint64_t element_sizes = Work::element_sizes;
 
   rows_type rows;

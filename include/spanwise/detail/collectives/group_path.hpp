@@ -59,7 +59,7 @@ struct group_path {
   /// The last group that starts at or before `from`. The whole warp must call this.
   SPANWISE_DETAIL_INLINE index_t group_at(index_t from, [[maybe_unused]] int lane) const {
     if constexpr (requires { groups.length; }) {
-      return from / (groups.length + 1);
+      return groups.by_length_and_one.quotient(from);
     } else {
       // Each lane tries one group. The first try is around where groups of one length would put it.
       constexpr int width = gpu::warp_size;
@@ -75,6 +75,24 @@ struct group_path {
         first = low + step;
       }
       return low;
+    }
+  }
+
+  /// A warp takes its window in several batches, each of which would wait for the memory. `group`
+  /// is the window's first.
+  SPANWISE_DETAIL_INLINE void prefetch(const auto& work, index_t group, index_t from,
+                                       int lane) const {
+    const index_t items = length - groups.count;
+    const index_t end = smaller(from - group + window, items);
+#pragma unroll 1
+    for (index_t number = from - group + index_t{lane} * 8; number < end;
+         number += index_t{gpu::warp_size} * 8) {
+      if constexpr (requires { groups.length; }) {
+        const index_t own = groups.by_length.quotient(number);
+        prefetch_inputs(work.work, groups.member(own, number - own * groups.length, number).who);
+      } else {
+        prefetch_inputs(work.work, item<1>{number, number});
+      }
     }
   }
 
@@ -95,25 +113,5 @@ struct group_path {
   }
 #endif
 };
-
-#if SPANWISE_DETAIL_GPU_PASS
-
-/// Calls `visit(round, member)` for this lane's items among the first `count`, which is not 0, with
-/// their loads in flight together.
-template <int Rounds>
-SPANWISE_DETAIL_INLINE inline void for_each_round(const auto& work, int count, int lane,
-                                                  const auto& member_of, const auto& visit) {
-  const auto own = [&](int round) SPANWISE_DETAIL_INLINE {
-    const int i = round * gpu::warp_size + lane;
-    return member_of(i < count ? i : count - 1);
-  };
-#pragma unroll
-  for (int round = 0; round < Rounds; ++round) load_early(work.work, own(round).who);
-#pragma unroll
-  for (int round = 0; round < Rounds; ++round)
-    if (round * gpu::warp_size + lane < count) visit(round, own(round));
-}
-
-#endif
 
 }  // namespace spanwise::detail

@@ -29,6 +29,29 @@ struct total_for<Index, Bound> {
   typename Bound::state value;
 };
 
+/// A number that an item reads, loaded ahead of its turn.
+template <class Bound, bool Loads = Bound::is_number && !Bound::writes_element && !checked_build>
+struct preloaded {
+  SPANWISE_DETAIL_INLINE void load(const Bound&, const auto&) {}
+  SPANWISE_DETAIL_INLINE void demand() const {}
+  SPANWISE_DETAIL_INLINE const Bound& in_place_of(const Bound& bound) const { return bound; }
+};
+
+#if SPANWISE_DETAIL_GPU_PASS
+template <class Bound>
+struct preloaded<Bound, true> {
+  std::remove_const_t<typename Bound::element_type> value;
+
+  SPANWISE_DETAIL_INLINE void load(const Bound& bound, const auto& who) {
+    value = bound.get(on_this_device{}(bound.pointer()), who);
+  }
+  SPANWISE_DETAIL_INLINE void demand() const { gpu::demand(value); }
+  SPANWISE_DETAIL_INLINE bound_in_register<Bound> in_place_of(const Bound& bound) const {
+    return {{}, bound, &value};
+  }
+};
+#endif
+
 template <class Work>
 struct group_work;
 
@@ -42,6 +65,7 @@ struct group_work<item_work<Leader, Body, indexed_pack<std::index_sequence<Index
   struct totals : total_for<Index, Bound>... {};
   static_assert(sizeof(totals) <= 128, "spanwise: a launch's reduced types have 128 bytes at most");
   static constexpr bool ignores_order = !(needs_lanes<Bound> || ...);
+  static constexpr bool gathers = (requires(Bound bound) { bound.indices; } || ...);
   static constexpr std::uint64_t element_sizes = element_sizes_of<Bound...>;
 
   item_work<Leader, Body, pack<Bound...>> work;
@@ -83,22 +107,53 @@ struct group_work<item_work<Leader, Body, indexed_pack<std::index_sequence<Index
   }
 
   /// Runs the body, and returns `start` with what it added.
-  SPANWISE_DETAIL_INLINE totals run(const auto& member, totals start) const {
-    auto pointed = work;
-    for_each(pointed, [&](auto& bound, auto own) SPANWISE_DETAIL_INLINE {
-      bound.total = &own(start);
-      bound.group = member.group;
-      bound.place = member.place;
-    });
-    pointed.template enter<on_this_device>([&](const auto& run_item)
-                                               SPANWISE_DETAIL_INLINE { run_item(member.who); });
-    return start;
+  SPANWISE_DETAIL_INLINE totals run(const auto& member, const totals& start) const {
+    return run(work, member, start);
   }
 
   /// What an item adds has a total of its own, so that any thread can run any item.
   SPANWISE_DETAIL_INLINE void add(totals& to, const auto& member) const {
-    to = ignores_order ? run(member, to) : combine(to, run(member, identity()));
+    add_with(to, [&](const totals& start) SPANWISE_DETAIL_INLINE { return run(member, start); });
   }
+  SPANWISE_DETAIL_INLINE void add_with(totals& to, const auto& run_item) const {
+    to = ignores_order ? run_item(to) : combine(to, run_item(identity()));
+  }
+
+#if SPANWISE_DETAIL_GPU_PASS
+  /// Calls `visit(round, run_item)` for this lane's items among the first `count`, which is not 0.
+  /// `run_item(start)` does what `run` does, but all rounds' loads are in flight together.
+  template <int Rounds>
+  SPANWISE_DETAIL_INLINE void for_each_round(int count, int lane, const auto& member_of,
+                                             const auto& visit) const {
+    const auto own = [&](int round) SPANWISE_DETAIL_INLINE {
+      const int i = round * gpu::warp_size + lane;
+      return member_of(i < count ? i : count - 1);
+    };
+    // A fused body may read what an earlier one writes.
+    constexpr bool is_fused = requires { work.body.stages; };
+    pack<std::conditional_t<is_fused, preloaded<Bound, false>, preloaded<Bound>>...> loaded[Rounds];
+    bool are_sound = true;
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round) {
+      (member<Index>(loaded[round]).load(member<Index>(work.bound), own(round).who), ...);
+      ((are_sound &= is_sound(member<Index>(work.bound), own(round).who)), ...);
+    }
+#pragma unroll
+    for (const auto& each : loaded) (member<Index>(each).demand(), ...);
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round)
+      if (round * gpu::warp_size + lane < count)
+        visit(round, [&](const totals& start) SPANWISE_DETAIL_INLINE {
+          return run(work_of<Leader>(
+                         work.body,
+                         member<Index>(loaded[round]).in_place_of(member<Index>(work.bound))...),
+                     own(round), start);
+        });
+#pragma unroll 1
+    for (int round = 0; round < Rounds && !are_sound; ++round)
+      (report_unsound(member<Index>(work.bound), own(round).who), ...);
+  }
+#endif
 
   /// Of `count` values on one thread, where `add_to(lane, i)` adds the i-th.
   SPANWISE_DETAIL_INLINE totals total_in_lanes(index_t count, const auto& add_to) const {
@@ -112,6 +167,26 @@ struct group_work<item_work<Leader, Body, indexed_pack<std::index_sequence<Index
   }
 
  private:
+  SPANWISE_DETAIL_INLINE static totals run(auto pointed, const auto& member, totals start) {
+    for_each(pointed, [&](auto& bound, auto own) SPANWISE_DETAIL_INLINE {
+      bound.total = &own(start);
+      bound.group = member.group;
+      bound.place = member.place;
+    });
+    pointed.template enter<on_this_device>([&](const auto& run_item)
+                                               SPANWISE_DETAIL_INLINE { run_item(member.who); });
+    return start;
+  }
+
+  // A gather that was loaded ahead has not checked its index.
+  SPANWISE_DETAIL_INLINE static bool is_sound(const auto& bound, const auto& who) {
+    if constexpr (requires { bound.is_in_range(who); }) return bound.is_in_range(who);
+    return true;
+  }
+  SPANWISE_DETAIL_INLINE static void report_unsound(const auto& bound, const auto& who) {
+    if constexpr (requires { bound.is_in_range(who); }) bound.after_body(nullptr, who, nothing{});
+  }
+
   /// Calls `visit(bound, own)` for each reduction, where `own(totals)` is its state.
   SPANWISE_DETAIL_INLINE static void for_each(auto& of, const auto& visit) {
     const auto visit_if_reduction = [&]<class Slot>(auto& bound, Slot*) SPANWISE_DETAIL_INLINE {

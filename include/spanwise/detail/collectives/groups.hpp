@@ -37,7 +37,7 @@ struct slice_groups {
   launch_grid<kept, order_for<kept, Order>> outer;
   launch_grid<Rank - kept, order_for<Rank - kept, Order>> inner;
   index_t count = outer.count, length = inner.count;
-  divider by_length{length};
+  divider by_length{length}, by_length_and_one{length + 1};
 
   template <bool Kept>
   static auto axes_of(const point<Rank>& whole) {

@@ -24,21 +24,21 @@ struct tile_message {
       __atomic_store_n(&words[i], std::uint64_t{kind} << 32 | pieces[i], __ATOMIC_RELAXED);
   }
 
-#if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE status await(T& value) const {
     std::uint64_t seen[count];
     for (bool whole = false; !whole;) {
       for (int i = 0; i < count; ++i) seen[i] = __atomic_load_n(&words[i], __ATOMIC_RELAXED);
       whole = seen[0] >> 32 != nothing_yet;
       for (int i = 1; i < count; ++i) whole = whole && seen[i] >> 32 == seen[0] >> 32;
+#if SPANWISE_DETAIL_GPU_PASS
       if (!whole) gpu::let_others_run();
+#endif
     }
     std::uint32_t pieces[count];
     for (int i = 0; i < count; ++i) pieces[i] = static_cast<std::uint32_t>(seen[i]);
     __builtin_memcpy(static_cast<void*>(&value), pieces, sizeof(T));
     return static_cast<status>(seen[0] >> 32);
   }
-#endif
 };
 
 template <class T>

@@ -57,28 +57,27 @@ struct reduction_kernel<
 
   static void start(queue_call& call, const Grid& items, const work_type& work) {
     // Where the order is free, fewer teams mean fewer partial results, above all large ones.
-    constexpr bool is_heavy = (has_large_state<Bound> || ...);
-    constexpr bool is_free = !(needs_order<Bound> || ...);
-    reduction_plan plan(items.count);
-    // A body with many arguments is taken to be heavy.
-    const index_t spread_tiles = sizeof...(Bound) >= 6 ? plan.most_spread_tiles : plan.few_tiles;
-    if (runs_on_gpu(call) && items.count > threads && plan.teams <= spread_tiles) {
-      if constexpr (is_free) {
-        plan = reduction_plan::spread(items.count);
-      } else if constexpr (builds_for_gpu &&
-                           !SPANWISE_TARGET_AMD) {  // Half a wavefront cannot wait.
-        return start_kernel(
-            call,
-            spread_reduction_kernel<Grid, work_type>{
-                items, work, plan.teams, call.arrival_counter(), call.completion_flag()},
-            {plan.teams * reduction_rounds, 0});
+    constexpr bool is_large = (has_large_state<Bound> || ...);
+    const reduction_plan plan = ignores_order ? reduction_plan(items.count, 2048, is_large ? 16 : 8)
+                                              : reduction_plan(items.count);
+    const reduction_kernel kernel{items, work, plan, call.arrival_counter(),
+                                  call.completion_flag()};
+    if constexpr (builds_for_gpu && !SPANWISE_TARGET_AMD) {  // Half a wavefront cannot take turns.
+      if (runs_on_gpu(call) && items.count > threads && items.count <= plan.most_spread_items) {
+        if constexpr ((needs_order<Bound> || ...)) {
+          return start_light_or_heavy(
+              call, kernel, plan.teams,
+              spread_reduction_kernel<Grid, work_type>{items, work, plan.teams, kernel.arrivals,
+                                                       kernel.completion},
+              plan.teams * reduction_rounds);
+        } else if constexpr (!is_large) {
+          reduction_kernel spread = kernel;
+          spread.plan = reduction_plan::spread(items.count);
+          return start_light_or_heavy(call, kernel, plan.teams, spread, spread.plan.teams);
+        }
       }
-    } else if (ignores_order) {
-      plan = reduction_plan(items.count, 2048, is_heavy ? 16 : 8);
     }
-    start_kernel(
-        call, reduction_kernel{items, work, plan, call.arrival_counter(), call.completion_flag()},
-        {plan.teams, plan.teams});
+    start_kernel(call, kernel, {plan.teams, plan.teams});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS

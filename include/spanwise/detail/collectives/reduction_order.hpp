@@ -27,12 +27,11 @@ struct reduction_plan {
   /// How many partial results any of a GPU's kernels may leave.
   static index_t most_partials(index_t items) {
     const index_t tiles = reduction_plan(items).teams;
-    return tiles <= most_spread_tiles ? tiles * gpu::warp_size : tiles;
+    return items <= most_spread_items ? tiles * gpu::warp_size : tiles;
   }
 
-  /// Up to these, a light body's launch gives each item a thread, and then a heavy one's.
-  static constexpr index_t few_tiles = gpu_pass && !device_pass ? 2 : 128;
-  static constexpr index_t most_spread_tiles = 8 * few_tiles;
+  /// Up to this many, a heavy body's launch gives each item a thread.
+  static constexpr index_t most_spread_items = gpu_pass && !device_pass ? 7000 : 1 << 19;
 
   index_t tile;  ///< Items for each team.
   index_t teams;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spanwise/detail/collectives/group_path.hpp>
+#include <spanwise/detail/collectives/look_back.hpp>
 
 namespace spanwise::detail {
 
@@ -13,18 +14,21 @@ struct row_kernel {
   static constexpr std::uint64_t element_sizes = Work::element_sizes;
   /// A warp runs this many items for each of its threads, and then combines them.
   static constexpr int rounds = static_cast<int>(smaller(8, 128 / sizeof(totals)));
-  static constexpr int batch = rounds * width;
+  static constexpr int batch = rounds * width, resident_teams = sizeof(totals) <= 8 ? 8 : 0;
 
   group_path<Groups> path;
   Work work;
-  totals* partials;
-  unsigned* arrivals;  ///< In the slot of a group's first piece.
+  tile_message<totals>* partials;  ///< Unlike plain values, these need no fence.
+  unsigned* arrivals;              ///< In the slot of a group's first piece.
 
   static row_kernel prepared(queue_call& call, const Groups& groups, index_t items,
                              const Work& work) {
     const group_path<Groups> path{groups, items + groups.count};
-    return {path, work, temporary_for<totals>(call, path.slots()),
-            static_cast<unsigned*>(call.zeroed_temporary(path.slots() * sizeof(unsigned)))};
+    void* const zeros =
+        call.zeroed_temporary(path.slots() * (sizeof(tile_message<totals>) + sizeof(unsigned)));
+    auto* const partials = static_cast<tile_message<totals>*>(zeros);
+    void* const arrivals = partials + path.slots();
+    return {path, work, partials, static_cast<unsigned*>(arrivals)};
   }
 
   static void start(queue_call& call, const Groups& groups, index_t items, const Work& work) {
@@ -40,6 +44,20 @@ struct row_kernel {
 
   void on_host(index_t first_window, index_t end_window) const {
     run_on_host(first_window, end_window, storer());
+  }
+
+  SPANWISE_DETAIL_INLINE bool is_last_to_send(index_t group, index_t begin, index_t first,
+                                              index_t pieces, const totals& total) const {
+    on_this_device{}(partials)[path.slot_of(group, begin, first / piece_length)].send(
+        tile_message<totals>::own_total, total);
+    return __atomic_add_fetch(on_this_device{}(arrivals) + path.slot_of(group, begin, 0), 1,
+                              __ATOMIC_RELAXED) == pieces;
+  }
+
+  SPANWISE_DETAIL_INLINE totals total_of_piece(index_t group, index_t begin, index_t piece) const {
+    totals total = work.identity();
+    on_this_device{}(partials)[path.slot_of(group, begin, piece)].await(total);
+    return total;
   }
 
   /// Calls `finish(group, total)` for each group that it completes.
@@ -59,12 +77,9 @@ struct row_kernel {
             total = work.total_in_lanes(smaller(length - first, piece_length), add);
           }
           if (const index_t pieces = pieces_in(length); pieces > 1) {
-            partials[path.slot_of(group, begin, first / piece_length)] = total;
-            if (__atomic_add_fetch(&arrivals[path.slot_of(group, begin, 0)], 1, __ATOMIC_ACQ_REL) !=
-                pieces)
-              return;
+            if (!is_last_to_send(group, begin, first, pieces, total)) return;
             total = work.total_in_lanes(pieces, [&](totals& lane, index_t piece) {
-              lane = work.combine(lane, partials[path.slot_of(group, begin, piece)]);
+              lane = work.combine(lane, total_of_piece(group, begin, piece));
             });
           }
           finish(group, total);
@@ -87,6 +102,8 @@ struct row_kernel {
     int* const starts = gpu::team_storage<int, threads>() + (thread - lane);
 
     index_t group = path.group_at(from, lane);
+    // A gather would first have to wait for its indices.
+    if constexpr (!Work::gathers) path.prefetch(work, group, from, lane);
     for (index_t skipped = path.items_before(group, from); group < groups.count; skipped = 0) {
       // Each lane looks at one of the next groups.
       const index_t own_begin = groups.begin(smaller(group + lane, groups.count));
@@ -100,12 +117,12 @@ struct row_kernel {
         starts[lane] = fits ? first : batch;
         gpu::warp_barrier();
         if (const int count = gpu::shuffle(end, whole - 1); count > 0)
-          for_each_round<rounds>(
-              work, count, lane,
+          work.template for_each_round<rounds>(
+              count, lane,
               [&](int i)
                   SPANWISE_DETAIL_INLINE { return path.member_of_batch(group, begin, starts, i); },
-              [&](int round, const auto& member) SPANWISE_DETAIL_INLINE {
-                staged[round * (width + 1) + lane] = work.run(member, work.identity());
+              [&](int round, const auto& run) SPANWISE_DETAIL_INLINE {
+                staged[round * (width + 1) + lane] = run(work.identity());
               });
         gpu::warp_barrier();
         const totals total = total_of_staged(staged, fits ? first : 0, fits ? end : 0, lane);
@@ -153,29 +170,21 @@ struct row_kernel {
     const index_t end = smaller(first + piece_length, length);
 #pragma unroll 1
     for (index_t next = first; next < end; next += batch)
-      for_each_round<rounds>(
-          work, static_cast<int>(smaller(end - next, batch)), lane,
+      work.template for_each_round<rounds>(
+          static_cast<int>(smaller(end - next, batch)), lane,
           [&](int i) SPANWISE_DETAIL_INLINE {
             return path.groups.member(group, next + i, begin + next + i);
           },
-          [&](int, const auto& member) SPANWISE_DETAIL_INLINE { work.add(total, member); });
+          [&](int, const auto& run) SPANWISE_DETAIL_INLINE { work.add_with(total, run); });
     total = fold_warp(total, lane);
 
     if (const index_t pieces = pieces_in(length); pieces > 1) {
-      totals* const all = gpu::in_global_memory(partials);
-      bool is_last = false;
-      if (lane == 0) {
-        all[path.slot_of(group, begin, first / piece_length)] = total;
-        gpu::device_fence();
-        is_last = __atomic_add_fetch(&arrivals[path.slot_of(group, begin, 0)], 1,
-                                     __ATOMIC_RELAXED) == pieces;
-      }
-      if (gpu::ballot(is_last) == 0) return;
-      gpu::device_fence();
+      if (gpu::ballot(lane == 0 && is_last_to_send(group, begin, first, pieces, total)) == 0)
+        return;
       total = work.identity();
-#pragma unroll 8
+#pragma unroll 1
       for (index_t piece = lane; piece < pieces; piece += width)
-        total = work.combine(total, all[path.slot_of(group, begin, piece)]);
+        total = work.combine(total, total_of_piece(group, begin, piece));
       total = fold_warp(total, lane);
     }
     if (lane == 0) finish(group, total);

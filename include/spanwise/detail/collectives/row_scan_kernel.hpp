@@ -35,6 +35,7 @@ struct row_scan_kernel {
     const index_t to = smaller(from + path.window, path.length);
     if (from >= to) return;
     const index_t first_group = path.group_at(from, thread % width);
+    path.prefetch(work, first_group, from, thread % width);
     const index_t skipped = path.items_before(first_group, from);
     const bool has_later_piece =
         skipped != 0 &&
@@ -85,11 +86,10 @@ struct row_scan_kernel {
     };
 #pragma unroll 1
     for (int next = 0; next < count; next += rounds * width)
-      for_each_round<rounds>(
-          work, count - next, lane,
-          [&](int i) SPANWISE_DETAIL_INLINE { return member_of(next + i); },
-          [&](int round, const auto& member) SPANWISE_DETAIL_INLINE {
-            staged(next + round * width + lane) = work.run(member, work.identity());
+      work.template for_each_round<rounds>(
+          count - next, lane, [&](int i) SPANWISE_DETAIL_INLINE { return member_of(next + i); },
+          [&](int round, const auto& run) SPANWISE_DETAIL_INLINE {
+            staged(next + round * width + lane) = run(work.identity());
           });
     gpu::warp_barrier();
 

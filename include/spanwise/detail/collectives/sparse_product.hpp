@@ -18,17 +18,18 @@ struct bound_gather : bound_defaults {
   fault_site site;
 
   element_type* pointer() const { return values.data(); }
+  SPANWISE_DETAIL_INLINE auto& index_of(const auto& who) const {
+    return on_this_device{}(indices.data())[who.number * indices.stride(0)];
+  }
+  SPANWISE_DETAIL_INLINE bool is_in_range(const auto& who) const {
+    return static_cast<std::uint64_t>(index_of(who)) < static_cast<std::uint64_t>(values.size());
+  }
   SPANWISE_DETAIL_INLINE element_type& get(element_type* data, const auto& who) const {
-    const auto index = static_cast<std::uint64_t>(index_of(who));
-    return data[(index < static_cast<std::uint64_t>(values.size()) ? index : 0) * values.stride(0)];
+    return data[static_cast<index_t>(is_in_range(who) ? index_of(who) : 0) * values.stride(0)];
   }
   SPANWISE_DETAIL_INLINE void after_body(const void*, const auto& who, const auto&) const {
-    fault_site{site.sink, who.number, site.argument}.require_index(index_of(who), values.size());
-  }
-
- private:
-  SPANWISE_DETAIL_INLINE index_t index_of(const auto& who) const {
-    return static_cast<index_t>(on_this_device{}(indices.data())[who.number * indices.stride(0)]);
+    fault_site{site.sink, who.number, site.argument}.require_index(
+        static_cast<index_t>(index_of(who)), values.size());
   }
 };
 

@@ -47,8 +47,11 @@ SPANWISE_DETAIL_INLINE inline void prefetch_inputs(
     const item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>& work,
     [[maybe_unused]] const auto& who) {
   [[maybe_unused]] const auto fetch = [&]<class One>(const One& bound) SPANWISE_DETAIL_INLINE {
-    if constexpr (One::is_element && !One::overwrites)
+    if constexpr (requires { bound.index_of(who); }) {
+      gpu::prefetch(&bound.index_of(who));
+    } else if constexpr (One::is_element && !One::overwrites && !checked_build) {
       gpu::prefetch(&bound.get(on_this_device{}(bound.pointer()), who));
+    }
   };
   (fetch(member<Index>(work.bound)), ...);
 }
@@ -72,14 +75,21 @@ SPANWISE_DETAIL_INLINE inline void run_rounds(const Work& work, const Grid& item
 
 #endif
 
+template <class Work>
+inline constexpr bool has_small_elements = false;
+template <int Leader, class Body, class Indices, class... Bound>
+inline constexpr bool has_small_elements<item_work<Leader, Body, indexed_pack<Indices, Bound...>>> =
+    ((element_size_of<Bound>() <= 4) && ...);
+
 template <class Grid, class Work>
 struct item_kernel {
   static constexpr int threads = 256;
   static constexpr std::uint64_t element_sizes = Work::element_sizes;
   static constexpr bool has_independent_warps = true;
   static constexpr bool may_tile = builds_for_gpu && Grid::rank > 1 && Work::shares_inputs;
-  /// A stencil's neighbours along the slowest axis then come from registers.
-  static constexpr int most_depth = 4;
+  /// A stencil's neighbours along the slowest axis then come from registers. Doubles fill the
+  /// memory system without that.
+  static constexpr int most_depth = has_small_elements<Work> ? 4 : 1;
 
   struct tiling {
     item_tiles<Grid::rank, typename Grid::order> tiles;
@@ -113,7 +123,7 @@ struct item_kernel {
         if (line.length == most_depth) {
 #pragma unroll
           for (int i = 0; i < most_depth; ++i) run(line[i]);
-        } else {
+        } else if constexpr (most_depth > 1) {
 #pragma unroll 1
           for (int i = 0; i < line.length; ++i) run(line[i]);
         }

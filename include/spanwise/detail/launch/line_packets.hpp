@@ -2,8 +2,7 @@
 // adjacent, a warp moves them together, and transposes them through shared memory.
 #pragma once
 
-#include <spanwise/detail/launch/bound.hpp>
-#include <spanwise/offload/gpu.hpp>
+#include <spanwise/detail/launch/packets.hpp>
 
 namespace spanwise::detail {
 
@@ -37,6 +36,7 @@ template <class Bound, int Rank, int Width, bool Transposes>
   requires(swept_bytes<Bound, Rank> != 0)
 struct line_packet<Bound, Rank, Width, Transposes> {
   using element_type = typename Bound::element_type;
+  using bytes = bytes_of<std::remove_const_t<element_type>>;
 
   SPANWISE_DETAIL_INLINE line_packet(const Bound& bound, const item<Rank>& first,
                                      const item<Rank>& second)
@@ -49,31 +49,26 @@ struct line_packet<Bound, Rank, Width, Transposes> {
     for (bytes& value : values_) value = {};
     if (count == 0) return;
     for_each_own(first, count, warp, [&](int i, element_type* place) SPANWISE_DETAIL_INLINE {
-      __builtin_memcpy(&values_[i], place, sizeof(bytes));
+      values_[i] = bytes::at(place);
     });
   }
 
   SPANWISE_DETAIL_INLINE void hand_to_lines(const warp_of_lines& warp) { transpose<true>(warp); }
 
   SPANWISE_DETAIL_INLINE bound_in_register<Bound> at(const Bound& bound, int i) {
-    // Sound: these are the bytes of an element, with its alignment, in a type that may alias.
-    return {{}, bound, reinterpret_cast<element_type*>(&values_[i])};
+    return {{}, bound, values_[i].element()};
   }
 
   SPANWISE_DETAIL_INLINE void store(index_t first, int count, const warp_of_lines& warp) {
     if constexpr (Bound::writes_element) {
       transpose<false>(warp);
       for_each_own(first, count, warp, [&](int i, element_type* place) SPANWISE_DETAIL_INLINE {
-        __builtin_memcpy(static_cast<void*>(place), &values_[i], sizeof(bytes));
+        bytes::at(place) = values_[i];
       });
     }
   }
 
  private:
-  struct [[gnu::may_alias]] bytes {
-    alignas(element_type) unsigned char values[sizeof(element_type)];
-  };
-
   /// The line and the step of the i-th element that this thread moves.
   SPANWISE_DETAIL_INLINE static std::array<int, 2> moved(int i, unsigned lane) {
     if (!Transposes) return {static_cast<int>(lane), i};

@@ -51,8 +51,9 @@ struct packet_kernel<
     Grid, item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>> {
   using work_type = item_work<Leader, Body, pack<Bound...>>;
   using packing = packing_of<Bound...>;
-  static constexpr int threads = 256, width = packing::width;
-  static constexpr bool has_independent_warps = true;
+  static constexpr int threads = packet_threads, width = packing::width;
+  static constexpr int staged_outputs = (0 + ... + stores_through_scratch<Bound, width>);
+  static constexpr bool has_independent_warps = staged_outputs == 0;
   static constexpr std::uint64_t element_sizes = work_type::element_sizes;
   static constexpr bool may_tile = Grid::rank > 1;
 
@@ -65,7 +66,8 @@ struct packet_kernel<
   work_type work;
   std::int16_t length = 1;  ///< Of a thread's run.
   std::int16_t shift = 0;   ///< A run's items are 2^shift apart.
-  int lead = 0;             ///< Runs start this far before item 0, to align them.
+  bool is_wide = false;     ///< Whether every whole run's packets are.
+  std::int16_t lead = 0;    ///< Runs start this far before item 0, to align them.
   [[no_unique_address]] std::conditional_t<may_tile, tiling, nothing> tiled{};
 
   static void start(queue_call& call, const Grid& items, const work_type& work) {
@@ -86,16 +88,22 @@ struct packet_kernel<
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     if constexpr (may_tile)
       if (tiled.tiles.count() != 0) {
-        // Wide enough to fill a sector of 32 bytes, and otherwise as tall as can be.
-        constexpr auto warp_width = static_cast<unsigned>(larger(8, 32 / packing::largest));
-        return run(tiled.tiles.template line_of<std::bit_ceil(warp_width)>(items, tiled.shape, team,
-                                                                           thread));
+        // Two rows of a warp fill a transposed argument's sectors, and leave the others' lines
+        // long.
+        constexpr unsigned warp_width = packing::largest == 1 ? 32 : 16;
+        return run(tiled.tiles.template line_of<warp_width>(items, tiled.shape, team, thread),
+                   thread, false);
       }
     const int lane = thread & ((1 << shift) - 1), step = 1 << shift;
     const index_t first = (team * threads + thread - lane) * length + lane - lead;
     const index_t skipped = (larger(-first, 0) + step - 1) >> shift;
     const index_t end = smaller((items.count - first + step - 1) >> shift, length);
-    run(item_run<Grid>{items, first + skipped * step, step, static_cast<int>(end - skipped)});
+    const index_t warps_first = first - index_t{thread % gpu::warp_size} * width;
+    // Several staged outputs could take more shared memory than a team has.
+    const bool fills_warp = staged_outputs == 1 && is_wide && warps_first >= 0 &&
+                            warps_first + index_t{gpu::warp_size} * width <= items.count;
+    run(item_run<Grid>{items, first + skipped * step, step, static_cast<int>(end - skipped)},
+        thread, fills_warp);
   }
 #endif
 
@@ -133,14 +141,13 @@ struct packet_kernel<
   void plan_runs() {
     length = width;
     for (lead = 0; lead < width; ++lead) {
-      bool are_wide = true;
+      is_wide = true;
       for_each_element([&]<class One>(const One& bound) {
         const auto address = __builtin_bit_cast(std::uintptr_t, bound.pointer());
-        are_wide =
-            are_wide && (One::grid_type::rank > 1 || bound.whole.is_dense()) &&
-            (address - lead * packed_bytes<One>) % access_for(width * packed_bytes<One>) == 0;
+        is_wide = is_wide && (One::grid_type::rank > 1 || bound.whole.is_dense()) &&
+                  (address - lead * packed_bytes<One>) % access_for(width * packed_bytes<One>) == 0;
       });
-      if (are_wide) return;
+      if (is_wide) return;
     }
     lead = 0;
     shift = std::countr_zero(unsigned{gpu::warp_size});
@@ -167,20 +174,25 @@ struct packet_kernel<
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
-  SPANWISE_DETAIL_INLINE void run(const auto& own) const {
-    if (own.length <= 0) return;
-    run_with(own, packet_of<Bound, width>(member<Index>(work.bound), own)...);
+  SPANWISE_DETAIL_INLINE void run(const auto& own, int thread, bool fills_warp) const {
+    if (own.length == width)
+      return run_with(own, thread, fills_warp,
+                      packet_of<Bound, width>(member<Index>(work.bound), own)...);
+    work.template enter<on_this_device>([&](const auto& run_item) SPANWISE_DETAIL_INLINE {
+#pragma unroll 1
+      for (int i = 0; i < own.length; ++i) run_item(own[i]);
+    });
   }
 
-  SPANWISE_DETAIL_INLINE void run_with(const auto& own, auto&&... packets) const {
+  SPANWISE_DETAIL_INLINE void run_with(const auto& own, [[maybe_unused]] int thread,
+                                       [[maybe_unused]] bool fills_warp, auto&&... packets) const {
     for (int i = 0; i < width; ++i) {
-      if (i < own.length)
-        work_of<Leader>(work.body, packets.front(member<Index>(work.bound))...)
-            .template enter<on_this_device>([&](const auto& run_item)
-                                                SPANWISE_DETAIL_INLINE { run_item(own[i]); });
+      work_of<Leader>(work.body, packets.front(member<Index>(work.bound))...)
+          .template enter<on_this_device>([&](const auto& run_item)
+                                              SPANWISE_DETAIL_INLINE { run_item(own[i]); });
       (packets.rotate(), ...);
     }
-    (packets.store(own.length), ...);
+    (packets.store(thread, fills_warp), ...);
   }
 #endif
 };

@@ -14,7 +14,32 @@ constexpr std::size_t access_for(std::size_t bytes) {
   return std::size_t{1} << __builtin_ctzll(bytes | widest_access);
 }
 
+inline constexpr int packet_threads = 256;
+
+/// A packet of structs takes several stores. Each would fill only parts of its sectors, so a warp
+/// passes them through shared memory.
+template <class Bound, int Width>
+inline constexpr bool stores_through_scratch = false;
+template <class Bound, int Width>
+  requires(Bound::is_element && Bound::writes_element)
+inline constexpr bool stores_through_scratch<Bound, Width> =
+    Width * sizeof(typename Bound::element_type) >
+    widest_access&& Width * sizeof(typename Bound::element_type) <= 144;
+
 #if SPANWISE_DETAIL_GPU_PASS
+
+/// An element in registers. Copies of it keep its alignment, which `memcpy` would lose.
+template <class T>
+struct [[gnu::may_alias]] bytes_of {
+  alignas(T) unsigned char values[sizeof(T)];
+
+  // Sound: both have the same size and alignment, T is trivially copyable, and this may alias.
+  SPANWISE_DETAIL_INLINE static bytes_of& at(const T* element) {
+    return *reinterpret_cast<bytes_of*>(const_cast<T*>(element));
+  }
+  // Sound: as above.
+  SPANWISE_DETAIL_INLINE T* element() { return reinterpret_cast<T*>(this); }
+};
 
 /// For an argument that is not split into elements, and so is used as it is.
 template <class Bound, int Width>
@@ -22,7 +47,7 @@ struct packet_of {
   SPANWISE_DETAIL_INLINE packet_of(const Bound& /*bound*/, const auto& /*items*/) {}
   SPANWISE_DETAIL_INLINE const Bound& front(const Bound& bound) { return bound; }
   SPANWISE_DETAIL_INLINE void rotate() {}
-  SPANWISE_DETAIL_INLINE void store(int /*length*/) const {}
+  SPANWISE_DETAIL_INLINE void store(int /*thread*/, bool /*fills_warp*/) const {}
 };
 
 /// The body always gets the front element, and the packet then rotates. So the loop over items
@@ -31,24 +56,28 @@ template <class Bound, int Width>
   requires Bound::is_element
 struct packet_of<Bound, Width> {
   using element_type = typename Bound::element_type;
+  using bytes = bytes_of<std::remove_const_t<element_type>>;
 
-  /// The elements of `items` must be evenly spaced.
+  /// There must be `Width` items, with evenly spaced elements. The compiler drops the load of what
+  /// the body replaces.
   SPANWISE_DETAIL_INLINE packet_of(const Bound& bound, const auto& items) {
     element_type* const data = gpu::in_global_memory(bound.pointer());
     first_ = &bound.get(data, items[0]);
     step_ = &bound.get(data, items[1]) - first_;
-    is_wide_ = items.length == Width && (Width == 1 || step_ == 1) &&
-               __builtin_bit_cast(std::uintptr_t, first_) % access == 0;
+    is_wide_ =
+        (Width == 1 || step_ == 1) && __builtin_bit_cast(std::uintptr_t, first_) % access == 0;
     if (is_wide_) {
-      move_wide<false>();
+      wide held[accesses];
+      for (int i = 0; i < accesses; ++i) held[i] = in_memory()[i];
+      __builtin_memcpy(values_, held, sizeof held);
     } else {
-      move_each<false>(items.length);
+#pragma unroll
+      for (int i = 0; i < Width; ++i) values_[i] = bytes::at(first_ + i * step_);
     }
   }
 
   SPANWISE_DETAIL_INLINE bound_in_register<Bound> front(const Bound& bound) {
-    // Sound: these are the bytes of an element, with its alignment, in a type that may alias.
-    return {{}, bound, reinterpret_cast<element_type*>(&values_[0])};
+    return {{}, bound, values_[0].element()};
   }
 
   SPANWISE_DETAIL_INLINE void rotate() {
@@ -58,53 +87,51 @@ struct packet_of<Bound, Width> {
     values_[Width - 1] = done;
   }
 
-  SPANWISE_DETAIL_INLINE void store(int length) {
-    if constexpr (Bound::writes_element) is_wide_ ? move_wide<true>() : move_each<true>(length);
+  /// `fills_warp` says that all of the warp's threads are here, with wide packets end to end.
+  SPANWISE_DETAIL_INLINE void store([[maybe_unused]] int thread, [[maybe_unused]] bool fills_warp) {
+    if constexpr (Bound::writes_element) {
+      wide held[accesses];
+      __builtin_memcpy(held, values_, sizeof held);
+      if constexpr (stores_through_scratch<Bound, Width>)
+        if (fills_warp) return store_as_warp(held, thread);
+      if (is_wide_) {
+        for (int i = 0; i < accesses; ++i) in_memory()[i] = held[i];
+      } else {
+#pragma unroll
+        for (int i = 0; i < Width; ++i) bytes::at(first_ + i * step_) = values_[i];
+      }
+    }
   }
 
  private:
-  static constexpr std::size_t size = sizeof(element_type), access = access_for(Width * size);
-  static constexpr std::size_t word_size = access < 4 ? access : 4;
-  using word = std::conditional_t<word_size == 4, std::uint32_t,
-                                  std::conditional_t<word_size == 2, std::uint16_t, std::uint8_t>>;
+  static constexpr std::size_t access = access_for(Width * sizeof(bytes));
+  static constexpr int accesses = Width * sizeof(bytes) / access;
+  using word = std::conditional_t<access >= 4, std::uint32_t,
+                                  std::conditional_t<access == 2, std::uint16_t, std::uint8_t>>;
   typedef word wide __attribute__((vector_size(access), may_alias));
-  struct [[gnu::may_alias]] bytes {
-    alignas(element_type) unsigned char values[size];
-  };
 
-  template <bool Stores>
-  SPANWISE_DETAIL_INLINE void move_wide() {
-    auto* const in_memory = static_cast<wide*>(const_cast<void*>(static_cast<const void*>(first_)));
-    wide held[Width * size / access];
-    if constexpr (Stores) __builtin_memcpy(held, values_, sizeof held);
-#pragma unroll
-    for (std::size_t i = 0; i < Width * size / access; ++i)
-      Stores ? in_memory[i] = held[i] : held[i] = in_memory[i];
-    if constexpr (!Stores) __builtin_memcpy(values_, held, sizeof held);
+  SPANWISE_DETAIL_INLINE wide* in_memory() const {
+    void* const first = &bytes::at(first_);
+    return static_cast<wide*>(first);
   }
 
-  template <bool Stores>
-  SPANWISE_DETAIL_INLINE void move_each(int length) {
-    // `#pragma unroll` would warn where LLVM has made a copy of bytes out of this loop.
-    [&]<std::size_t... I>(std::index_sequence<I...>) SPANWISE_DETAIL_INLINE {
-      (move_one<Stores>(I, length), ...);
-    }(std::make_index_sequence<Width>{});
-  }
-
-  template <bool Stores>
-  SPANWISE_DETAIL_INLINE void move_one(int i, int length) {
-    if (i >= length) return;
-    if constexpr (Stores) {
-      __builtin_memcpy(static_cast<void*>(first_ + i * step_), &values_[i], size);
-    } else {
-      __builtin_memcpy(&values_[i], first_ + i * step_, size);
-    }
+  SPANWISE_DETAIL_INLINE void store_as_warp(const wide (&held)[accesses], int thread) const {
+    const int lane = thread % gpu::warp_size, own = lane * accesses,
+              warps = (thread - lane) * accesses;
+    std::byte* const room = gpu::team_storage<std::byte, packet_threads * accesses * access>();
+    // Sound: team storage is aligned to 16 bytes, and `wide` may alias.
+    wide* const staged = reinterpret_cast<wide*>(room) + warps;
+    for (int i = 0; i < accesses; ++i) staged[own + i] = held[i];
+    gpu::warp_barrier();
+    for (int i = lane; i < lane + accesses * gpu::warp_size; i += gpu::warp_size)
+      in_memory()[i - own] = staged[i];
+    gpu::warp_barrier();
   }
 
   element_type* first_;
   index_t step_;
   bool is_wide_;
-  bytes values_[Width] = {};
+  bytes values_[Width];
 };
 
 #endif

@@ -100,7 +100,7 @@ struct sweep_kernel<
     return most;
   }();
   /// How many steps a GPU thread holds in registers.
-  static constexpr int width = total <= 24 ? 16 : total <= 48 ? 8 : total <= 96 ? 4 : 2;
+  static constexpr int width = total <= 48 ? 16 : total <= 96 ? 8 : total <= 192 ? 4 : 2;
 
   SPANWISE_DETAIL_INLINE item<rank> item_at(point<rank> at, index_t step, index_t lane = 0) const {
     at[Axis] = step;

@@ -92,6 +92,8 @@ class SPANWISE_API queue_call {
 
   /// The threads of a team that the caller asked for, where its kernel allows any, or 0.
   int team_size = 0;
+  /// While this is set, a kernel that takes many registers clears it, and does not start.
+  bool declines_heavy_kernel = false;
 
  private:
   void place(footprint& memory);

@@ -25,7 +25,13 @@ SPANWISE_DETAIL_INLINE inline int thread_number() { return __nvvm_read_ptx_sreg_
 SPANWISE_DETAIL_INLINE inline int team_size() { return __nvvm_read_ptx_sreg_ntid_x(); }
 SPANWISE_DETAIL_INLINE inline void barrier() { __nvvm_bar_sync(0); }
 SPANWISE_DETAIL_INLINE inline void team_fence() { __nvvm_membar_cta(); }
-SPANWISE_DETAIL_INLINE inline void device_fence() { __nvvm_membar_gl(); }
+SPANWISE_DETAIL_INLINE inline void device_fence() {
+#if __CUDA_ARCH__ >= 700
+  asm volatile("fence.acq_rel.gpu;" ::: "memory");  // membar.gl also puts all fences in one order.
+#else
+  __nvvm_membar_gl();
+#endif
+}
 /// For each turn of a loop that waits for another team.
 SPANWISE_DETAIL_INLINE inline void let_others_run() {}
 

@@ -172,4 +172,16 @@ void start_kernel(queue_call& call, const Kernel& kernel, const kernel_size& siz
   enqueue(call, sized_kernel<Kernel>{kernel, size});
 }
 
+/// For a GPU: enqueues `light`, unless that takes so many registers that its body must be heavy.
+template <class Light, class Heavy>
+void start_light_or_heavy(queue_call& call, const Light& light, index_t light_teams,
+                          const Heavy& heavy, index_t heavy_teams) {
+  enqueue(call, [first = sized_kernel<Light>{light, {light_teams, 0}},
+                 second = sized_kernel<Heavy>{heavy, {heavy_teams, 0}}](queue_call& now) {
+    now.declines_heavy_kernel = true;
+    first(now);
+    if (!std::exchange(now.declines_heavy_kernel, false)) second(now);
+  });
+}
+
 }  // namespace spanwise::detail

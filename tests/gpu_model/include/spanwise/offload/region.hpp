@@ -20,4 +20,10 @@ void start_kernel(queue_call& call, const Kernel& kernel, const kernel_size& siz
     });
 }
 
+template <class Light, class Heavy>
+void start_light_or_heavy(queue_call& call, const Light&, index_t, const Heavy& heavy,
+                          index_t teams) {
+  start_kernel(call, heavy, {teams, 0});
+}
+
 }  // namespace spanwise::detail
