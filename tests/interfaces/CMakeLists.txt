@@ -13,6 +13,8 @@ spanwise_add_tests(blas-threads HOST_ONLY SOURCES blas_threads_test.cpp
 target_compile_options(spanwise-blas-threads-tests PRIVATE -O0)
 
 if(SPANWISE_SANITIZER)
+  # The library declares CBLAS's enumerations as types of its own, and callers pass `int`.
+  target_compile_options(spanwise-interfaces-tests PRIVATE "SHELL:-Xarch_host -fno-sanitize=function")
   spanwise_skip_test(interfaces.blas_host "other compilers cannot link to a sanitized library")
 else()
   add_test(NAME interfaces.blas_host COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/blas_host_test.sh"

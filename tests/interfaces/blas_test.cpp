@@ -40,11 +40,7 @@ int leading(const stored_matrix& matrix) {
   return static_cast<int>(std::max(matrix.place.row_stride, matrix.place.column_stride));
 }
 
-// The library declares CBLAS's enumerations as types of its own, which UBSan would hold against us.
 template <class Real>
-#ifdef __clang__
-[[clang::no_sanitize("function")]]
-#endif
 stored_matrix multiply(gemm_case x, bool through_fortran, auto* fortran_gemm, auto* cblas_gemm) {
   const auto m = static_cast<int>(x.shape.m), n = static_cast<int>(x.shape.n),
              k = static_cast<int>(x.shape.k);

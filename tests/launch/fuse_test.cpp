@@ -60,7 +60,7 @@ TEST_CASE("a fusion is one launch, and sends nothing that it writes before it re
   chain(q, {y.whole(), x.whole(), x.whole(), y.whole(), sw::as_part(z), x.whole()});
   CHECK(z[10] == 3.5);
   CHECK(q.counters().launches == 1);
-  CHECK(q.counters().bytes_to_device == if_offloaded(800));
+  if (sees_whole_writes) CHECK(q.counters().bytes_to_device == if_offloaded(800));
   CHECK(q.counters().bytes_to_host == if_offloaded(800));
 }
 

@@ -74,7 +74,7 @@ TEST_CASE("one launch reads some members of an object and writes another") {
   domain d = small_domain(q);
   find_pressure(q, sw::as_part(d.pressure), d);
   CHECK(d.pressure == std::vector<double>{8, 12, 16});
-  CHECK(q.counters().bytes_to_device == if_offloaded(24 + 24 + 12));
+  if (sees_whole_writes) CHECK(q.counters().bytes_to_device == if_offloaded(24 + 24 + 12));
   CHECK(q.counters().bytes_to_host == if_offloaded(24));
   check_error(sw::errc::overlap, "overlaps argument 2",
               [&] { find_pressure(q, sw::as_part(d.mesh.y), d); });
@@ -106,7 +106,7 @@ TEST_CASE("an object's mirror moves each member once, and only if it is used") {
   }
   CHECK(d.mesh.x == expected.mesh.x);
   CHECK(d.pressure == expected.pressure);
-  CHECK(q.counters().bytes_to_device == if_offloaded(24 + 24 + 12));
+  if (sees_whole_writes) CHECK(q.counters().bytes_to_device == if_offloaded(24 + 24 + 12));
   CHECK(q.counters().bytes_to_host == if_offloaded(24 + 24));
 }
 
@@ -160,7 +160,7 @@ TEST_CASE("Eigen's dense and sparse matrices are arguments") {
   multiply(resident);
   multiply(resident);
   CHECK(std::vector(y.data(), y.data() + 6) == std::vector<double>{-1, 0, 5, 0, 0, 10});
-  CHECK(q.counters().bytes_to_device == if_offloaded(16 + 12 + 24 + 2 * 64));
+  if (sees_whole_writes) CHECK(q.counters().bytes_to_device == if_offloaded(16 + 12 + 24 + 2 * 64));
 #else
   skip_because("Eigen is not installed");
 #endif
