@@ -52,6 +52,9 @@ struct preloaded<Bound, true> {
 };
 #endif
 
+template <class Bound>
+inline constexpr bool has_indices = requires(Bound bound) { bound.indices; };
+
 template <class Work>
 struct group_work;
 
@@ -65,7 +68,7 @@ struct group_work<item_work<Leader, Body, indexed_pack<std::index_sequence<Index
   struct totals : total_for<Index, Bound>... {};
   static_assert(sizeof(totals) <= 128, "spanwise: a launch's reduced types have 128 bytes at most");
   static constexpr bool ignores_order = !(needs_lanes<Bound> || ...);
-  static constexpr bool gathers = (requires(Bound bound) { bound.indices; } || ...);
+  static constexpr bool gathers = (has_indices<Bound> || ...);
   static constexpr std::uint64_t element_sizes = element_sizes_of<Bound...>;
 
   item_work<Leader, Body, pack<Bound...>> work;

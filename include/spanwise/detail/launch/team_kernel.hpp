@@ -89,7 +89,8 @@ struct team_kernel<Shape, Grid,
   void on_host(index_t begin, index_t end) const {
     const auto run_teams = [&](auto*... scratch) SPANWISE_DETAIL_INLINE {
       for (index_t number = begin; number < end; ++number) {
-        (clear(scratch, is_cleared<Bound> ? own_scratch_bytes(member<Index>(work.bound)) : 0, 0), ...);
+        (clear(scratch, is_cleared<Bound> ? own_scratch_bytes(member<Index>(work.bound)) : 0, 0),
+         ...);
         run(teams.item_of(number), 0, scratch...);
       }
     };
