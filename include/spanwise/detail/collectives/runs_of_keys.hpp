@@ -39,13 +39,14 @@ struct run_starts {
   SPANWISE_DETAIL_INLINE void store_total(index_t runs) const { offsets[runs] = keys.size(); }
 };
 
-/// Throws, with nothing written, if there are more runs than `room`.
-template <class Keys, class Distinct>
+/// Throws, with nothing written, if there are more runs than `room`. With the count's type deduced,
+/// a source that has no such call compiles nothing of this.
+template <class Keys, class Distinct, std::same_as<index_t> Count>
 offset_list runs_of_keys(const queue& where, const Keys& keys, const Distinct& distinct,
-                         index_t room) {
+                         Count room) {
   constexpr const char* name = "reduce_by_key";
   const index_t size = keys.size();
-  index_t runs = 0;
+  Count runs = 0;
   // No other thread may change the keys between the two passes.
   const footprint of_keys = footprint_of(keys, use::read, "the keys");
   const call_locks locks(*internals::contents(where), name, std::span(&of_keys, 1));
@@ -60,12 +61,12 @@ offset_list runs_of_keys(const queue& where, const Keys& keys, const Distinct& d
     refuse(errc::invalid_argument, name, ": there are ", runs,
            " runs of keys, but the outputs have room for only ", room);
 
-  array<index_t> offsets(where, runs + 1);
+  array<Count> offsets(where, runs + 1);
   const auto used = distinct.part({0, runs});
   footprint footprints[] = {of_keys, footprint_of(used, use::overwrite, "the distinct keys"),
                             footprint_of(offsets.whole(), use::overwrite)};
   queue_call call(where, name, footprints);
-  start_scan(call, sum_reducer<index_t>{},
+  start_scan(call, sum_reducer<Count>{},
              run_starts<decltype(device_view(keys, of_keys)), decltype(device_view(used, of_keys))>{
                  device_view(keys, footprints[0]), device_view(used, footprints[1]),
                  static_cast<index_t*>(footprints[2].data)},

@@ -1,12 +1,11 @@
 // Where the arrays of an `array_list` lie in its memory, and which of them has an item.
 #pragma once
 
-#include <map>
-#include <mutex>
 #include <vector>
 
 #include <spanwise/array.hpp>
 #include <spanwise/detail/launch/grid.hpp>
+#include <spanwise/detail/memory/table_cache.hpp>
 #include <spanwise/offload/device_pointer.hpp>
 
 namespace spanwise::detail {
@@ -41,9 +40,10 @@ struct listed_item {
 template <int Rank, class Layout>
 struct device_list_table {
   using box = listed_box<Rank, Layout>;
-  static constexpr index_t items_between_marks = 256, box_words = sizeof(box) / sizeof(index_t);
+  using word = index_t;
+  static constexpr index_t items_between_marks = 256, box_words = sizeof(box) / sizeof(word);
 
-  const index_t* words;
+  const word* words;
   index_t arrays;
 
   SPANWISE_DETAIL_INLINE const box& operator[](index_t array) const {
@@ -94,43 +94,44 @@ class list_shapes {
  public:
   using table = list_table<Rank, Layout>;
 
-  list_shapes(const queue& home, std::span<const point<Rank>> extents)
-      : home_(home), extents_(extents.begin(), extents.end()) {
-    for (const point<Rank>& own : extents_) {
+  list_shapes(const queue& home, std::span<const point<Rank>> extents) : home_(home) {
+    for (const point<Rank>& own : extents) {
       check_view(own.values, mapping<Rank, Layout>::dense(own).strides.values, 1);
-      index_t end = 0;
-      if (__builtin_add_overflow(offsets_.back(), product(own), &end))
-        refuse(errc::overflow, "array_list: the size overflows at array ", offsets_.size() - 1);
-      offsets_.push_back(end);
+      places_.push_back({own, elements_});
+      if (__builtin_add_overflow(elements_, product(own), &elements_))
+        refuse(errc::overflow, "array_list: the size overflows at array ", arrays() - 1);
     }
   }
 
-  index_t arrays() const { return std::ssize(extents_); }
-  index_t elements() const { return offsets_.back(); }
+  index_t arrays() const { return std::ssize(places_); }
+  index_t elements() const { return elements_; }
 
   /// Array `number` of `flat`, which is a part or a host view of the whole list.
   auto cut(const auto& flat, index_t number) const {
     if (number < 0 || number >= arrays())
       refuse(errc::invalid_argument, "array_list: there is no array ", number, " among ", arrays());
-    return internals::remap(flat, offsets_[number], mapping<Rank, Layout>::dense(extents_[number]));
+    const place& own = places_[number];
+    return internals::remap(flat, own.offset, mapping<Rank, Layout>::dense(own.extents));
   }
 
   std::shared_ptr<const table> table_for(index_t margin) const {
-    std::unique_lock lock(mutex_);
-    if (const auto found = tables_.find(margin); found != tables_.end()) return found->second;
-    lock.unlock();  // Making one takes the queue's lock, which a caller here may hold.
-    auto made = std::make_shared<const table>(make_table(margin));
-    lock.lock();
-    return tables_.emplace(margin, std::move(made)).first->second;
+    auto kept = tables_.find(margin);
+    if (!kept) kept = tables_.keep(margin, std::make_shared<const table>(make_table(margin)));
+    return std::static_pointer_cast<const table>(kept);
   }
 
  private:
+  struct place {
+    point<Rank> extents;
+    index_t offset;
+  };
+
   table make_table(index_t margin) const {
     using on_device = device_list_table<Rank, Layout>;
     table made;
-    std::vector<index_t> words(extents_.size() * on_device::box_words);
+    std::vector<typename on_device::word> words(places_.size() * on_device::box_words);
     for (index_t number = 0; number < arrays(); ++number) {
-      auto map = mapping<Rank, Layout>::dense(extents_[number]);
+      auto map = mapping<Rank, Layout>::dense(places_[number].extents);
       const bool is_empty = product(map.extents) == 0;
       for (index_t& extent : map.extents.values) {
         if (margin < 0 || (margin > extent / 2 && !is_empty))
@@ -139,7 +140,7 @@ class list_shapes {
         extent = is_empty ? 0 : extent - 2 * margin;
       }
       const typename on_device::box box{
-          made.items, offsets_[number] + (is_empty ? 0 : map.offset(point<Rank>{} + margin)),
+          made.items, places_[number].offset + (is_empty ? 0 : map.offset(point<Rank>{} + margin)),
           grid<Rank, order_for<Rank, Layout>>{map.extents}, map};
       __builtin_memcpy(&words[number * on_device::box_words], &box, sizeof box);
       made.extents.push_back(map.extents);
@@ -154,10 +155,9 @@ class list_shapes {
   }
 
   queue home_;
-  std::vector<point<Rank>> extents_;
-  std::vector<index_t> offsets_{0};
-  mutable std::mutex mutex_;
-  mutable std::map<index_t, std::shared_ptr<const table>> tables_;
+  std::vector<place> places_;
+  index_t elements_ = 0;
+  table_cache tables_;
 };
 
 }  // namespace spanwise::detail

@@ -6,9 +6,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <functional>
-#include <tuple>
 #include <type_traits>
 
 #include <spanwise/detail/contract/complex_number.hpp>
@@ -27,7 +26,13 @@ struct element_row {
   const char* name;
 };
 
-inline constexpr std::tuple element_table{
+/// A `std::tuple` of this length would add a tenth of a second to every source.
+template <class... Row>
+struct element_rows : Row... {
+  constexpr explicit element_rows(Row... row) : Row(row)... {}
+};
+
+inline constexpr element_rows element_table{
     element_row<double, double>{element_type::f64, "f64"},
     element_row<float, float>{element_type::f32, "f32"},
     element_row<bf16, float>{element_type::bf16, "bf16"},
@@ -39,15 +44,18 @@ inline constexpr std::tuple element_table{
     element_row<complex_number<float>, float>{element_type::c32, "c32"},
 };
 
+template <class T, class Arithmetic>
+constexpr auto row_for(const element_row<T, Arithmetic>* row) {
+  return *row;
+}
+template <class T>
+constexpr auto row_for(const void*) {
+  return element_row<void, int>{};
+}
+
 template <class T>
 struct element_lookup {
-  template <class... Row>
-  static constexpr std::size_t index_in(const std::tuple<Row...>&) {
-    std::size_t index = 0;
-    return ((std::is_same_v<T, typename Row::stored> || (++index, false)) || ...) ? index : 0;
-  }
-
-  static constexpr auto row = std::get<index_in(element_table)>(element_table);
+  static constexpr auto row = row_for<T>(&element_table);
   static_assert(std::is_same_v<T, typename decltype(row)::stored>,
                 "spanwise: this type is not in the table of element types");
 };
@@ -64,16 +72,18 @@ struct element_facts {
   element_type arithmetic;
 };
 
+template <class... Row>
+constexpr auto facts_in(const element_rows<Row...>& rows) {
+  std::array<element_facts, sizeof...(Row)> facts{};
+  ((facts[static_cast<std::size_t>(static_cast<const Row&>(rows).type)] =
+        {static_cast<const Row&>(rows).name, sizeof(typename Row::stored),
+         element_type_of<typename Row::arithmetic>}),
+   ...);
+  return facts;
+}
+
 /// The table as the host reads it at run time, by `element_type`.
-inline constexpr auto facts_by_type = std::apply(
-    []<class... Row>(Row... row) {
-      std::array<element_facts, sizeof...(Row)> facts{};
-      ((facts[static_cast<std::size_t>(row.type)] = {row.name, sizeof(typename Row::stored),
-                                                     element_type_of<typename Row::arithmetic>}),
-       ...);
-      return facts;
-    },
-    element_table);
+inline constexpr auto facts_by_type = facts_in(element_table);
 
 constexpr const element_facts& facts_of(element_type type) {
   return facts_by_type[static_cast<std::size_t>(type)];
@@ -99,7 +109,7 @@ struct element_set {
   }
 
   /// `size_of` for a kernel, which has no copy of the table. `type` must name a member.
-  template <int Bytes = std::max({int{sizeof(Member)}...})>
+  template <int Bytes = std::bit_floor((sizeof(Member) | ...))>
   static constexpr std::int64_t bytes_of(element_type type) {
     if constexpr (((sizeof(Member) >= Bytes) && ...)) {
       return Bytes;
