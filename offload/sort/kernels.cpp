@@ -104,7 +104,8 @@ void start_pass(queue_call& call, key_kind kind, int place, const lines& keys, c
         static_cast<const Value*>(values.given.data),
         static_cast<Bits*>(keys.sorted.data),
         static_cast<Value*>(values.sorted.data),
-        place};
+        place,
+        start_order::for_launch(call)};
     if (!runs_on_gpu(call)) {
       start_kernel(call, host_count_kernel<Bits, shape_for<Bits, Value>>{move}, {tiles, tiles});
       start_counts_to_offsets(call, counts, digits * tiles);

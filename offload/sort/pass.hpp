@@ -7,6 +7,7 @@
 #pragma once
 
 #include <spanwise/detail/collectives/counts_to_offsets.hpp>
+#include <spanwise/detail/collectives/start_order.hpp>
 #include <spanwise/detail/launch/item_kernel.hpp>
 #include <spanwise/detail/launch/team_scan.hpp>
 #include <spanwise/offload/atomic.hpp>
@@ -140,6 +141,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   Bits* moved_keys;
   Value* moved_values;
   int place;
+  [[no_unique_address]] start_order order;
 
   /// A GPU sorts the tile here first, so that neighbouring threads store to neighbouring places.
   struct scratch {
@@ -152,7 +154,8 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   };
 
 #if SPANWISE_DETAIL_GPU_PASS
-  SPANWISE_DETAIL_INLINE void on_gpu(index_t tile, int thread) const {
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
+    const index_t tile = order.number_of(team, thread);
     // Sound: the launch asks for this struct's size, and scratch is aligned to 128 bytes.
     scratch& shared = *reinterpret_cast<scratch*>(gpu::scratch());
     sort_into_scratch(shared, tile, thread);

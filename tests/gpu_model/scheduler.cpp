@@ -81,7 +81,6 @@ void start(team& slot, std::int64_t number, std::size_t scratch_bytes) {
   running_team = &slot;
   team_memory(nullptr, scratch_bytes);
   for (fibre& thread : slot.fibres) {
-    if (number < teams_in_flight) getcontext(&thread.context);
     thread.context.uc_stack = {.ss_sp = thread.stack.get(), .ss_flags = 0, .ss_size = stack_bytes};
     thread.context.uc_link = &scheduler;
     makecontext(&thread.context, run_fibre, 0);
@@ -115,7 +114,8 @@ void run_teams(std::int64_t teams, int threads, std::size_t scratch_bytes,
   std::int64_t started = 0;
   for (team& slot : slots) {
     slot.fibres.resize(static_cast<std::size_t>(threads));
-    start(slot, started++, scratch_bytes);
+    for (fibre& thread : slot.fibres) getcontext(&thread.context);
+    start(slot, teams - ++started, scratch_bytes);
   }
   for (std::int64_t finished = 0; finished < teams;) {
     team& slot = slots[random() % slots.size()];
@@ -123,7 +123,7 @@ void run_teams(std::int64_t teams, int threads, std::size_t scratch_bytes,
     advance(slot, random() % 2 == 0);
     if (slot.unfinished != 0) continue;
     ++finished;
-    if (started < teams) start(slot, started++, scratch_bytes);
+    if (started < teams) start(slot, teams - ++started, scratch_bytes);
   }
 }
 

@@ -9,7 +9,8 @@ namespace gpu_model {
 
 inline constexpr int wavefront_size = 64;
 
-/// Starts teams in order and keeps several in flight. Aborts if threads wait for ever.
+/// Starts teams from the last to the first, and keeps several in flight. Aborts if a team's threads
+/// wait for each other for ever.
 void run_teams(std::int64_t teams, int threads, std::size_t scratch_bytes,
                const std::function<void(std::int64_t team, int thread)>& work);
 

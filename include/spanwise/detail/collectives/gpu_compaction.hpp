@@ -17,15 +17,19 @@ struct gpu_compaction {
   Values values;
   index_t count;
   tile_message<index_t>* tile_messages;
+  [[no_unique_address]] start_order order;
 
   static void start(queue_call& call, const Values& values, index_t count) {
     const index_t tiles = larger(1, divide_rounding_up(count, tile));
-    start_kernel(call, gpu_compaction{values, count, blank_messages<index_t>(call, tiles)},
+    start_kernel(call,
+                 gpu_compaction{values, count, blank_messages<index_t>(call, tiles),
+                                start_order::for_launch(call)},
                  {tiles, 0});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
-  SPANWISE_DETAIL_INLINE void on_gpu(index_t number, int thread) const {
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
+    const index_t number = order.number_of(team, thread);
     constexpr int size = gpu::warp_size, groups = threads / size;
     const int lane = thread % size, group = thread / size;
     const index_t first = number * tile + index_t{group} * size * rows + lane;

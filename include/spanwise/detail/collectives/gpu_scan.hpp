@@ -17,13 +17,17 @@ struct gpu_scan : scan_tiles<Reducer, Values> {
   static constexpr int resident_teams = sizeof(T) <= 8 ? 5 : 0;
 
   tile_message<T>* tile_messages;
+  [[no_unique_address]] start_order order;
 
   static void start(queue_call& call, const base& scan) {
-    start_kernel(call, gpu_scan{scan, blank_messages<T>(call, scan.tiles())}, {scan.tiles(), 0});
+    start_kernel(
+        call, gpu_scan{scan, blank_messages<T>(call, scan.tiles()), start_order::for_launch(call)},
+        {scan.tiles(), 0});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
-  SPANWISE_DETAIL_INLINE void on_gpu(index_t number, int thread) const {
+  SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
+    const index_t number = order.number_of(team, thread);
     // A spare element after each run keeps both runs and rows free of bank conflicts.
     T* const shared = gpu::team_storage<T, threads*(run + 1)>();
     const auto place = [](int i) { return i + static_cast<int>(static_cast<unsigned>(i) / run); };

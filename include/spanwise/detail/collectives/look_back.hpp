@@ -1,8 +1,9 @@
 // How a one-pass scan's tile learns what comes before it. A team looks back for the nearest tile
 // that knows its running total, and adds the later tiles' totals to it, forwards, which gives the
-// same bits whichever tile that is. As in CUB, this relies on the hardware starting teams in order.
+// same bits whichever tile that is. Tiles must be numbered by a `start_order`.
 #pragma once
 
+#include <spanwise/detail/collectives/start_order.hpp>
 #include <spanwise/detail/memory/queue_call.hpp>
 #include <spanwise/offload/gpu.hpp>
 

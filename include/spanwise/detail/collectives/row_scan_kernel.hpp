@@ -20,10 +20,13 @@ struct row_scan_kernel {
   group_path<Groups> path;
   Work work;
   message* messages;
+  [[no_unique_address]] start_order order;
 
   static void start(queue_call& call, const Groups& groups, index_t items, const Work& work) {
     const group_path<Groups> path{groups, items + groups.count};
-    start_kernel(call, row_scan_kernel{path, work, blank_messages<totals>(call, path.slots())},
+    start_kernel(call,
+                 row_scan_kernel{path, work, blank_messages<totals>(call, path.slots()),
+                                 start_order::for_launch(call)},
                  {divide_rounding_up(path.windows(), warps), 0});
   }
 
@@ -31,7 +34,7 @@ struct row_scan_kernel {
 
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
-    const index_t from = (team * warps + thread / width) * path.window;
+    const index_t from = (order.number_of(team, thread) * warps + thread / width) * path.window;
     const index_t to = smaller(from + path.window, path.length);
     if (from >= to) return;
     const index_t first_group = path.group_at(from, thread % width);
