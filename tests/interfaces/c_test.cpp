@@ -115,6 +115,13 @@ TEST_CASE("spanwise_gemm gives each bad argument its status and value, and write
         SPANWISE_OK);
   CHECK(choice.path ==
         (has_native_gemm(test_queue()) ? SPANWISE_PATH_NATIVE : SPANWISE_PATH_PORTABLE));
+
+  // Of two faults, a query reports the one that the call does.
+  call.b.data = nullptr;
+  call.c.row_stride = INT64_MAX;
+  CHECK(call.run(q) == SPANWISE_OVERFLOW);
+  CHECK(spanwise_query_gemm(q.get(), 1, &call.a, &call.b, 0, &call.c, nullptr, &choice) ==
+        SPANWISE_OVERFLOW);
 }
 
 TEST_CASE("the C interface's queues and memory refuse bad arguments") {

@@ -111,6 +111,9 @@ gemm_choice choose_gemm(const queue& where, const gemm_request& request) {
   const ieee_mode mode;
   const gemm_implementation& implementation = implementation_for(where, request.name, request.path);
   operands memory(request);
+  // Of several faults, a call reports these first.
+  for (const footprint& each : memory.footprints())
+    if (each.kind == memory_kind::host) check_sizes(request.name, each);
   queue_state& state = state_of(where);
   const held_queue held(state);
   check_footprints(state, request.name, memory.footprints());
