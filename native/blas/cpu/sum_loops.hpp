@@ -74,7 +74,29 @@ class sum_loops {
 
   template <class Term>
   SPANWISE_SIMD_INLINE auto sum(std::int64_t n, const Real* x, const Real* y) {
+    if constexpr (Term::count == 1 && 32 / lanes <= 4)
+      if (n == 2048) return sum_runs_abreast<Term>(x, y);
     return n <= 32 ? sum_one_round<Term>(n, x, y) : sum_runs<Term>(n, x, y);
+  }
+
+  /// For the usual tile, of eight rounds to a run. Where a round is only a few vectors, one run
+  /// alone would wait for its own additions.
+  template <class Term>
+  SPANWISE_SIMD_INLINE several_sums<Real, 1> sum_runs_abreast(const Real* x, const Real* y) {
+    constexpr std::int64_t width = 32 / lanes, run = 8 * width, held = 4;
+    vector sums[8 * width] = {};
+#pragma GCC unroll 8
+    for (std::int64_t first = 0; first < 8 * width; first += held) {
+#pragma GCC unroll 8
+      for (std::int64_t round = 0; round < run; round += width) {
+#pragma GCC unroll 4
+        for (std::int64_t s = first; s < first + held; ++s) {
+          const std::int64_t at = (s / width * run + round + s % width) * lanes;
+          Term::add(ops::load(x + at), ops::load(y + at), sums + s);
+        }
+      }
+    }
+    return {ops::fold(ops::template fold_vectors<8 * width>(sums))[0]};
   }
 
   /// Each lane has at most one term, so a short call needs only the fold.
