@@ -12,6 +12,9 @@ foreach(set IN LISTS instruction_sets)
   target_sources(spanwise_native_cpu PRIVATE gemm_${set}.cpp)
   target_sources(spanwise_native_cpu_blas PRIVATE blas_${set}.cpp)
 endforeach()
+if(SPANWISE_SANITIZER)  # It is the slowest to optimise, and seldom runs.
+  set_source_files_properties(blas_generic.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 spanwise_library_settings(spanwise_native_cpu)
 spanwise_library_settings(spanwise_native_cpu_blas)
 
