@@ -77,7 +77,7 @@ class loan {
     return device_;
   }
 
-  /// Returns the queue's stream, as `queue::native_stream` does. While the queue records a CUDA
+  /// Returns the queue's stream, as `queue::native_stream` does. While the queue records a
   /// graph, it returns the stream that captures the graph.
   void* native_stream() const {
     open_.resume();

@@ -68,10 +68,10 @@ class SPANWISE_API queue {
   /// `errc::no_image` with the cause. Only `backend::automatic` settles for the CPU instead.
   explicit queue(backend kind = backend::automatic, int device_number = 0);
 
-  /// Returns a queue whose work runs on your `cudaStream_t`, in order with your own work there. The
-  /// stream must outlive the queue and the arrays used on it. Throws if the stream is another
-  /// device's.
-  static queue adopting(void* cuda_stream, int device_number = 0);
+  /// Returns a queue whose work runs on your `cudaStream_t` or `hipStream_t`, in order with your
+  /// own work there. The stream must outlive the queue and the arrays used on it. Throws if the
+  /// stream is another device's.
+  static queue adopting(void* stream, int device_number = 0);
 
   /// Refers to the same queue. There is no move, so that no queue is ever empty.
   queue(const queue&) = default;
@@ -107,8 +107,7 @@ class SPANWISE_API queue {
   /// there are none.
   std::string memory_report() const;
 
-  /// Returns the `cudaStream_t` of this queue's work, or the `hipStream_t` of its copies and native
-  /// kernels. It is null on other devices.
+  /// Returns the `cudaStream_t` or `hipStream_t` of this queue's work. It is null on other devices.
   void* native_stream() const;
 
   /// Returns the number for an OpenMP `device` clause.

@@ -37,7 +37,7 @@ class SPANWISE_API recording {
   /// or assigned to, or if a mirror that it uses has ended.
   void replay() const;
 
-  /// Returns whether a replay is one CUDA graph, rather than a launch for each kernel.
+  /// Returns whether a replay is one CUDA or HIP graph, rather than a launch for each kernel.
   bool is_graph() const;
 
  private:

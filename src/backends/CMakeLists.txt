@@ -12,7 +12,8 @@ endif()
 if(SPANWISE_TARGET_EMULATED)
   target_sources(spanwise_backends PRIVATE llvm/blocking_offload.cpp emulated/executor.cpp)
 elseif(SPANWISE_TARGET_AMD)
-  target_sources(spanwise_backends PRIVATE llvm/blocking_offload.cpp hip/executor.cpp hip/survey.cpp)
+  target_sources(spanwise_backends PRIVATE
+    llvm/blocking_offload.cpp hip/executor.cpp hip/modules.cpp hip/survey.cpp)
   target_link_libraries(spanwise_backends PRIVATE spanwise_hip_runtime)
 elseif(SPANWISE_TARGET_NVIDIA)
   target_sources(spanwise_backends PRIVATE

@@ -5,13 +5,31 @@
 
 #include <cstring>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "src/backends/llvm/offload_hooks.hpp"
 
+struct ihipGraph {
+  std::vector<std::function<void()>> work;
+};
+struct hipGraphExec : ihipGraph {};
+
+static std::set<hipStream_t> streams;
+
 struct ihipStream_t {
+  ihipStream_t() { streams.insert(this); }
+  ~ihipStream_t() { streams.erase(this); }
+
+  int device = fake::gpus.current_device;
+  hipGraph_t captured = nullptr;
   std::vector<std::function<void()>> work;
   std::size_t done = 0;
+
+  hipError_t add(std::function<void()> step) {
+    (captured != nullptr ? captured->work : work).push_back(std::move(step));
+    return hipSuccess;
+  }
 
   void run_until(std::size_t end) {
     while (done < end) work[done++]();
@@ -65,6 +83,7 @@ hipError_t hipGetDeviceCount(int* count) {
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   std::string("Fake GPU").copy(properties->name, sizeof properties->name - 1);
   gpus.architectures.at(device).copy(properties->gcnArchName, sizeof properties->gcnArchName - 1);
+  properties->totalGlobalMem = 1 << 30;
   properties->sharedMemPerBlock = 65536;
   return hipSuccess;
 }
@@ -80,7 +99,7 @@ hipError_t hipSetDevice(int device) {
 }
 
 hipError_t hipMalloc(void** memory, std::size_t bytes) {
-  if (bytes > 1'000'000) return failure(hipErrorOutOfMemory);
+  if (bytes > 10'000'000) return failure(hipErrorOutOfMemory);
   allocation made{std::vector<char>(bytes, 'x'), gpus.current_device};
   *memory = made.bytes.data();
   allocations.emplace(*memory, std::move(made));
@@ -89,6 +108,7 @@ hipError_t hipMalloc(void** memory, std::size_t bytes) {
 }
 
 hipError_t hipFree(void* memory) {
+  for (ihipStream_t* const stream : streams) stream->run_until(stream->work.size());
   if (allocations.erase(memory) == 0) return failure(hipErrorInvalidValue);
   --gpus.live_objects;
   return hipSuccess;
@@ -110,17 +130,71 @@ hipError_t hipStreamSynchronize(hipStream_t stream) {
 }
 
 hipError_t hipMemsetAsync(void* memory, int value, std::size_t bytes, hipStream_t stream) {
-  stream->work.emplace_back([=] { std::memset(memory, value, bytes); });
-  return hipSuccess;
+  return stream->add([=] { std::memset(memory, value, bytes); });
 }
 
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind,
                           hipStream_t stream) {
   if (!allocations.contains(to) && !allocations.contains(from))
     return failure(hipErrorInvalidValue);
-  stream->work.emplace_back([=] { std::memcpy(to, from, bytes); });
+  return stream->add([=] { std::memcpy(to, from, bytes); });
+}
+
+int hipGetStreamDeviceId(hipStream_t stream) { return stream->device; }
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned) {
+  return stream->add([point = *event] { point.stream->run_until(point.place); });
+}
+
+// A module and a function are the address of their image.
+hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
+  *module = static_cast<hipModule_t>(const_cast<void*>(image));
   return hipSuccess;
 }
+
+hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char*) {
+  *function = reinterpret_cast<hipFunction_t>(module);
+  return hipSuccess;
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned teams, unsigned, unsigned,
+                                 unsigned threads, unsigned, unsigned, unsigned scratch_bytes,
+                                 hipStream_t stream, void** parameters, void**) {
+  fake::launch seen{reinterpret_cast<const char*>(function), teams, threads, scratch_bytes, {}};
+  for (void* const address : std::span(parameters, 1 + gpus.parameters.size()))
+    seen.parameters.push_back(*static_cast<void**>(address));
+  return stream->add([seen, region = gpus.region] { region(seen); });
+}
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode) {
+  return create(&stream->captured);
+}
+
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* status) {
+  *status = stream->captured != nullptr ? hipStreamCaptureStatusActive : hipStreamCaptureStatusNone;
+  return hipSuccess;
+}
+
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t* graph) {
+  *graph = std::exchange(stream->captured, nullptr);
+  return hipSuccess;
+}
+
+hipError_t hipGraphInstantiate(hipGraphExec_t* runnable, hipGraph_t graph, hipGraphNode_t*, char*,
+                               std::size_t) {
+  const hipError_t status = create(runnable);
+  (*runnable)->work = graph->work;
+  return status;
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t runnable, hipStream_t stream) {
+  return stream->add([runnable] {
+    for (const auto& step : runnable->work) step();
+  });
+}
+
+hipError_t hipGraphDestroy(hipGraph_t graph) { return destroy(graph); }
+hipError_t hipGraphExecDestroy(hipGraphExec_t runnable) { return destroy(runnable); }
 
 hipError_t hipEventCreate(hipEvent_t* event) { return create(event); }
 hipError_t hipEventDestroy(hipEvent_t event) { return destroy(event); }
@@ -155,6 +229,23 @@ int omp_target_memcpy(void* to, const void* from, std::size_t bytes, std::size_t
   return 0;
 }
 
-void spanwise::detail::launch_through_libomptarget(const region_call& call) {
-  gpus.region(static_cast<int>(call.openmp_device));
+// For the library itself, whose kernels cannot run here.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" int __tgt_target_kernel(void*, std::int64_t, int, int, void*, void*) { return 1; }
+
+namespace spanwise::detail {
+
+void launch_through_libomptarget(const region_call&) { gpus.region({}); }
+
+std::optional<registered_kernel> find_kernel(void*) {
+  registered_kernel kernel{"region", gpus.binary_serial, {}};
+  for (const std::string& image : gpus.images)
+    kernel.images.emplace_back(reinterpret_cast<const unsigned char*>(image.data()), image.size());
+  return kernel;
 }
+
+std::uint64_t closed_binaries() { return gpus.binary_serial; }
+
+std::span<void*> parameters_of(const region_call&) { return gpus.parameters; }
+
+}  // namespace spanwise::detail

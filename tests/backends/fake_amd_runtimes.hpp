@@ -2,11 +2,18 @@
 // waits for it, so a missing wait gives a wrong value.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace fake {
+
+struct launch {
+  const char* image = nullptr;
+  unsigned teams = 0, threads = 0, scratch_bytes = 0;
+  std::vector<void*> parameters;
+};
 
 struct machine {
   std::vector<std::string> architectures;
@@ -14,9 +21,12 @@ struct machine {
   bool has_images = false;  ///< libomptarget counts no device until it has one.
   int current_device = 0;
   int last_error = 0;
-  int live_objects = 0;  ///< Allocations, streams and events.
-  /// What a target region does, given its OpenMP device.
-  std::function<void(int)> region;
+  int live_objects = 0;             ///< Allocations, streams, events and graphs.
+  std::vector<std::string> images;  ///< Of the one binary that is registered.
+  std::uint64_t binary_serial = 0;
+  std::vector<void*> parameters;  ///< Of its region.
+  /// What a region does. libomptarget gives it an empty description.
+  std::function<void(const launch&)> region = [](const launch&) {};
 };
 
 inline machine gpus;

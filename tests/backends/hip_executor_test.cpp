@@ -1,8 +1,11 @@
 // The HIP executor and survey, against fake runtimes.
+#include <hip/hip_runtime_api.h>
+
 #include <cstdlib>
 
 #include "src/backends/hip/survey.hpp"
 #include "tests/backends/fake_amd_runtimes.hpp"
+#include "tests/support/environment.hpp"
 #include "tests/support/testing.hpp"
 
 namespace {
@@ -13,18 +16,25 @@ using fake::gpus;
 /// Device 0 has no image, so OpenMP numbers the other two 0 and 1.
 void install_three_gpus() {
   const std::string all = SPANWISE_ARCH, built = all.substr(0, all.find(' '));
+  const std::string target = "amdgcn-amd-amdhsa--";
   gpus = {.architectures = {"gfx000", built + ":sramecc+:xnack-", built},
           .openmp_devices = 2,
-          .region = {}};
+          .images = {target + built + "0:", target + built + ": the right one", target + "gfx000:"},
+          .binary_serial = gpus.binary_serial + 1,
+          .parameters = {}};
   for (const char* variable : {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"})
     unsetenv(variable);
+}
+
+std::unique_ptr<executor> open_gpu(int number, std::optional<void*> stream = {}) {
+  return open_accelerator(survey_hip_devices().devices.at(number), stream);
 }
 
 /// Has an executor for device 2, and an int on it.
 struct on_last_gpu {
   on_last_gpu() {
     install_three_gpus();
-    device = open_accelerator(2, std::nullopt);
+    device = open_gpu(2);
     const entered_device entered(*device);
     value = static_cast<int*>(device->allocate(sizeof(int)));
   }
@@ -41,11 +51,16 @@ struct on_last_gpu {
   int* value;
 };
 
+region_call grid_of(int teams, int threads) {
+  return {nullptr, 0, teams, threads, nullptr, nullptr};
+}
+
 /// What a region on `where` sees.
 int read_in_region(executor& where, const int* value) {
   int seen = 0;
-  gpus.region = [&](int) { seen = *value; };
+  gpus.region = [&](auto&) { seen = *value; };
   where.launch({}, 0);
+  where.wait();
   return seen;
 }
 
@@ -67,8 +82,7 @@ TEST_CASE("the survey names what stands in the way of a GPU") {
 }
 
 TEST_CASE("a variable that renumbers GPUs for HIP alone is refused") {
-  for (const std::string variable :
-       {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"}) {
+  for (const std::string variable : {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"}) {
     install_three_gpus();
     for (const char* list : {"2,1,0", "1", "0,2", "0,10"}) {
       setenv(variable.c_str(), list, 1);
@@ -83,22 +97,112 @@ TEST_CASE("a variable that renumbers GPUs for HIP alone is refused") {
   }
 }
 
-TEST_CASE_FIXTURE(on_last_gpu, "regions and the stream's work happen in order") {
+TEST_CASE("a scheduler's variables that HIP does not read do no harm") {
+  install_three_gpus();
+  setenv("GPU_DEVICE_ORDINAL", "4,5,6", 1);
+  CHECK(why_unusable(1) == "");
+  setenv("CUDA_VISIBLE_DEVICES", "4,5,6", 1);
+  setenv("HIP_VISIBLE_DEVICES", "0,1,2", 1);
+  CHECK(why_unusable(1) == "");
+  unsetenv("HIP_VISIBLE_DEVICES");
+  gpus.architectures.clear();
+  CHECK(survey_hip_devices().none_because.ends_with(
+      "CUDA_VISIBLE_DEVICES=4,5,6 counts among the GPUs of ROCR_VISIBLE_DEVICES"));
+}
+
+TEST_CASE_FIXTURE(on_last_gpu, "a launch gives HIP the image, the grid and the parameters") {
+  fake::launch seen;
+  gpus.region = [&](const fake::launch& given) { seen = given; };
+  gpus.parameters = {value, &seen};
+  device->launch(grid_of(3, 256), 512);
+  CHECK(seen.teams == 0);
+  device->wait();
+  CHECK(seen.image == gpus.images[1].data());
+  CHECK(std::tuple(seen.teams, seen.threads, seen.scratch_bytes) == std::tuple(3U, 256U, 512U));
+  CHECK(seen.parameters == std::vector<void*>{nullptr, value, &seen});
+
+  // Another library has taken this one's place.
+  gpus.images.erase(gpus.images.begin() + 1);
+  ++gpus.binary_serial;
+  check_error(sw::errc::no_image, "has no image for gfx", [&] { device->launch({}, 0); });
+}
+
+TEST_CASE_FIXTURE(on_last_gpu, "a graph runs its launches and fills, but not a table's upload") {
+  const int table = 5;
+  int total = 0;
+  gpus.region = [&](auto&) { total += std::exchange(*value, 1); };
+  REQUIRE(device->begin_capture());
+  device->launch({}, 0);
+  device->upload(value, &table, sizeof table);
+  device->fill_zero(value, sizeof(int));
+  std::unique_ptr<captured_work> graph = device->end_capture();
+  device->wait();
+  CHECK(total == 0);
+  graph->start();
+  graph->start();
+  graph.reset();
+  CHECK(total == 5);
+}
+
+TEST_CASE_FIXTURE(on_last_gpu, "an adopted stream keeps its order, and outlives the queue") {
+  void* const stream = device->native_stream();
+  const int sent = 4;
+  device->upload(value, &sent, sizeof sent);
+  CHECK(read_in_region(*open_gpu(2, stream), value) == sent);
+  check_error(sw::errc::wrong_device, "not of hip device 1", [&] { open_gpu(1, stream); });
+  check_error(sw::errc::invalid_argument, "create a stream",
+              [] { open_gpu(2, hipStreamPerThread); });
+}
+
+TEST_CASE("a blocking launch is refused if libomptarget would cut its grid down") {
+  const scoped_variable blocking("SPANWISE_BLOCKING_LAUNCH", "1");
+  const on_last_gpu gpu;
+  int launches = 0;
+  gpus.region = [&](auto&) { ++launches; };
+  for (const std::string variable : {"OMP_NUM_TEAMS", "OMP_TEAMS_THREAD_LIMIT"}) {
+    const scoped_variable limit(variable.c_str(), "128");
+    gpu.device->launch(grid_of(128, 128), 0);
+    check_error(sw::errc::invalid_argument, variable + " is 128, but a blocking launch needs 256",
+                [&] { gpu.device->launch(grid_of(256, 256), 0); });
+  }
+  CHECK(launches == 2);
+}
+
+TEST_CASE("a queue whose kernels fail on the stream warns, and tries blocking launches") {
+  install_three_gpus();
+  gpus.has_images = true;
+  std::vector<fake::launch> seen;
+  gpus.region = [&](const fake::launch& given) { seen.push_back(given); };
+  const heard_warnings heard;
+  check_error(sw::errc::device_failure, "libomptarget could not run it on OpenMP device 1",
+              [] { sw::queue(sw::backend::hip, 2); });
+  CHECK(heard.are_only("gave 0 in place of 3; falling back to launches that block"));
+  REQUIRE(seen.size() == 3);
+  CHECK(seen[2].teams > 1);
+  CHECK(std::string_view(seen[2].image + 1, 3) == "ELF");
+}
+
+TEST_CASE("regions and the stream's work happen in order") {
+  const scoped_variable blocking("SPANWISE_BLOCKING_LAUNCH", "0");
+  SUBCASE("on the stream") {}
+  SUBCASE("blocking") { setenv("SPANWISE_BLOCKING_LAUNCH", "1", 1); }
+  const on_last_gpu gpu;
+  const auto& [device, value] = gpu;
   const int sent = 7;
   int before = 0;
   device->upload(value, &sent, sizeof sent);
   device->download(&before, value, sizeof before);
-  gpus.region = [&](int) { *value += 1; };
+  gpus.region = [&](auto&) { *gpu.value += 1; };
   device->launch({}, 0);
-  CHECK(before == 7);
   CHECK(read_in_region(*device, value) == 8);
+  CHECK(before == 7);
   device->fill_zero(value, sizeof(int));
   CHECK(read_in_region(*device, value) == 0);
   CHECK(device->openmp_device() == 1);
 }
 
 TEST_CASE_FIXTURE(on_last_gpu, "another queue can wait for this one, or for its event") {
-  const std::unique_ptr<executor> other = open_accelerator(2, std::nullopt);
+  const std::unique_ptr<executor> other = open_gpu(2);
   const int first = 1, second = 2;
   device->upload(value, &first, sizeof first);
   other->wait_for(*device);
@@ -109,13 +213,14 @@ TEST_CASE_FIXTURE(on_last_gpu, "another queue can wait for this one, or for its 
   const std::unique_ptr<marker> end = device->mark();
   CHECK_FALSE(end->is_reached());
   other->wait_for(*end);
-  CHECK(end->is_reached());
+  CHECK_FALSE(end->is_reached());
   CHECK(read_in_region(*other, value) == second);
+  CHECK(end->is_reached());
   CHECK(end->seconds_since(*start) == 1e-3);
 }
 
 TEST_CASE_FIXTURE(on_last_gpu, "entering a device nests, and its memory is no other's") {
-  const std::unique_ptr<executor> other = open_accelerator(1, std::nullopt);
+  const std::unique_ptr<executor> other = open_gpu(1);
   const entered_device outer(*device);
   {
     const entered_device inner(*other);

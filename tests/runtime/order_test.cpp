@@ -81,8 +81,9 @@ TEST_CASE("a product runs on the second device, also from a new thread") {
   CHECK(omp_get_default_device() == default_before);
 }
 
-TEST_CASE("only a CUDA build adopts a stream") {
+TEST_CASE("only a build for a GPU adopts a stream") {
   if (SPANWISE_TARGET_NVIDIA) return skip_because("examples/cublas.cpp adopts one");
+  if (SPANWISE_TARGET_AMD) return skip_because("hip-executor adopts one");
   check_error(sw::errc::no_device, "cannot use cuda device 0",
               [] { sw::queue::adopting(nullptr); });
 }

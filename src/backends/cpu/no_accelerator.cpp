@@ -11,8 +11,9 @@ const accelerator_survey& accelerators() {
   return *survey;
 }
 
-std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> /*stream*/) {
-  refuse(errc::internal, "a CPU build was asked to open accelerator ", number);
+std::unique_ptr<executor> open_accelerator(const device_info& device,
+                                           std::optional<void*> /*stream*/) {
+  refuse(errc::internal, "a CPU build was asked to open accelerator ", device.number);
 }
 
 }  // namespace spanwise::detail

@@ -137,13 +137,8 @@ class cuda_executor final : public executor {
   void launch(const region_call& call, std::size_t scratch_bytes) override {
     if (!device_.launches_asynchronously) {
       wait();
-      launch_through_libomptarget(call);
-      return;
+      return launch_whole_grid(call);
     }
-    // Every OpenMP kernel takes a pointer to its launch environment first. Bare ones ignore it.
-    void* environment = nullptr;
-    parameters_.assign(1, static_cast<void*>(&environment));
-    for (void*& value : parameters_of(call)) parameters_.push_back(static_cast<void*>(&value));
     // The kernel may then start while the one before it ends; it waits for that one's results.
     CUlaunchAttribute overlap{};
     overlap.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
@@ -158,7 +153,7 @@ class cuda_executor final : public executor {
     shape.hStream = kernel_stream_;
     shape.attrs = &overlap;
     shape.numAttrs = overlaps_launches_ ? 1 : 0;
-    check(api_.cuLaunchKernelEx(&shape, kernel.function, parameters_.data(), nullptr),
+    check(api_.cuLaunchKernelEx(&shape, kernel.function, parameters_.addresses_for(call), nullptr),
           "cuLaunchKernelEx");
   }
 
@@ -304,7 +299,7 @@ class cuda_executor final : public executor {
   }
 
   const cuda::driver_api& api_ = cuda::driver();
-  const device_info& device_;
+  device_info device_;
   cuda::gpu_context& gpu_;
   int openmp_device_;
   bool overlaps_launches_;
@@ -319,14 +314,13 @@ class cuda_executor final : public executor {
   void* mailbox_ = nullptr;
   std::unordered_map<void*, known_kernel> kernels_;
   std::uint64_t closed_binaries_seen_ = 0;
-  std::vector<void*> parameters_;
+  kernel_parameters parameters_;
 };
 
 }  // namespace
 
-std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> stream) {
-  return std::make_unique<cuda_executor>(
-      accelerators().devices.at(static_cast<std::size_t>(number)), stream);
+std::unique_ptr<executor> open_accelerator(const device_info& device, std::optional<void*> stream) {
+  return std::make_unique<cuda_executor>(device, stream);
 }
 
 }  // namespace spanwise::detail

@@ -3,17 +3,12 @@
 #include "src/backends/cuda/driver.hpp"
 #include "src/backends/llvm/gpu_common.hpp"
 #include "src/backends/llvm/offload_hooks.hpp"
-#include "src/runtime/diagnostics/environment.hpp"
 
 namespace spanwise::detail {
 namespace {
 
 using cuda::check;
 using cuda::driver;
-
-bool launches_on_streams() {
-  return offload_layouts_are_known && !is_switched_on("SPANWISE_BLOCKING_LAUNCH");
-}
 
 std::string objection_to_images(const device_info& device, int capability) {
   // With unknown layouts the images cannot be found, and libomptarget's device count must tell.

@@ -47,8 +47,9 @@ const accelerator_survey& accelerators() {
   return *found;
 }
 
-std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> /*stream*/) {
-  return std::make_unique<emulated_executor>(number);
+std::unique_ptr<executor> open_accelerator(const device_info& device,
+                                           std::optional<void*> /*stream*/) {
+  return std::make_unique<emulated_executor>(device.number);
 }
 
 }  // namespace spanwise::detail

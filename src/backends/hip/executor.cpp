@@ -1,32 +1,21 @@
-// A queue on an AMD GPU. Memory, copies, events and native kernels use one HIP stream. Target
-// regions run on libomptarget's own HSA queues, which cannot wait for that stream, so the host
-// does: it drains the stream before a region, and the region has ended when its launch returns.
+// A queue on an AMD GPU: one HIP stream, on which target regions start like HIP kernels.
 //
-// Both runtimes sit on the process's one HSA runtime, so a GPU's addresses mean the same to both.
-// Quotations are from hip_runtime_api.h; names with AMDGPU are in LLVM's plugins-nextgen/amdgpu.
-#include <hip/hip_runtime_api.h>
-
+// Blocking launches run on libomptarget's own HSA queues instead. Those cannot wait for the stream,
+// so the host does. Both runtimes sit on the process's one HSA runtime, so a GPU's addresses mean
+// the same to both. Quotations are from hip_runtime_api.h.
 #include <atomic>
+#include <unordered_map>
 #include <utility>
 
+#include "src/backends/hip/modules.hpp"
+#include "src/backends/hip/objects.hpp"
 #include "src/backends/llvm/blocking_offload.hpp"
 #include "src/backends/llvm/gpu_common.hpp"
 
 namespace spanwise::detail {
 namespace {
 
-/// HIP also keeps a failure for the thread's next hipGetLastError, where the caller's own HIP code
-/// would take it for its own.
-hipError_t handled(hipError_t status) {
-  if (status != hipSuccess) static_cast<void>(hipGetLastError());
-  return status;
-}
-
-void check_hip(hipError_t status, const char* action) {
-  if (handled(status) != hipSuccess)
-    refuse(status == hipErrorOutOfMemory ? errc::out_of_memory : errc::device_failure, action,
-           " failed: ", hipGetErrorString(status));
-}
+using hip::check, hip::handled, hip::ignore;
 
 struct hip_allocation {
   bool is_device_memory;
@@ -46,40 +35,6 @@ std::optional<hip_allocation> allocation_of(const void* pointer) {
   return hip_allocation{type == hipMemoryTypeDevice && facts.isManaged == 0, facts.device};
 }
 
-class hip_marker final : public marker {
- public:
-  hip_marker() { check_hip(hipEventCreate(&event_), "hipEventCreate"); }
-  // An event that is still pending "will be released later".
-  ~hip_marker() override { static_cast<void>(handled(hipEventDestroy(event_))); }
-  hip_marker(const hip_marker&) = delete;
-  hip_marker& operator=(const hip_marker&) = delete;
-
-  void move_to_end_of(hipStream_t stream) {
-    check_hip(hipEventRecord(event_, stream), "hipEventRecord");
-  }
-
-  void wait() const override { check_hip(hipEventSynchronize(event_), "work on the GPU"); }
-
-  bool is_reached() const override {
-    const hipError_t status = handled(hipEventQuery(event_));
-    if (status != hipErrorNotReady) check_hip(status, "work on the GPU");
-    return status == hipSuccess;
-  }
-
-  // Events "record their timestamp when they reach the head of the specified stream". One that
-  // follows a region is recorded after its end, so the region's time is counted.
-  double seconds_since(const marker& earlier) const override {
-    float milliseconds = 0;
-    check_hip(
-        hipEventElapsedTime(&milliseconds, static_cast<const hip_marker&>(earlier).event_, event_),
-        "hipEventElapsedTime");
-    return 1e-3 * milliseconds;
-  }
-
- private:
-  hipEvent_t event_ = nullptr;
-};
-
 /// HIP keeps a thread's current device "in thread-local-storage", but has no stack of them. A plain
 /// pointer outlasts the thread's destructors, after which global arrays still enter their device.
 struct device_to_restore {
@@ -90,24 +45,27 @@ thread_local device_to_restore* innermost_device = nullptr;
 
 class hip_executor final : public blocking_offload_executor {
  public:
-  explicit hip_executor(int number)
-      : blocking_offload_executor(openmp_device_of(number)), number_(number) {
+  hip_executor(const device_info& device, std::optional<void*> adopted)
+      : blocking_offload_executor(openmp_device_of(device.number)),
+        device_(device),
+        owns_stream_(!adopted) {
     const entered_device entered(*this);
-    check_hip(hipStreamCreateWithFlags(&stream_, hipStreamNonBlocking), "hipStreamCreateWithFlags");
+    stream_ = kernel_stream_ = adopted ? checked_stream(*adopted) : new_stream();
   }
 
   // A stream "may be destroyed while some commands are still inflight".
   ~hip_executor() override {
     clean_up_on(*this, [this] {
-      static_cast<void>(handled(hipStreamSynchronize(stream_)));
-      check_hip(hipStreamDestroy(stream_), "hipStreamDestroy");
+      ignore(hipStreamSynchronize(stream_));
+      if (capture_stream_ != nullptr) ignore(hipStreamDestroy(capture_stream_));
+      if (owns_stream_) ignore(hipStreamDestroy(stream_));
     });
   }
 
   void enter() override {
     auto entry = std::make_unique<device_to_restore>(device_to_restore{0, innermost_device});
-    check_hip(hipGetDevice(&entry->number), "hipGetDevice");
-    check_hip(hipSetDevice(number_), "hipSetDevice");
+    check(hipGetDevice(&entry->number), "hipGetDevice");
+    check(hipSetDevice(device_.number), "hipSetDevice");
     innermost_device = entry.release();
   }
   void leave() noexcept override {
@@ -121,14 +79,14 @@ class hip_executor final : public blocking_offload_executor {
     void* memory = nullptr;
     const hipError_t status = handled(hipMalloc(&memory, bytes));
     if (status == hipErrorOutOfMemory) return nullptr;
-    check_hip(status, "hipMalloc");
+    check(status, "hipMalloc");
     return memory;
   }
   // It "performs an implicit hipDeviceSynchronize() call". The pool spares most blocks that.
   void release(void* memory) noexcept override { throw_at_next_wait(hipFree(memory)); }
 
   void fill_zero(void* memory, std::size_t bytes) override {
-    check_hip(hipMemsetAsync(memory, 0, bytes, stream_), "hipMemsetAsync");
+    check(hipMemsetAsync(memory, 0, bytes, kernel_stream_), "hipMemsetAsync");
   }
 
   // HIP would take device memory that it did not allocate for the host's.
@@ -146,53 +104,118 @@ class hip_executor final : public blocking_offload_executor {
   // A pointer that HIP does not know may be libomptarget's, or the host's on a GPU with XNACK.
   const char* objection_to(const void* pointer) override {
     const std::optional<hip_allocation> found = allocation_of(pointer);
-    return found && found->is_device_memory && found->device_number != number_
+    return found && found->is_device_memory && found->device_number != device_.number
                ? "it is on another GPU"
                : nullptr;
   }
 
-  // A region acquires and releases at system scope (AMDGPUQueueTy::publishKernelPacket), so it sees
-  // what the stream wrote, and later work sees what it wrote.
   void launch(const region_call& call, std::size_t scratch_bytes) override {
-    wait();
-    blocking_offload_executor::launch(call, scratch_bytes);
+    if (!device_.launches_asynchronously) {
+      // It acquires and releases at system scope (LLVM's AMDGPUQueueTy::publishKernelPacket), so it
+      // sees what the stream wrote, and later work sees what it wrote.
+      wait();
+      return launch_whole_grid(call);
+    }
+    check(hipModuleLaunchKernel(kernel_for(call), static_cast<unsigned>(call.teams), 1, 1,
+                                static_cast<unsigned>(call.threads), 1, 1,
+                                static_cast<unsigned>(scratch_bytes), kernel_stream_,
+                                parameters_.addresses_for(call), nullptr),
+          "hipModuleLaunchKernel");
   }
 
   void wait() override {
-    check_hip(hipStreamSynchronize(stream_), "work on the GPU");
-    check_hip(unthrown_.exchange(hipSuccess), "an earlier hipFree or hipSetDevice");
+    check(hipStreamSynchronize(stream_), "work on the GPU");
+    check(unthrown_.exchange(hipSuccess), "an earlier hipFree or hipSetDevice");
   }
 
-  // The next region would make the host wait anyway.
-  using executor::wait_for;
-  void wait_for(executor& earlier) override { earlier.wait(); }
+  void wait_for(executor& earlier) override {
+    if (!handover_) handover_.emplace();
+    handover_->move_to_end_of(static_cast<hip_executor&>(earlier).stream_);
+    handover_->hold_back(stream_);
+  }
+
+  void wait_for(const marker& earlier) override {
+    if (const auto* on_stream = dynamic_cast<const hip::stream_marker*>(&earlier))
+      return on_stream->hold_back(stream_);
+    earlier.wait();
+  }
 
   std::unique_ptr<marker> mark() override {
-    auto point = std::make_unique<hip_marker>();
+    hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+    if (!owns_stream_) check(hipStreamIsCapturing(stream_, &capture), "hipStreamIsCapturing");
+    if (capture != hipStreamCaptureStatusNone) return nullptr;
+    auto point = std::make_unique<hip::stream_marker>();
     point->move_to_end_of(stream_);
     return point;
   }
 
-  void* native_stream() override { return stream_; }
+  // With a stream of its own for this, tables can still be uploaded meanwhile.
+  bool begin_capture() override {
+    if (!device_.launches_asynchronously) return false;
+    if (capture_stream_ == nullptr) capture_stream_ = new_stream();
+    check(hipStreamBeginCapture(capture_stream_, hipStreamCaptureModeRelaxed),
+          "hipStreamBeginCapture");
+    kernel_stream_ = capture_stream_;
+    return true;
+  }
+
+  std::unique_ptr<captured_work> end_capture() override {
+    if (std::exchange(kernel_stream_, stream_) == stream_) return nullptr;
+    return std::make_unique<hip::graph>(capture_stream_, stream_);
+  }
+
+  void* native_stream() override { return kernel_stream_; }
 
  private:
+  static hipStream_t new_stream() {
+    hipStream_t stream = nullptr;
+    check(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking), "hipStreamCreateWithFlags");
+    return stream;
+  }
+
+  hipStream_t checked_stream(void* given) const {
+    auto* const stream = static_cast<hipStream_t>(given);
+    if (stream == hipStreamPerThread)
+      refuse(errc::invalid_argument,
+             "adopting: hipStreamPerThread is another stream on each thread; create a stream");
+    if (hipGetStreamDeviceId(stream) != device_.number)
+      refuse(errc::wrong_device, "adopting: the stream is not of hip device ", device_.number);
+    return stream;
+  }
+
+  hipFunction_t kernel_for(const region_call& call) {
+    if (const std::uint64_t closed = closed_binaries();
+        closed != std::exchange(closed_binaries_seen_, closed))
+      kernels_.clear();
+    hipFunction_t& kernel = kernels_[call.region_id];
+    if (kernel == nullptr) kernel = hip::function_for(call.region_id, device_);
+    return kernel;
+  }
+
   void throw_at_next_wait(hipError_t status) noexcept {
     if (handled(status) != hipSuccess) unthrown_.store(status);
   }
 
   void copy_on_stream(void* to, const void* from, std::size_t bytes) {
-    check_hip(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream_), "hipMemcpyAsync");
+    check(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream_), "hipMemcpyAsync");
   }
 
-  int number_;
+  device_info device_;
+  bool owns_stream_;
   hipStream_t stream_ = nullptr;
+  hipStream_t capture_stream_ = nullptr;
+  hipStream_t kernel_stream_ = nullptr;  ///< One of the two above.
+  std::optional<hip::stream_marker> handover_;
   std::atomic<hipError_t> unthrown_ = hipSuccess;
+  std::unordered_map<void*, hipFunction_t> kernels_;
+  std::uint64_t closed_binaries_seen_ = 0;
+  kernel_parameters parameters_;
 };
 
 }  // namespace
 
-std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> /*stream*/) {
-  return std::make_unique<hip_executor>(number);
+std::unique_ptr<executor> open_accelerator(const device_info& device, std::optional<void*> stream) {
+  return std::make_unique<hip_executor>(device, stream);
 }
 
 }  // namespace spanwise::detail

@@ -23,7 +23,8 @@ device_info describe_hip_device(int number) {
   device.architecture = target.substr(0, target.find(':'));
   device.memory_bytes = properties.totalGlobalMem;
   device.compute_units = properties.multiProcessorCount;
-  // libomptarget adds a launch's scratch to the kernel's own LDS (AMDGPUKernelTy::launchImpl).
+  device.launches_asynchronously = launches_on_streams();
+  // A launch's scratch comes on top of the kernel's own LDS.
   device.max_scratch_bytes = properties.sharedMemPerBlock - reserved_scratch_bytes;
   if (std::string_view(" " SPANWISE_ARCH " ").find(" " + device.architecture + " ") ==
       std::string::npos)
@@ -38,22 +39,25 @@ bool counts_from_zero(std::string_view list) {
   return counted == list;
 }
 
-/// Both runtimes number the HSA runtime's GPUs in its order, which ROCR_VISIBLE_DEVICES sets. These
-/// variables steer HIP alone (ROCm's "GPU isolation techniques"), so a queue's memory could be on
-/// one GPU and its regions on another. Leaving out the last GPUs does no harm.
+/// The one variable that HIP reads, as NAME=VALUE, or nothing. Batch schedulers set several, but
+/// GPU_DEVICE_ORDINAL is only OpenCL's (roc::Device::init in ROCm's CLR).
+std::string choice_for_hip() {
+  for (const char* variable : {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"})
+    if (!setting(variable).empty()) return join({variable, "=", setting(variable)});
+  return {};
+}
+
+/// Both runtimes number the HSA runtime's GPUs in its order, which ROCR_VISIBLE_DEVICES sets. HIP
+/// then chooses among those, so a queue's memory could be on one GPU and its OpenMP device another.
+/// Leaving out the last GPUs does no harm.
 void check_numbering(std::vector<device_info>& found) {
-  bool hip_may_see_fewer = false;
-  for (const char* variable :
-       {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"}) {
-    const std::string_view list = setting(variable);
-    if (list.empty()) continue;
-    hip_may_see_fewer = true;
-    if (counts_from_zero(list)) continue;
+  const std::string choice = choice_for_hip();
+  const bool hip_may_see_fewer = !choice.empty();
+  if (hip_may_see_fewer && !counts_from_zero(choice.substr(choice.find('=') + 1)))
     for (device_info& device : found)
-      device.unusable_because = join({variable, "=", list,
-                                      " renumbers GPUs for HIP but not for OpenMP; unset it, and "
-                                      "choose them with ROCR_VISIBLE_DEVICES"});
-  }
+      device.unusable_because = choice +
+                                " renumbers GPUs for HIP but not for OpenMP; unset it, and choose "
+                                "them with ROCR_VISIBLE_DEVICES";
   register_own_kernels();
   if (!hip_may_see_fewer || omp_get_num_devices() < std::ranges::count_if(found, is_usable))
     check_against_libomptarget(found);
@@ -68,6 +72,8 @@ accelerator_survey survey_hip_devices() {
     found.none_because = access("/dev/kfd", R_OK | W_OK) != 0
                              ? "no AMD driver: /dev/kfd is missing, or this user may not open it"
                              : join({"no device: HIP sees none (", hipGetErrorString(status), ")"});
+    if (const std::string choice = choice_for_hip(); !choice.empty())
+      found.none_because += join({"; ", choice, " counts among the GPUs of ROCR_VISIBLE_DEVICES"});
     return found;
   }
   for (int number = 0; number < count; ++number)

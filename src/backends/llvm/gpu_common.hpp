@@ -8,11 +8,43 @@
 #include <spanwise/error.hpp>
 
 #include "src/backends/llvm/offload_hooks.hpp"
+#include "src/runtime/diagnostics/environment.hpp"
 
 namespace spanwise::detail {
 
 /// Shared memory that a team's sum and scan keep for themselves.
 inline constexpr std::size_t reserved_scratch_bytes = 1024;
+
+inline bool launches_on_streams() {
+  return offload_layouts_are_known && !is_switched_on("SPANWISE_BLOCKING_LAUNCH");
+}
+
+/// What a driver's launch takes: the address of each parameter.
+class kernel_parameters {
+ public:
+  void** addresses_for(const region_call& call) {
+    addresses_.assign(1, static_cast<void*>(&environment_));
+    for (void*& value : parameters_of(call)) addresses_.push_back(static_cast<void*>(&value));
+    return addresses_.data();
+  }
+
+ private:
+  void* environment_ = nullptr;  ///< Every OpenMP kernel takes this first. Bare ones ignore it.
+  std::vector<void*> addresses_;
+};
+
+/// Under these variables libomptarget cuts a grid down with no message (GenericDeviceTy::init),
+/// which would leave items out.
+inline void launch_whole_grid(const region_call& call) {
+  for (const auto& [variable, needed] : {std::pair{"OMP_NUM_TEAMS", call.teams},
+                                         std::pair{"OMP_TEAMS_THREAD_LIMIT", call.threads}}) {
+    const long limit = std::strtol(std::string(setting(variable)).c_str(), nullptr, 10);
+    if (limit > 0 && limit < needed)
+      refuse(errc::invalid_argument, variable, " is ", limit, ", but a blocking launch needs ",
+             needed, "; unset it");
+  }
+  launch_through_libomptarget(call);
+}
 
 inline bool is_usable(const device_info& device) { return device.unusable_because.empty(); }
 

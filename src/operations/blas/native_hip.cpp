@@ -14,10 +14,13 @@ hip::gemm_plan plan_on(const device_info& device, const gemm_problem& problem) {
   return hip::plan_gemm(problem, gpu_traits_of(device), wants_f64_mfma);
 }
 
+/// On a stream of its own, since the queue's work may be going into a graph.
 std::string test_f64_mfma(queue_call& call) {
-  executor& device = *call.state().device;
+  const std::unique_ptr<executor> own = open_accelerator(call.state().info, std::nullopt);
+  executor& device = *own;
   const auto round_trip = [&](std::span<double> memory, const std::function<void(double*)>& work) {
     void* const copy = call.temporary(memory.size_bytes());
+    call.state().device->wait();  // Earlier work may still use that memory.
     device.upload(copy, memory.data(), memory.size_bytes());
     work(static_cast<double*>(copy));
     device.download(memory.data(), copy, memory.size_bytes());

@@ -150,7 +150,7 @@ struct accelerator_survey {
 /// Looks for devices on the first call.
 const accelerator_survey& accelerators();
 
-/// For a usable device of the survey. Only a CUDA device is given a `stream`, to use as its own.
-std::unique_ptr<executor> open_accelerator(int number, std::optional<void*> stream);
+/// For a usable device of the survey. Only a GPU is given a `stream`, to use as its own.
+std::unique_ptr<executor> open_accelerator(const device_info& device, std::optional<void*> stream);
 
 }  // namespace spanwise::detail

@@ -16,6 +16,24 @@ std::shared_ptr<queue_state> open_host_queue() {
   return std::make_shared<queue_state>(describe_host(), open_host());
 }
 
+std::shared_ptr<queue_state> open_and_probe(device_info device, std::optional<void*> stream) {
+  auto state = std::make_shared<queue_state>(device, open_accelerator(device, stream));
+  const queue probed = internals::make<queue>(state);
+  if (device.kind == backend::hip && device.launches_asynchronously) {
+    try {
+      confirm_launches_on_stream(probed);
+    } catch (const error& cause) {
+      if (cause.code() == errc::out_of_memory) throw;  // No fault of the launches.
+      fall_back_to("launches that block", {cause.what()});
+      device.launches_asynchronously = false;
+      return open_and_probe(device, stream);
+    }
+  }
+  confirm_kernels_leave_host(probed);
+  state->counters = {};
+  return state;
+}
+
 std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number,
                                                     std::optional<void*> stream) {
   const accelerator_survey& found = accelerators();
@@ -35,19 +53,16 @@ std::shared_ptr<queue_state> open_accelerator_queue(backend kind, int number,
            found.devices.size() - 1);
   const device_info& device = found.devices[static_cast<std::size_t>(number)];
   if (!device.unusable_because.empty()) refuse(errc::no_image, context, device.unusable_because);
-  auto state = std::make_shared<queue_state>(device, open_accelerator(number, stream));
-  confirm_kernels_leave_host(internals::make<queue>(state));
-  state->counters = {};
-  return state;
+  if (device.kind != backend::emulated && !device.launches_asynchronously &&
+      !is_switched_on("SPANWISE_BLOCKING_LAUNCH"))
+    fall_back_to("launches that block", {"only LLVM 19's kernels can start on a stream"});
+  return open_and_probe(device, stream);
 }
 
 /// Applies what the environment asks of every queue.
 std::shared_ptr<queue_state> configured(std::shared_ptr<queue_state> state) {
   const held_queue held(*state);
   state->fake = fake_failure::from_environment();
-  if (state->info.kind == backend::cuda && !state->info.launches_asynchronously &&
-      !is_switched_on("SPANWISE_BLOCKING_LAUNCH"))
-    fall_back_to("launches that block", {"only LLVM 19's kernels can start on a CUDA stream"});
   state->trace = trace_lane::open(*state->device, state->device_name());
   return state;
 }
@@ -78,9 +93,9 @@ queue::queue(std::shared_ptr<detail::queue_state> state) : contents_(std::move(s
 queue::queue(backend kind, int device_number)
     : queue(detail::configured(detail::open_queue(kind, device_number))) {}
 
-queue queue::adopting(void* cuda_stream, int device_number) {
-  return queue(detail::configured(
-      detail::open_accelerator_queue(backend::cuda, device_number, cuda_stream)));
+queue queue::adopting(void* stream, int device_number) {
+  const backend kind = SPANWISE_TARGET_AMD ? backend::hip : backend::cuda;
+  return queue(detail::configured(detail::open_accelerator_queue(kind, device_number, stream)));
 }
 
 const device_info& queue::device() const { return contents_->info; }
