@@ -118,8 +118,7 @@ struct packet_of<Bound, Width> {
   SPANWISE_DETAIL_INLINE void store_as_warp(const wide (&held)[accesses], int thread) const {
     const int lane = thread % gpu::warp_size, own = lane * accesses,
               warps = (thread - lane) * accesses;
-    constexpr int room_bytes = packet_threads * accesses * access;
-    std::byte* const room = gpu::team_storage<std::byte, room_bytes>();
+    std::byte* const room = gpu::team_storage<std::byte, access * accesses * packet_threads>();
     // Sound: team storage is aligned to 16 bytes, and `wide` may alias.
     wide* const staged = reinterpret_cast<wide*>(room) + warps;
     for (int i = 0; i < accesses; ++i) staged[own + i] = held[i];
