@@ -13,12 +13,14 @@ namespace spanwise::detail {
 template <class T>
 concept arithmetic = std::is_arithmetic_v<T>;
 
+// NOLINTBEGIN(misc-redundant-expression): clang-tidy 19 does not tell `To` from `From`.
 /// Whether different values of `From` stay different as `To`.
 template <arithmetic From, arithmetic To>
 inline constexpr bool is_lossless =
     std::is_integral_v<To> ? std::is_integral_v<From> && sizeof(To) >= sizeof(From) &&
                                  (!std::is_same_v<To, bool> || std::is_same_v<From, bool>)
                            : std::numeric_limits<To>::digits >= std::numeric_limits<From>::digits;
+// NOLINTEND(misc-redundant-expression)
 
 template <class From, bool Lossless>
 struct converts_if {
