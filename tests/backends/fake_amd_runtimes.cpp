@@ -237,7 +237,7 @@ namespace spanwise::detail {
 
 void launch_through_libomptarget(const region_call&) { gpus.region({}); }
 
-std::optional<registered_kernel> find_kernel(void*) {
+registered_kernel find_kernel(void*) {
   registered_kernel kernel{"region", gpus.binary_serial, {}};
   for (const std::string& image : gpus.images)
     kernel.images.emplace_back(reinterpret_cast<const unsigned char*>(image.data()), image.size());

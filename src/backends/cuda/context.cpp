@@ -54,23 +54,22 @@ gpu_context::gpu_context(const device_info& device) : device_(device) {
 }
 
 CUfunction gpu_context::function_for(void* region_id) {
-  const std::optional<registered_kernel> kernel = find_kernel(region_id);
-  if (!kernel) refuse(errc::no_image, "its program or library registered no device image");
+  const registered_kernel kernel = find_kernel(region_id);
 
   const std::lock_guard lock(mutex_);
   std::erase_if(modules_, [](const auto& loaded) {
     return !is_registered(loaded.first) && driver().cuModuleUnload(loaded.second) == CUDA_SUCCESS;
   });
-  auto loaded = modules_.find(kernel->binary_serial);
+  auto loaded = modules_.find(kernel.binary_serial);
   if (loaded == modules_.end()) {
     CUmodule module = nullptr;
-    check(driver().cuModuleLoadData(&module, best_image(*kernel, device_).data()),
+    check(driver().cuModuleLoadData(&module, best_image(kernel, device_).data()),
           "cuModuleLoadData");
-    loaded = modules_.emplace(kernel->binary_serial, module).first;
+    loaded = modules_.emplace(kernel.binary_serial, module).first;
   }
   CUfunction function = nullptr;
-  if (driver().cuModuleGetFunction(&function, loaded->second, kernel->name) != CUDA_SUCCESS)
-    refuse(errc::no_image, "the device image has no kernel named ", kernel->name);
+  if (driver().cuModuleGetFunction(&function, loaded->second, kernel.name) != CUDA_SUCCESS)
+    refuse(errc::no_image, "the device image has no kernel named ", kernel.name);
   return function;
 }
 

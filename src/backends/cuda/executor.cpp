@@ -1,7 +1,6 @@
 // A queue on an NVIDIA GPU: one stream, on which target regions start like CUDA kernels.
 #include <algorithm>
 #include <atomic>
-#include <unordered_map>
 #include <utility>
 
 #include "src/backends/cuda/context.hpp"
@@ -274,10 +273,6 @@ class cuda_executor final : public executor {
   }
 
   const known_kernel& kernel_for(const region_call& call, std::size_t scratch_bytes) {
-    if (const std::uint64_t closed = closed_binaries(); closed != closed_binaries_seen_) {
-      kernels_.clear();
-      closed_binaries_seen_ = closed;
-    }
     known_kernel& kernel = kernels_[call.region_id];
     if (kernel.function == nullptr) {
       kernel.function = gpu_.function_for(call.region_id);
@@ -312,8 +307,7 @@ class cuda_executor final : public executor {
   std::optional<cuda::stream_marker> handover_;
   std::optional<cuda::staging> staging_;
   void* mailbox_ = nullptr;
-  std::unordered_map<void*, known_kernel> kernels_;
-  std::uint64_t closed_binaries_seen_ = 0;
+  region_cache<known_kernel> kernels_;
   kernel_parameters parameters_;
 };
 

@@ -4,7 +4,6 @@
 // so the host does. Both runtimes sit on the process's one HSA runtime, so a GPU's addresses mean
 // the same to both. Quotations are from hip_runtime_api.h.
 #include <atomic>
-#include <unordered_map>
 #include <utility>
 
 #include "src/backends/hip/modules.hpp"
@@ -184,9 +183,6 @@ class hip_executor final : public blocking_offload_executor {
   }
 
   hipFunction_t kernel_for(const region_call& call) {
-    if (const std::uint64_t closed = closed_binaries();
-        closed != std::exchange(closed_binaries_seen_, closed))
-      kernels_.clear();
     hipFunction_t& kernel = kernels_[call.region_id];
     if (kernel == nullptr) kernel = hip::function_for(call.region_id, device_);
     return kernel;
@@ -207,8 +203,7 @@ class hip_executor final : public blocking_offload_executor {
   hipStream_t kernel_stream_ = nullptr;  ///< One of the two above.
   std::optional<hip::stream_marker> handover_;
   std::atomic<hipError_t> unthrown_ = hipSuccess;
-  std::unordered_map<void*, hipFunction_t> kernels_;
-  std::uint64_t closed_binaries_seen_ = 0;
+  region_cache<hipFunction_t> kernels_;
   kernel_parameters parameters_;
 };
 

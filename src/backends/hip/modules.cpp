@@ -30,18 +30,17 @@ hipModule_t load(const registered_kernel& kernel, const device_info& device) {
 }  // namespace
 
 hipFunction_t function_for(void* region_id, const device_info& device) {
-  const std::optional<registered_kernel> kernel = find_kernel(region_id);
-  if (!kernel) refuse(errc::no_image, "its program or library registered no device image");
+  const registered_kernel kernel = find_kernel(region_id);
 
   // A module stays loaded, as a closed library's kernels may still be running.
   static std::mutex mutex;
   static auto* const modules = new std::map<std::pair<int, std::uint64_t>, hipModule_t>;
   const std::lock_guard lock(mutex);
-  hipModule_t& module = (*modules)[{device.number, kernel->binary_serial}];
-  if (module == nullptr) module = load(*kernel, device);
+  hipModule_t& module = (*modules)[{device.number, kernel.binary_serial}];
+  if (module == nullptr) module = load(kernel, device);
   hipFunction_t function = nullptr;
-  if (handled(hipModuleGetFunction(&function, module, kernel->name)) != hipSuccess)
-    refuse(errc::no_image, "the device image has no kernel named ", kernel->name);
+  if (handled(hipModuleGetFunction(&function, module, kernel.name)) != hipSuccess)
+    refuse(errc::no_image, "the device image has no kernel named ", kernel.name);
   return function;
 }
 

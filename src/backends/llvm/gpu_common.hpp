@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include <spanwise/error.hpp>
 
@@ -31,6 +32,23 @@ class kernel_parameters {
  private:
   void* environment_ = nullptr;  ///< Every OpenMP kernel takes this first. Bare ones ignore it.
   std::vector<void*> addresses_;
+};
+
+/// What a queue knows of each region's kernel. Closing a library empties it.
+template <class Kernel>
+class region_cache {
+ public:
+  Kernel& operator[](void* region_id) {
+    if (const std::uint64_t closed = closed_binaries(); closed != closed_binaries_seen_) {
+      kernels_.clear();
+      closed_binaries_seen_ = closed;
+    }
+    return kernels_[region_id];
+  }
+
+ private:
+  std::unordered_map<void*, Kernel> kernels_;
+  std::uint64_t closed_binaries_seen_ = 0;
 };
 
 /// Under these variables libomptarget cuts a grid down with no message (GenericDeviceTy::init),

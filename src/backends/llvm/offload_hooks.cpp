@@ -198,14 +198,14 @@ void launch_through_libomptarget(const region_call& call) {
            call.openmp_device, "; LIBOMPTARGET_INFO=-1 shows why");
 }
 
-std::optional<registered_kernel> find_kernel(void* region_id) {
+registered_kernel find_kernel(void* region_id) {
   registry& known = the_registry();
   const std::lock_guard lock(known.mutex);
   for (const auto& [binary, serial, given] : known.binaries)
     for (const offload_entry& entry : std::span(binary->entries_begin, binary->entries_end))
       if (entry.address == region_id)
         return registered_kernel{entry.name, serial, images_of(*binary)};
-  return std::nullopt;
+  refuse(errc::no_image, "its program or library registered no device image");
 }
 
 std::vector<device_image> own_images() {

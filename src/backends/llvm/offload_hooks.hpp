@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "src/runtime/queue/executor.hpp"
@@ -33,7 +32,8 @@ struct registered_kernel {
   std::vector<device_image> images;  ///< One for each architecture.
 };
 
-std::optional<registered_kernel> find_kernel(void* region_id);
+/// Throws if no binary has this region.
+registered_kernel find_kernel(void* region_id);
 
 /// The images in libspanwise itself.
 std::vector<device_image> own_images();
