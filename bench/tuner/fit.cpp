@@ -28,7 +28,8 @@ constexpr std::pair<const char*, float kernel_cost::*> cost_fields[] = {
     {"tile_shared", &kernel_cost::tile_shared},
     {"crowded_load", &kernel_cost::crowded_load},
     {"slow_load", &kernel_cost::slow_load},
-    {"slow_store", &kernel_cost::slow_store}};
+    {"slow_store", &kernel_cost::slow_store},
+    {"relay", &kernel_cost::relay}};
 
 /// Costs change by factors, so one of 0 starts from this.
 constexpr float smallest_cost = 1e-4F;
@@ -47,7 +48,8 @@ std::map<std::string, double> best_times(const samples_by_kernel& samples) {
 }
 
 double estimate_of(const sample& one, const gemm_kernel& kernel, const gpu_traits& gpu) {
-  return estimate_nanoseconds(lay_out_steps(one.task, kernel, one.route, nullptr), kernel, gpu);
+  return estimate_nanoseconds(lay_out_steps(one.task, kernel, one.route, gpu, nullptr), kernel,
+                              gpu);
 }
 
 /// A plan weighs more the closer it is, or seems, to its case's best: others cannot mislead the
@@ -122,7 +124,8 @@ void fit(std::istream& measurements) {
     double microseconds = 0;
     if (!(measurements >> kernel >> letters >> microseconds) || letters.size() != 3)
       throw std::runtime_error("no kernel, route and time follow '" + one.text + "'");
-    const gemm_route route{letters[0] != '-', letters[1] != '-', letters[2] != '-'};
+    const gemm_route route{letters[0] != '-', letters[1] != '-', letters[2] == 's',
+                           letters[2] == 'r'};
     samples[kernel].push_back({make_task(one.problem, one.problem.tensor_tier, route.transposes),
                                route, 1e3 * microseconds, one.text});
   }

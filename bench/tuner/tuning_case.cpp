@@ -42,7 +42,10 @@ bool read_case(std::istream& in, tuning_case& result) {
 }
 
 std::string route_name(gemm_route route) {
-  return {route.transposes ? 't' : '-', route.packs ? 'p' : '-', route.splits ? 's' : '-'};
+  return {route.transposes ? 't' : '-', route.packs ? 'p' : '-',
+          route.splits   ? 's'
+          : route.relays ? 'r'
+                         : '-'};
 }
 
 std::vector<gemm_kernel> kernels_on_trial() {

@@ -41,6 +41,7 @@ struct gemm_task {
   /// 1, or the number of segments. Then each segment's sums go to a matrix of their own.
   std::int64_t splits;
   element_type input;
+  void* relay = nullptr;  ///< If set, where thread blocks pass unfinished sums to each other.
 };
 
 /// The number of distinct matrices in a batch of `x`.

@@ -59,27 +59,49 @@ class tile_schedule {
   std::uint64_t tiles_m_, tiles_n_, size_;
 };
 
-/// Leaves the job's total in `sums`. `add_products(length)` continues the chains in `sums` over
-/// the next `length` values of k.
-template <class Sum, int Count, class AddProducts>
-__device__ __forceinline__ void sum_segments(const gemm_task& task, const tile_job& job,
-                                             Sum (&sums)[Count], AddProducts add_products) {
+/// For a kernel whose thread blocks each finish the chains that they start.
+struct no_baton {
+  __device__ static bool is_needed_by(const tile_job&) { return false; }
+  __device__ static bool is_passed_by(const tile_job&) { return false; }
+  __device__ static void take(auto&, auto*, bool) {}
+  __device__ static void pass(auto&, auto*, bool) {}
+};
+
+/// Leaves the job's total in `sums`, or returns false if it has passed them on unfinished.
+/// `add_products(length)` continues the chains in `sums` over the next `length` values of k.
+template <class Sum, int Count, class AddProducts, class Baton = no_baton>
+__device__ __forceinline__ bool sum_segments(const gemm_task& task, const tile_job& job,
+                                             Sum (&sums)[Count], AddProducts add_products,
+                                             const Baton& baton = {}) {
   // Touched once a segment, so volatile keeps it in local memory, and the registers for `sums`.
   volatile Sum totals[Count];
   std::int64_t remaining = job.k_end - job.k_begin;
-  for (bool first = true;; first = false) {
+  int room = static_cast<int>(task.segment_length);
+  bool has_totals = false;
+  if (baton.is_needed_by(job)) {
+    has_totals = job.k_begin >= room;
+    room -= static_cast<int>(job.k_begin) % room;
+    baton.take(sums, totals, has_totals);
+  } else {
 #pragma unroll
     for (int i = 0; i < Count; ++i) sums[i] = 0;
-    add_products(static_cast<int>(std::min(remaining, task.segment_length)));
-    if (!first) {
+  }
+  for (;; room = static_cast<int>(task.segment_length)) {
+    add_products(static_cast<int>(std::min<std::int64_t>(remaining, room)));
+    remaining -= room;
+    if (baton.is_passed_by(job) && remaining < 0) break;
+    if (has_totals) {
 #pragma unroll
       for (int i = 0; i < Count; ++i) sums[i] = totals[i] + sums[i];
     }
-    remaining -= task.segment_length;
-    if (remaining <= 0) return;
+    if (!baton.is_passed_by(job) && remaining <= 0) return true;
+    has_totals = true;
 #pragma unroll
-    for (int i = 0; i < Count; ++i) totals[i] = sums[i];
+    for (int i = 0; i < Count; ++i) totals[i] = sums[i], sums[i] = 0;
+    if (baton.is_passed_by(job) && remaining == 0) break;
   }
+  baton.pass(sums, totals, has_totals);
+  return false;
 }
 
 /// The contract's total starts at +0. `sum_segments` leaves that term out, as all it does is turn

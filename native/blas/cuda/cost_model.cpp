@@ -27,7 +27,8 @@ double real(std::int64_t count) { return static_cast<double>(count); }
 
 /// The time of the busiest multiprocessor. Its tiles run in rounds, each as long as the slower of
 /// one tile's latency and the throughput of all.
-double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const gpu_traits& gpu) {
+double tile_nanoseconds(const gemm_steps& plan, const gemm_kernel& kernel, const gpu_traits& gpu) {
+  const gemm_task& task = plan.product;
   const kernel_cost& cost = kernel.cost;
   const double tiles_m = std::ceil(real(task.a.extent) / kernel.tile_m);
   const double tiles_n = std::ceil(real(task.b.extent) / kernel.tile_n);
@@ -57,6 +58,7 @@ double tile_nanoseconds(const gemm_task& task, const gemm_kernel& kernel, const 
   const double alone = steps * cost.step_alone + cost.tile_alone + extra;
   const double shared = steps * cost.step_shared + cost.tile_shared + extra;
 
+  if (plan.relay_bytes > 0) return mean_blocks * shared + cost.relay;
   const double each = std::ceil(mean_blocks);
   const double resident = kernel.resident_blocks;
   const double full_rounds = std::ceil(each / resident) - 1;
@@ -78,7 +80,7 @@ double memory_nanoseconds(const gemm_task& task) {
 
 double estimate_nanoseconds(const gemm_steps& steps, const gemm_kernel& kernel,
                             const gpu_traits& gpu) {
-  const double tiles = tile_nanoseconds(steps.product, kernel, gpu);
+  const double tiles = tile_nanoseconds(steps, kernel, gpu);
   const double memory = memory_nanoseconds(steps.product);
   double time =
       kernel.cost.start + std::max(tiles, memory) + exposed_share * std::min(tiles, memory);

@@ -16,6 +16,7 @@ struct gemm_route {
   bool transposes = false;  ///< Computes C' = B' A'.
   bool packs = false;       ///< First copies each operand that the kernel cannot read in vectors.
   bool splits = false;      ///< Runs the segments of k in parallel, then adds them in order.
+  bool relays = false;      ///< Lets one thread block finish the chains that another has started.
 };
 
 struct gemm_plan {

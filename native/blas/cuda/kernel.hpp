@@ -25,7 +25,16 @@ struct kernel_cost {
   float crowded_load = 0;
   float slow_load = 0;   ///< The same if the line is loaded element by element, or by TMA.
   float slow_store = 0;  ///< Added to a tile if C is not aligned.
+  float relay = 0;       ///< To pass a tile's sums on and take another's.
 };
+
+/// A relay cuts k at multiples of this.
+inline constexpr int relay_step = 64;
+/// A relay's memory has these flags for each worker, and then each worker's tiles of sums.
+inline constexpr int relay_flags_each = 32;
+
+/// A segment's chains are one tile, and the total of the segments before it another.
+constexpr int relayed_tiles(const gemm_task& task) { return task.k > task.segment_length ? 2 : 1; }
 
 /// How a kernel gets A and B into shared memory.
 enum class loading {
@@ -45,10 +54,16 @@ struct gemm_kernel {
   int k_step;           ///< It pads k to a multiple of this.
   int blocks_per_tile;  ///< The size of a cluster.
   int resident_blocks;  ///< The thread blocks that share one multiprocessor.
+  bool may_relay = false;
   std::size_t shared_bytes;
   kernel_cost cost;
   launch_error (*launch)(const gemm_task&, const launch_site&);
 };
+
+/// The thread blocks that run at once.
+inline std::int64_t most_workers(const gemm_kernel& kernel, const gpu_traits& gpu) {
+  return std::int64_t{gpu.multiprocessors} * kernel.resident_blocks;
+}
 
 using kernel_list = std::span<const gemm_kernel>;
 

@@ -7,6 +7,7 @@
 
 #include "native/blas/cuda/fragment_epilogue.cuh"
 #include "native/blas/cuda/kernel.hpp"
+#include "native/blas/cuda/relay.cuh"
 #include "native/blas/cuda/shared_limit.cuh"
 #include "native/blas/cuda/stage_ring.cuh"
 #include "native/blas/cuda/tile_loader.cuh"
@@ -25,6 +26,7 @@ struct pipeline_tuning {
   /// Calls `admit_next_kernel` even though multiprocessors have room for more thread blocks. For a
   /// short kernel, hiding the next launch gains more than its uneven placement costs.
   bool overlaps_next = false;
+  bool may_relay = false;
 };
 
 template <class Math>
@@ -36,7 +38,8 @@ struct pipeline {
   static_assert(gemm_segment_length % tuning.tile_k == 0, "a stage must lie within one segment");
 
   using ring = stage_ring<tuning.stages>;
-  using schedule = tile_schedule<tuning.tile_m, tuning.tile_n>;
+  using schedule = relay_schedule<tuning.tile_m, tuning.tile_n>;
+  static_assert(!tuning.may_relay || relay_step % tuning.tile_k == 0);
 
   /// For an operand that is `KMajor` in global memory.
   template <int Extent, bool KMajor, bool KeptKMajor = KMajor && Math::reads_k_major>
@@ -139,7 +142,7 @@ struct pipeline {
     job.column += column;
     if (job.row >= task.a.extent || job.column >= task.b.extent) return skip(job, stages);
     Math math(task);
-    sum_segments(task, job, math.sums, [&](int length) {
+    const auto add_products = [&](int length) {
       if constexpr (Math::reads_k_major) {
         with_layouts(task, [&]<bool AKMajor, bool BKMajor>() {
           drain<AKMajor, BKMajor>(math, row, column, length, shared, stages);
@@ -148,7 +151,11 @@ struct pipeline {
         drain<false, false>(math, row, column, length, shared, stages);
         math.finish_segment();
       }
-    });
+    };
+    if (!sum_segments(task, job, math.sums, add_products,
+                      baton_for<tuning.may_relay, consumer_warps>(math.sums, task, blockIdx.x,
+                                                                  gridDim.x, warp)))
+      return;
     if constexpr (has_fragments<Math>) {
       if (can_write_fragments<Math>(task, job)) return write_fragments<8>(task, job, math);
     } else if constexpr (!Math::reads_k_major) {
@@ -167,20 +174,19 @@ struct pipeline {
     __syncthreads();
     if (threadIdx.x < producer_threads) {
       if constexpr (tuning.producer_registers > 0) shrink_registers<tuning.producer_registers>();
-      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x) {
-        const tile_job job = tiles.job(task, index);
+      tiles.template for_each_job<tuning.may_relay>(task, blockIdx.x, [&](const tile_job& job) {
         if (threadIdx.x < loader_threads) {
           produce(task.a, job.row, job, shared.a, stages);
         } else {
           produce(task.b, job.column, job, shared.b, stages);
         }
-      }
+      });
       if constexpr (tuning.resident_blocks == 1 || tuning.overlaps_next) admit_next_kernel();
       wait_for_own_copies();
     } else {
       if constexpr (tuning.producer_registers > 0) grow_registers<consumer_registers>();
-      for (std::int64_t index = blockIdx.x; index < tiles.size(); index += gridDim.x)
-        consume(task, tiles.job(task, index), shared, stages);
+      tiles.template for_each_job<tuning.may_relay>(
+          task, blockIdx.x, [&](const tile_job& job) { consume(task, job, shared, stages); });
     }
   }
 };
@@ -203,10 +209,10 @@ __global__ void __launch_bounds__(pipeline<Math>::threads, Math::tuning.resident
 template <class Math>
 launch_error launch_pipelined(const gemm_task& task, const launch_site& site) {
   using kernel = pipeline<Math>;
-  const typename kernel::schedule tiles(task);
   constexpr pipeline_tuning tuning = Math::tuning;
   const std::int64_t multiprocessors = site.gpu.multiprocessors;
-  const std::int64_t blocks = std::min(tiles.size(), multiprocessors * tuning.resident_blocks);
+  const typename kernel::schedule tiles(task, multiprocessors * tuning.resident_blocks);
+  const std::int64_t blocks = tiles.workers();
   // Thread blocks that start while an earlier kernel runs would crowd onto the multiprocessors that
   // are free first. So each asks for so much shared memory that only `share` fit on one.
   const auto shared_bytes_for = [&](std::int64_t share) {
@@ -235,6 +241,7 @@ gemm_kernel pipelined_kernel(const kernel_cost& cost) {
           .k_step = tuning.unroll,
           .blocks_per_tile = 1,
           .resident_blocks = tuning.resident_blocks,
+          .may_relay = tuning.may_relay,
           .shared_bytes = sizeof(typename pipeline<Math>::shared_storage),
           .cost = cost,
           .launch = launch_pipelined<Math>};

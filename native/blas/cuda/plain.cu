@@ -73,6 +73,13 @@ __global__ void add_partials(const __grid_constant__ gemm_task task,
   });
 }
 
+/// Unlike a memset, this lets the next kernel start early.
+__global__ void clear_flags(unsigned* flags, std::int64_t count) {
+  wait_for_earlier_kernels();
+  admit_next_kernel();
+  if (const std::int64_t i = blockIdx.x * block_threads + threadIdx.x; i < count) flags[i] = 0;
+}
+
 template <class Input>
 launch_error launch_plain(const gemm_task& task, const launch_site& site) {
   return launch(plain_gemm<Input>, thread_per_element(task), site, task);
@@ -111,6 +118,11 @@ std::vector<gemm_kernel> plain_kernels() {
           .tile_alone = 698, .tile_shared = 0.942}),
   };
   // clang-format on
+}
+
+launch_error launch_clear_flags(void* flags, std::int64_t count, const launch_site& site) {
+  return launch(clear_flags, {divide_up(count, block_threads), block_threads}, site,
+                static_cast<unsigned*>(flags), count);
 }
 
 launch_error launch_add_partials(const gemm_task& task, const output& partials,

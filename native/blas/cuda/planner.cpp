@@ -71,11 +71,15 @@ void for_each_plan(const gemm_problem& problem, const gpu_traits& gpu, kernel_li
           may_pack && (kernel.loads == loading::tensor_map || kernel.input != task.input);
       const bool may_split = task.k > task.segment_length && kernel.loads != loading::none;
       for (const bool packs : {false, true}) {
-        for (const bool splits : {false, true}) {
-          if ((packs ? !may_pack : must_pack) || (splits && !may_split)) continue;
-          const gemm_route route{transposes, packs, splits};
-          const gemm_steps steps = lay_out_steps(task, kernel, route, nullptr);
-          const std::size_t workspace_bytes = steps.packed_bytes + steps.partial_bytes;
+        for (const gemm_route route :
+             {gemm_route{transposes, packs},
+              {.transposes = transposes, .packs = packs, .splits = true},
+              {.transposes = transposes, .packs = packs, .relays = true}}) {
+          if ((packs ? !may_pack : must_pack) || (route.splits && !may_split) ||
+              (route.relays && !may_relay(kernel, task, gpu)))
+            continue;
+          const gemm_steps steps = lay_out_steps(task, kernel, route, gpu, nullptr);
+          const std::size_t workspace_bytes = steps.workspace_bytes();
           if (workspace_bytes > max_workspace_bytes) continue;
           const int index = static_cast<int>(&kernel - kernels.data());
           visit({kernel.name.c_str(), tensor_tier, workspace_bytes, index, route},
@@ -102,7 +106,7 @@ launch_error run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel
                       void* workspace, const launch_site& site) {
   const gemm_kernel& kernel = kernels[plan.kernel_index];
   const gemm_task task = make_task(problem, plan.uses_tensor_tier, plan.route.transposes);
-  return launch_steps(lay_out_steps(task, kernel, plan.route, workspace), kernel, site);
+  return launch_steps(lay_out_steps(task, kernel, plan.route, site.gpu, workspace), kernel, site);
 }
 
 gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu) {

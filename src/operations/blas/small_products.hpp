@@ -19,7 +19,7 @@ void run_small_table(queue_call& call, const gemm_problem& shared,
                      const portable_kernels::small_product* table, index_t count, int side);
 
 /// A native GPU kernel's smallest tile is mostly empty up to this side.
-inline constexpr index_t most_small_side_if_native = 31;
+inline constexpr index_t most_small_side_if_native = 22;
 inline constexpr gemm_choice small_batch_if_native{"gemm_small_batch", gemm_tier::exact, true};
 
 }  // namespace spanwise::detail

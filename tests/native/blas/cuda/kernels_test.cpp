@@ -105,7 +105,7 @@ void check_every_plan(const gemm_case& inputs, bool tensor_tier, std::set<int>& 
   for_each_plan(on_gpu.problem, gpu, all_kernels(), [&](const gemm_plan& plan, double) {
     const gemm_route route = plan.route;
     INFO(std::string(plan.kernel_name), " transposes ", route.transposes, " packs ", route.packs,
-         " splits ", route.splits);
+         " splits ", route.splits, " relays ", route.relays);
     CHECK(first_difference(on_gpu.result_of(plan, gpu), expected) == "");
     reached.insert(plan.kernel_index);
   });
@@ -138,6 +138,32 @@ TEST_CASE("every exact kernel, by every route, equals the plain loop") {
 }
 
 TEST_CASE("every tensor kernel, by every route, gives the same bits") { check_every_kernel(true); }
+
+TEST_CASE("a relay keeps the bits, wherever in k its legs end") {
+  std::mt19937_64 random(14);
+  std::set<int> reached;
+  for (const gemm_types types : all_gemm_types) {
+    if (types.input != types.output) continue;
+    // With an even number of workers, the longer ones have a leg that ends with a segment.
+    for (const std::int64_t k : {65, 200, 1100, 8192, 12'301}) {
+      const gemm_case inputs = dense_case({k > 2000 ? 9 : 137, k, 1310}, types, random);
+      const gpu_case on_gpu(inputs, false);
+      const stored_matrix expected = expected_result(inputs);
+      gpu_traits gpu = this_gpu();
+      for (gpu.multiprocessors = 2; gpu.multiprocessors <= 5; ++gpu.multiprocessors)
+        for_each_plan(on_gpu.problem, gpu, all_kernels(), [&](const gemm_plan& plan, double) {
+          if (!plan.route.relays) return;
+          INFO(std::string(plan.kernel_name), " on ", gpu.multiprocessors, ": ", describe(inputs));
+          CHECK(first_difference(on_gpu.result_of(plan, gpu), expected) == "");
+          reached.insert(plan.kernel_index);
+        });
+    }
+  }
+  for (const gemm_kernel& kernel : all_kernels())
+    if (kernel.may_relay && runs_on(kernel, this_gpu()))
+      CHECK_MESSAGE(reached.contains(static_cast<int>(&kernel - all_kernels().data())),
+                    kernel.name);
+}
 
 /// Takes each kernel round its ring of stages, and on to a second tile. Small enough for racecheck,
 /// which would take hours over the other cases.
