@@ -32,6 +32,11 @@ class digit_reader {
     }
   }
 
+  SPANWISE_DETAIL_INLINE Bits all_digits(Bits key) const {
+    if (kind_ == key_kind::floating) return ordinal(key);
+    return kind_ == key_kind::signed_integer ? key ^ sign : key;
+  }
+
   /// A key whose every digit is the highest.
   SPANWISE_DETAIL_INLINE Bits highest_key() const {
     return kind_ == key_kind::unsigned_integer ? ~Bits{0} : ~sign;

@@ -37,7 +37,7 @@ auto with_words(const lines& keys, const lines& values, const Use& use) {
 }
 
 template <class Bits, class Value>
-constexpr sort_tile shape_for = gpu_tile_for(sizeof(Bits) + sizeof(Value));
+constexpr sort_tile shape_for = gpu_tile_for(sizeof(Bits), sizeof(Value));
 
 index_t tile_count(const queue_call& call, const lines& keys, const lines& values) {
   const auto gpu_tile = []<class Bits, class Value>(Bits, Value) {

@@ -74,7 +74,7 @@ struct tiled_keys {
 /// Counts the digits of all keys, in each of the lowest `places`.
 template <class Bits>
 struct gpu_count_kernel {
-  static constexpr int threads = 256, rows = 16, most_teams = 1024;
+  static constexpr int threads = 256, rows = 64 / sizeof(Bits), most_teams = 1024;
 
   const Bits* keys;
   index_t size, teams;
@@ -94,13 +94,17 @@ struct gpu_count_kernel {
 #pragma unroll
       for (int row = 0; row < rows; ++row)
         if (row < present) key[row] = gpu::in_global_memory(keys)[first + index_t{row} * threads];
-#pragma unroll 1
-      for (int place = 0; place < places; ++place)
-        digit_reader<Bits>(kind, place).apply([&](auto digit_of) SPANWISE_DETAIL_INLINE {
+      const digit_reader<Bits> reader(kind, 0);
 #pragma unroll
-          for (int row = 0; row < rows; ++row)
-            if (row < present) atomic_add(seen[place * digits + digit_of(key[row])], 1U);
-        });
+      for (int row = 0; row < rows; ++row) {
+        const Bits all = reader.all_digits(key[row]);
+#pragma unroll
+        for (int place = 0; place < int{sizeof(Bits)}; ++place)
+          if (row < present && place < places)
+            atomic_add(
+                seen[place * digits + static_cast<unsigned>(all >> place * digit_bits) % digits],
+                1U);
+      }
     }
     gpu::barrier();
     for (int i = thread; i < places * digits; i += threads)
@@ -135,7 +139,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
   using base = tiled_keys<Bits, Shape>;
   using base::keys, base::size, base::reader, base::count_of, base::threads, base::rows;
   static constexpr bool has_values = !std::is_empty_v<Value>;
-  static constexpr int warps = threads / gpu::warp_size, resident_teams = has_values ? 0 : 3;
+  static constexpr int warps = threads / gpu::warp_size, resident_teams = Shape.resident_teams;
 
   const Value* values;  ///< Null stands for the keys' positions.
   Bits* moved_keys;
@@ -145,8 +149,10 @@ struct move_kernel : tiled_keys<Bits, Shape> {
 
   /// A GPU sorts the tile here first, so that neighbouring threads store to neighbouring places.
   struct scratch {
-    Bits keys[Shape.size()];
-    Value values[has_values ? Shape.size() : 1];
+    union {  // The values follow when the keys have left.
+      Bits keys[Shape.size()];
+      Value values[has_values ? Shape.size() : 1];
+    };
     index_t shift[digits];  ///< From a place in the sorted tile to one in the output.
     std::uint16_t by_warp[warps][digits];
     int warp_totals[warps];
@@ -158,23 +164,37 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     const index_t tile = order.number_of(team, thread);
     // Sound: the launch asks for this struct's size, and scratch is aligned to 128 bytes.
     scratch& shared = *reinterpret_cast<scratch*>(gpu::scratch());
-    sort_into_scratch(shared, tile, thread);
+    unsigned place_of[rows];
+    [[maybe_unused]] Value value[rows] = {};
+    sort_into_scratch(shared, tile, thread, place_of, value);
     gpu::barrier();
 
-    Bits key[rows];
     unsigned digit[rows];
-#pragma unroll
-    for (int row = 0; row < rows; ++row) key[row] = shared.keys[row * threads + thread];
-    this->read_digits(key, digit);
-    this->template for_each_row<threads>(tile, thread, [&](int row, int from) {
-      const index_t to = shared.shift[digit[row]] + from;
-      gpu::in_global_memory(moved_keys)[to] = key[row];
-      if constexpr (has_values) gpu::in_global_memory(moved_values)[to] = shared.values[from];
+    reader.apply([&](auto digit_of) SPANWISE_DETAIL_INLINE {
+      this->template for_each_row<threads>(
+          tile, thread, [&](int row, int from) SPANWISE_DETAIL_INLINE {
+            const Bits key = shared.keys[from];
+            digit[row] = digit_of(key);
+            gpu::in_global_memory(moved_keys)[shared.shift[digit[row]] + from] = key;
+          });
     });
+    if constexpr (has_values) {
+      gpu::barrier();
+#pragma unroll
+      for (int row = 0; row < rows; ++row) shared.values[place_of[row]] = value[row];
+      gpu::barrier();
+      this->template for_each_row<threads>(
+          tile, thread, [&](int row, int from) SPANWISE_DETAIL_INLINE {
+            gpu::in_global_memory(moved_values)[shared.shift[digit[row]] + from] =
+                shared.values[from];
+          });
+    }
   }
 
   /// Each warp ranks consecutive rows of 32 keys, on its own.
-  SPANWISE_DETAIL_INLINE void sort_into_scratch(scratch& shared, index_t tile, int thread) const {
+  SPANWISE_DETAIL_INLINE void sort_into_scratch(scratch& shared, index_t tile, int thread,
+                                                unsigned (&ranked)[rows],
+                                                [[maybe_unused]] Value (&value)[rows]) const {
     constexpr int step = gpu::warp_size;
     const int warp = thread / step, lane = thread % step, first = warp * rows * step + lane;
     Bits key[rows];
@@ -184,7 +204,7 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     std::uint16_t* const seen = shared.by_warp[warp];
 #pragma unroll
     for (int digit = 0; digit < digits; digit += step) seen[digit + lane] = 0;
-    unsigned ranked[rows];  // A digit, and then its rank above it: registers limit the occupancy.
+    // At first each is a digit, and then its rank above it: registers limit the occupancy.
     this->read_digits(key, ranked);
 #pragma unroll
     for (unsigned& digit : ranked) digit += rank_in_warp(digit, lane, seen) * digits;
@@ -202,7 +222,6 @@ struct move_kernel : tiled_keys<Bits, Shape> {
       shared.keys[ranked[row]] = key[row];
     }
     // The values take the keys' registers, and arrive during the look back.
-    [[maybe_unused]] Value value[rows] = {};
     if constexpr (has_values) {
       const index_t own = tile * Shape.size() + first;
       this->template for_each_row<step>(
@@ -211,10 +230,6 @@ struct move_kernel : tiled_keys<Bits, Shape> {
     const index_t before = tile == 0 ? lower_digits(shared, thread) : look_back(tile, thread);
     send(tile, thread, running_count, before + total);
     shared.shift[thread] = before - start;
-    if constexpr (has_values) {
-#pragma unroll
-      for (int row = 0; row < rows; ++row) shared.values[ranked[row]] = value[row];
-    }
   }
 
   SPANWISE_DETAIL_INLINE void prefetch(index_t tile, int thread) const {
