@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include <spanwise/array.hpp>
+#include <spanwise/borrow.hpp>
 
 #include "bench/suite/ranks.hpp"
 #include "bench/suite/workspace.hpp"
@@ -35,11 +35,12 @@ class array_workspace final : public workspace {
   }
 
   template <class T = double, class Real = T>
-  sw::array<T>& array(std::string_view name) {
+  sw::array<T>& array(std::string_view name, bool is_pinned = false) {
     const std::size_t slot = initial().slot_of(name, &typeid(Real));
     if (!arrays_[slot]) {
-      arrays_[slot] =
-          std::make_unique<array_of<T>>(queue_, definition().buffers[slot].bytes / sizeof(T));
+      const auto length = static_cast<index>(definition().buffers[slot].bytes / sizeof(T));
+      arrays_[slot] = std::make_unique<array_of<T>>(
+          queue_, is_pinned ? sw::pinned_array<T>(queue_, length) : sw::array<T>(queue_, length));
       restore(slot);
     }
     return static_cast<array_of<T>&>(*arrays_[slot]).values;
@@ -63,15 +64,17 @@ class array_workspace final : public workspace {
  private:
   template <class T>
   struct array_of final : any_array {
-    array_of(const sw::queue& home, index length) : values(home, length) {}
+    array_of(sw::queue q, sw::array<T> given) : home(std::move(q)), values(std::move(given)) {}
 
     void assign(const void* from) override {
       copy_on_host(values.overwrite_on_host().data(), from, values.size() * sizeof(T));
-      values.prefetch();
+      // Unlike a prefetch, this also closes the host's pages before the clock starts.
+      sw::borrow(home, sw::args(sw::update(sw::elements(values))));
     }
 
     const void* read() const override { return values.read_on_host().data(); }
 
+    sw::queue home;
     sw::array<T> values;
   };
 

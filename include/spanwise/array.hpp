@@ -106,6 +106,16 @@ class array : public detail::array_parts<array<T, Rank, Layout>, std::make_index
   detail::variable_id variable_ = 0;
 };
 
+/// Returns an array of `size` zeros for values that go back and forth, such as messages. On an
+/// NVIDIA GPU its one copy is in the host's memory, which kernels reach over the bus, so a pointer
+/// into it must not be used while they do. Elsewhere it is an ordinary array.
+template <class T>
+array<T> pinned_array(const queue& home, index_t size) {
+  array<T> result(home, size);
+  detail::make_pinned(detail::internals::contents(std::as_const(result).whole()).owner.get());
+  return result;
+}
+
 /// Returns a new array with a copy of the elements of a contiguous host container.
 template <detail::contiguous_container Container>
 auto to_array(const queue& home, const Container& container) {

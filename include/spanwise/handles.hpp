@@ -77,22 +77,22 @@ class adder {
   using value_type = typename Target::value_type;
 
   /// Returns the number of the target's elements along an axis.
-  index_t extent(int axis) const { return target_.sums.extent(axis); }
+  index_t extent(int axis) const { return contents_.sums.extent(axis); }
 
   /// Adds to one element. `at` is an index, or a braced list with one for each axis. If it is
   /// outside the target, nothing is added, and the next wait throws.
   SPANWISE_DETAIL_INLINE void add(const point<Target::rank>& at, value_type addend) const {
     for (int axis = 0; axis < Target::rank; ++axis)
-      if (!target_.site.require_index(at[axis], extent(axis), axis)) return;
-    target_.add(at, addend);
+      if (!contents_.site.require_index(at[axis], extent(axis), axis)) return;
+    contents_.add(at, addend);
   }
 
  private:
   friend struct detail::internals;
 
-  explicit adder(const Target& target) : target_(target) {}
+  explicit adder(const Target& target) : contents_(target) {}
 
-  Target target_;
+  Target contents_;
 };
 
 /// This is what a body gets for an `add_into` with a plan. It cannot be copied, so take it as

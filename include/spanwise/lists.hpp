@@ -43,7 +43,8 @@ class offset_list {
   /// first entry that is negative or below the one before it.
   template <class Offsets>
   offset_list(const queue& where, const Offsets& offsets)
-      : offsets_(detail::checked_offsets(where, detail::as_indices(as_part(offsets)), spanned_)) {}
+      : offsets_(detail::checked_offsets(where, detail::as_indices(as_part(offsets)), spanned_,
+                                         contents_)) {}
 
   /// Returns the number of runs.
   index_t size() const { return offsets_.size() - 1; }
@@ -60,6 +61,7 @@ class offset_list {
       : spanned_(spanned), offsets_(std::move(trusted)) {}
 
   range spanned_{0, 0};
+  detail::segment_marks contents_;
   part_of<const index_t> offsets_;
 };
 
@@ -100,7 +102,8 @@ auto segments(Memory&& memory, const offset_list& offsets) {
   if (offsets.spanned().end > source.size())
     detail::refuse(errc::invalid_argument, "segments: the last offset is ", offsets.spanned().end,
                    " but there are only ", source.size(), " elements");
-  return detail::make_split(source, detail::segment_splitter{offsets.offsets(), offsets.spanned()});
+  return detail::make_split(source, detail::segment_splitter{offsets.offsets(), offsets.spanned(),
+                                                             detail::internals::contents(offsets)});
 }
 
 }  // namespace spanwise

@@ -21,9 +21,10 @@ void spmv(const queue& where, const offset_list& rows, const Columns& columns, c
                          reduce(sum, std::forward<Y>(y), segments(values, rows)));
 }
 
-/// Sets `y` as above, and in the same pass sets `dot` to the `reproducible_sum` of the rounded
+/// Sets `y` as above, and sets `dot` to the `reproducible_sum` of the rounded
 /// products `w[i] * y[i]`. `w` may be `x`, or a part of it. `dot` is a number or a
-/// `reproducible_accumulator`, on the host or as the one element of an array.
+/// `reproducible_accumulator`, on the host or as the one element of an array. Both are one pass,
+/// except where a GPU is faster with two.
 template <class Columns, class Values, class X, class Y, class W, class Dot>
 void spmv(const queue& where, const offset_list& rows, const Columns& columns, const Values& values,
           const X& x, Y&& y, const W& w, Dot&& dot) {

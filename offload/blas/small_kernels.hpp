@@ -51,10 +51,7 @@ struct small_kernel {
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     const index_t number = team * (threads / threads_each) + thread / threads_each;
     if (number >= units.count) return;
-    const point<3> at =
-        (units.count <= INT32_MAX ? units.item_of_small(static_cast<std::uint32_t>(number))
-                                  : units.item_of(number))
-            .at;
+    const point<3> at = units.item_of_any(number).at;
     const small_product own = product(at[0]).tile_at(static_cast<int>(at[1]) * Side,
                                                      static_cast<int>(at[2]) * Side, Side);
     if (own.rows <= 0 || own.columns <= 0) return;

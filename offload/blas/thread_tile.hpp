@@ -28,10 +28,12 @@ struct thread_tile {
   /// Spare packets in each line of a slab, as the matrix units read four lines at once.
   static constexpr int padding = Tuning.sharers == 4 ? 2 : 0;
 
+  static constexpr bool suits_matrix_units = Tuning.sharers == 4;
+  static constexpr bool uses_matrix_units = gpu::has_f64_matrix_units && suits_matrix_units;
+
   /// Adds the products of two slabs, which are indexed by k, and by m or n.
   SPANWISE_DETAIL_INLINE void accumulate(auto left, auto right, index_t thread) {
-    if constexpr (gpu::has_f64_matrix_units && Tuning.sharers == 4)
-      return accumulate_on_matrix_units(left, right, thread);
+    if constexpr (uses_matrix_units) return accumulate_on_matrix_units(left, right, thread);
     with_hardware_fma([&]() SPANWISE_DETAIL_INLINE {
       thread_tile own = *this;
       SPANWISE_DETAIL_UNROLL_ON_GPU
@@ -114,7 +116,25 @@ struct thread_tile {
                                          left_edge + band_width);
   }
 
+  /// The matrix units run four values of k behind the loads, so that they have work after a
+  /// barrier. This adds those. At the start they are 0 x 0, which leaves +0.
+  SPANWISE_DETAIL_INLINE void catch_up() {
+    SPANWISE_DETAIL_UNROLL_ON_GPU
+    for (int i = 0; i < rows; i += run) {
+      SPANWISE_DETAIL_UNROLL_ON_GPU
+      for (int j = 0; j < columns; j += run)
+        if constexpr (uses_matrix_units)
+          gpu::multiply_16x4x8(sums[i][j], sums[i + 1][j], sums[i][j + 1], sums[i + 1][j + 1],
+                               behind.y[j], behind.y[j + 1], behind.x[i / run]);
+    }
+  }
+
+  struct fragments {
+    Real x[rows / run], y[columns];
+  };
+
   Real sums[rows][columns];
+  [[no_unique_address]] std::conditional_t<suits_matrix_units, fragments, nothing> behind;
 
  private:
   /// What a thread multiplies at one value of k.
@@ -139,18 +159,13 @@ struct thread_tile {
     for (index_t first = 0; first < Tuning.depth; first += 4) {
       const index_t l = first + thread % 4;
       const void* const line = &left(l, 0);
-      Real x[rows / run], y[columns];
+      fragments next;
       for (index_t i = 0; i < rows / run; ++i)
-        x[i] = static_cast<const double*>(line)[i * Tuning.team_m * run + own_row];
+        next.x[i] = static_cast<const double*>(line)[i * Tuning.team_m * run + own_row];
       for (index_t j = 0; j < columns / run; ++j)
-        load_run(y + j * run, right, l, j * Tuning.team_n + column_of(thread));
-      SPANWISE_DETAIL_UNROLL_ON_GPU
-      for (int i = 0; i < rows; i += run) {
-        SPANWISE_DETAIL_UNROLL_ON_GPU
-        for (int j = 0; j < columns; j += run)
-          gpu::multiply_16x4x8(sums[i][j], sums[i + 1][j], sums[i][j + 1], sums[i + 1][j + 1], y[j],
-                               y[j + 1], x[i / run]);
-      }
+        load_run(next.y + j * run, right, l, j * Tuning.team_n + column_of(thread));
+      catch_up();
+      if constexpr (uses_matrix_units) behind = next;
     }
   }
 

@@ -97,6 +97,10 @@ void multiply_tiles(const queue& q, panels<Real> a, panels<Real> b, const destin
           step(odd_a, odd_b, even_a, even_b, l + depth);
         }
 
+        if constexpr (tile_type::suits_matrix_units)
+          team.phase(args(items(size), update(sums)),
+                     [](index_t, tile_type& own) { own.catch_up(); });
+
         tile_type::write(team, sums, band, out.template slice<0>(0), bias, finish,
                          tile[2] * Tuning.tile_n());
       });

@@ -18,7 +18,6 @@ struct tuning {
 
 // Above 128 registers only one team of 256 fits a multiprocessor, where two or three of 128 do. But
 // at the matrix units' speed, tiles of 128 x 64 would need all the bandwidth of the L2 cache.
-// The shape for double is unmeasured.
 template <class Real>
 constexpr tuning tiled_tuning() {
   constexpr bool is_double = sizeof(Real) == 8;

@@ -6,7 +6,7 @@ namespace spanwise::detail::list_kernels {
 namespace {
 
 template <class Index>
-void widen_from(const queue& q, const line_of<Index>& given, array<index_t>& copy) {
+void widen_from(const queue& q, const line_of<Index>& given, const part_of<index_t>& copy) {
   launch(q, "a list's copy", args(overwrite(elements(copy)), read(elements(given))),
          [](index_t, index_t& to, Index from) { to = from; });
 }
@@ -37,11 +37,11 @@ void claim_indices(const queue& q, const array<index_t>& list, array<index_t>& c
 
 }  // namespace
 
-void widen(const queue& q, const line_of<index_t>& given, array<index_t>& copy) {
+void widen(const queue& q, const line_of<index_t>& given, const part_of<index_t>& copy) {
   widen_from(q, given, copy);
 }
 
-void widen(const queue& q, const line_of<int>& given, array<index_t>& copy) {
+void widen(const queue& q, const line_of<int>& given, const part_of<index_t>& copy) {
   widen_from(q, given, copy);
 }
 
@@ -75,7 +75,7 @@ index_t first_bad_index(const queue& q, const array<index_t>& list, array<index_
   return first_bad;
 }
 
-index_t first_bad_offset(const queue& q, const array<index_t>& list, range& spanned) {
+index_t first_bad_offset(const queue& q, const part_of<const index_t>& list, range& spanned) {
   index_t first_bad = no_entry;
   launch(q, "offset_list",
          args(items(list.size()), read(list), reduce(minimum, first_bad),
@@ -86,6 +86,23 @@ index_t first_bad_offset(const queue& q, const array<index_t>& list, range& span
            last.add(offsets(entry));
          });
   return first_bad;
+}
+
+void mark_segments(const queue& q, const part_of<const index_t>& list, int shift,
+                   const part_of<index_t>& marks) {
+  launch(q, "offset_list", args(overwrite(elements(marks)), read(list)),
+         [shift](index_t number, index_t& mark, auto offsets) {
+           const std::uint64_t step = static_cast<std::uint64_t>(number) << shift;
+           mark = 0;
+           for (index_t end = offsets.size() - 1; end - mark > 1;) {
+             const index_t middle = mark + (end - mark) / 2;
+             if (static_cast<std::uint64_t>(offsets(middle)) + middle <= step) {
+               mark = middle;
+             } else {
+               end = middle;
+             }
+           }
+         });
 }
 
 }  // namespace spanwise::detail::list_kernels

@@ -145,6 +145,9 @@ TEST_CASE("fixed point reports what does not fit, whatever the order") {
               [&] { add_in_fixed_point(q, {1, NAN}, bin, 0); });
   check_error(sw::errc::invalid_argument, "fraction_bits is 5000",
               [&] { add_in_fixed_point(q, {1}, bin, 5000); });
+  bin[0] = 1;
+  add_in_fixed_point(q, {2}, bin, 0);
+  CHECK(bin[0] == 3);  // The failures have left nothing behind.
 }
 
 TEST_CASE("integer and unordered sums lose no addend, also from a team's phases") {
@@ -218,6 +221,30 @@ TEST_CASE("fixed point loses nothing where neighbouring items add to one element
                [=](index_t i, auto out) { out.add(i / run, static_cast<double>(addend(i))); });
     return std::ranges::equal(sums, exact, {}, {},
                               [](index_t sum) { return static_cast<double>(sum); });
+  };
+  check_property(is_right, 30);
+}
+
+TEST_CASE(
+    "fixed point loses nothing where items add to adjacent elements, or to one of two targets") {
+  const auto is_right = [] {
+    const index_t count = arbitrary(1, 3000), size = arbitrary(5, 900), skipped = arbitrary(2, 99);
+    const auto deposit = [=](index_t i, const auto& add) {
+      for (index_t k = 0; k < (i % skipped == 0 ? 2 : 5); ++k)
+        add(k < 4 || i % 2 == 0, (i * i + k) % size, static_cast<double>(i % 11 - k));
+    };
+    std::vector<double> first(size), second(size), expected[] = {first, second};
+    for (index_t i = 0; i < count; ++i)
+      deposit(i, [&](bool is_first, index_t at, double x) { expected[is_first ? 0 : 1][at] += x; });
+    sw::launch(test_queue(),
+               sw::args(sw::items(count), sw::add_into(first, sw::fixed_point{30}),
+                        sw::add_into(second, sw::fixed_point{3})),
+               [deposit](index_t i, auto one, auto other) {
+                 deposit(i, [&](bool is_first, index_t at, double x) {
+                   (is_first ? one : other).add(at, x);
+                 });
+               });
+    return first == expected[0] && second == expected[1];
   };
   check_property(is_right, 30);
 }

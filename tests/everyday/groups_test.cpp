@@ -231,6 +231,7 @@ TEST_CASE("a sparse product refuses sizes and columns that do not fit") {
     sw::spmv(q, rows, columns, entries, x, out);
   };
   check_error(sw::errc::kernel_failure, "-4", [&] { multiply({0, -4, 1}, values, y); });
+  check_error(sw::errc::kernel_failure, "index 2 ", [&] { multiply({0, 1, 2}, values, y); });
   check_error(sw::errc::invalid_argument, "3 values but 2 columns",
               [&] { multiply({0, 1}, values, y); });
   check_error(sw::errc::invalid_argument, "4 results along axis 0 but 2",

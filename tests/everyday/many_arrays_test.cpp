@@ -140,14 +140,19 @@ TEST_CASE("a replay of small launches does what they do in order") {
 
 TEST_CASE("a GPU's recording merges the launches that share no memory") {
   const sw::queue& q = test_queue();
-  sw::array<unsigned, 2> rows(q, 50, 9);
+  sw::array<unsigned, 2> rows(q, 50, 2460);
+  const auto length_of = [](unsigned row) { return sw::index_t{9 + row * row}; };
   const sw::recording all(q, [&] {
-    for (unsigned row = 0; row < 50; ++row) sw::fill(q, rows.whole().slice<0>(row), row);
+    for (unsigned row = 0; row < 50; ++row)
+      sw::fill(q, rows.whole().slice<0>(row).part({0, length_of(row)}), row + 1);
   });
   const std::int64_t before = q.counters().launches;
   all.replay();
   const bool merges =
       sw::detail::gpu_pass || (sw::detail::builds_for_gpu && q.device().kind != sw::backend::cpu);
   CHECK(q.counters().launches - before == (merges ? 1 : 50));
-  for (unsigned row = 0; row < 50; ++row) CHECK(rows.read_on_host()(row, 8) == row);
+  for (unsigned row = 0; row < 50; ++row) {
+    CHECK(rows.read_on_host()(row, length_of(row) - 1) == row + 1);
+    CHECK(rows.read_on_host()(row, length_of(row)) == 0);
+  }
 }

@@ -71,6 +71,29 @@ bool transposes_rightly() {
   return to_vector(out) == expected;
 }
 
+template <class Real>
+bool runs_a_stencil_rightly() {
+  const index_t planes = arbitrary(13, 18), rows = arbitrary(22, 25);
+  const index_t columns = many_items / (planes * rows) + arbitrary(60, 64), plane = rows * columns;
+  const std::vector<double> varied = varied_values((planes + 1) * plane);
+  const std::vector<Real> given(varied.begin(), varied.end());
+  std::vector<Real> sums(planes * plane, 1), larger(sums.size(), 3);
+  const auto each = [&](std::vector<Real>& all) {
+    return sw::elements(sw::view(all.data(), planes, rows, columns));
+  };
+  sw::launch(test_queue(),
+             sw::args(sw::update(each(sums)), sw::overwrite(each(larger)),
+                      sw::read(sw::view(given.data(), planes + 1, rows, columns))),
+             [](auto at, Real& sum, Real& positive, auto u) {
+               sum += u(at[0] + 1, at[1], at[2]) - u[at];
+               if (u[at] > 0) positive = u[at];
+             });
+  for (std::size_t i = 0; i < sums.size(); ++i)
+    if (sums[i] != 1 + (given[i + plane] - given[i]) || larger[i] != (given[i] > 0 ? given[i] : 3))
+      return false;
+  return true;
+}
+
 }  // namespace
 
 TEST_CASE("small elements and structs are updated at any offsets") {
@@ -87,18 +110,27 @@ TEST_CASE("a copy between layouts keeps every position") {
 }
 
 TEST_CASE("a large stencil runs each item once") {
+  check_property(runs_a_stencil_rightly<double>, trials_of_packets());
+  check_property(runs_a_stencil_rightly<float>, trials_of_packets());
+}
+
+TEST_CASE("the items of a dense box know their positions, and may leave an element alone") {
   const auto is_right = [] {
-    const index_t planes = arbitrary(13, 18), rows = arbitrary(22, 25);
-    const index_t columns = many_items / (planes * rows) + arbitrary(60, 64);
-    const std::vector<double> given = varied_values((planes + 1) * rows * columns);
-    const sw::view in(given.data(), planes + 1, rows, columns);
-    std::vector<double> found(planes * rows * columns, 1.0);
+    const index_t rows = arbitrary(3, 9), columns = many_items / (5 * rows) + arbitrary(1, 9);
+    const auto code = [](const sw::point<3>& at) {
+      return static_cast<short>(at[0] + 7 * at[1] + at[2] % 301);
+    };
+    sw::array<short, 3, sw::layout_left> box(test_queue(), 5, rows, columns);
+    const std::vector<float> given(box.size(), 2);
     sw::launch(test_queue(),
-               sw::args(sw::update(sw::elements(sw::view(found.data(), planes, rows, columns))),
-                        sw::read(in)),
-               [](auto at, double& out, auto u) { out += u(at[0] + 1, at[1], at[2]) - u[at]; });
-    for (std::size_t i = 0; i < found.size(); ++i)
-      if (found[i] != 1 + (given[i + rows * columns] - given[i])) return false;
+               sw::args(sw::overwrite(sw::elements(box)), sw::read(sw::elements(given))),
+               [code](auto at, short& out, float in) {
+                 if (at[0] != 2) out = static_cast<short>(code(at) + static_cast<int>(in));
+               });
+    const std::vector<short> found = to_vector(box);
+    for (index_t i = 0; i < box.size(); ++i)
+      if (found[i] != (i % 5 == 2 ? 0 : code({i % 5, i / 5 % rows, i / 5 / rows}) + 2))
+        return false;
     return true;
   };
   check_property(is_right, trials_of_packets());

@@ -159,6 +159,10 @@ TEST_CASE("after a call that fails halfway, the host and the device agree on its
   std::vector<double> on_device(5);
   sw::copy(q, counts, on_device);
   CHECK(on_device == to_vector(counts));
+  sw::array<double> later(q, 1);
+  sw::launch(q, sw::args(sw::items(1), sw::add_into(later, sw::fixed_point{8})),
+             [](auto, auto total) { total.add(0, 2); });
+  CHECK(to_vector(later)[0] == 2);  // The first call's addends are gone.
 }
 
 TEST_CASE("a fault that the device reports at a wait names the kernels that it may have been") {

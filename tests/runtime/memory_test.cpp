@@ -156,3 +156,22 @@ TEST_CASE("CUDA refuses host memory that is passed as the device's") {
   check_error(sw::errc::wrong_device, "CUDA did not allocate it",
               [&] { sum_of(test_queue(), sw::on_device(sw::view(host.data(), 4))); });
 }
+
+TEST_CASE("a pinned array has the latest values on both sides, and CUDA copies none") {
+  const sw::queue q = fresh_queue();
+  auto messages = sw::pinned_array<int>(q, 100'001);
+  CHECK(sw::pinned_array<int>(q, 0).empty());
+  CHECK(sum_of(q, messages.whole()) == 0);
+  const std::int64_t before = q.counters().bytes_to_host;
+  const auto on_host = messages.update_on_host();
+  for (int turn = 1; turn <= 3; ++turn) {
+    on_host(100'000) += 10;
+    add(q, messages.whole().reshaped(1, 100'001), 1);
+    CHECK(on_host(0) == turn);
+    CHECK(on_host(100'000) == 11 * turn);
+  }
+  add_lines(q, messages.part({0, 5}), messages.part({5, 10}), messages.part({10, 15}));
+  CHECK((on_host(4) == 6 && on_host(5) == 3));
+  if (q.device().kind == sw::backend::cuda) CHECK(q.counters().bytes_to_host == before);
+  check_error(sw::errc::invalid_argument, "-3", [&] { sw::pinned_array<int>(q, -3); });
+}

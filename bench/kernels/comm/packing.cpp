@@ -69,7 +69,9 @@ template <bool Fused>
 rep prepare(array_workspace& data) {
   const sw::queue& q = data.queue();
   const auto variables = data.part("variables");
-  sw::array<double>&sent = data.array("sent"), &received = data.array("received");
+  const bool are_pinned = data.definition().flags.messages == message_space::pinned;
+  sw::array<double>&sent = data.array("sent", are_pinned),
+  &received = data.array("received", are_pinned);
   std::vector<rep> packs, unpacks;
   // A point may be in several messages, so packing is a plain gather.
   for (const list_copy& each : copies_of(data, "pack_lists", Fused)) {
@@ -94,7 +96,7 @@ rep prepare(array_workspace& data) {
   return [=, &sent, &received,
           visit_host = data.definition().flags.messages != message_space::device] {
     for (const rep& pack : packs) pack();
-    if (visit_host) {  // As MPI would, with one transfer each way.
+    if (visit_host) {  // As MPI would.
       static_cast<void>(sent.read_on_host());
       static_cast<void>(received.update_on_host());
     } else {

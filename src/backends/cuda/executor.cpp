@@ -88,6 +88,17 @@ class cuda_executor final : public executor {
     throw_at_next_wait(api_.cuMemFree(address_of(memory)));
   }
 
+  bool has_pinned_memory() const override { return true; }
+  void* allocate_pinned(std::size_t bytes) override {
+    void* memory = nullptr;
+    const CUresult status = api_.cuMemHostAlloc(&memory, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
+    return allocated(address_of(memory), status, "cuMemHostAlloc");
+  }
+  void release_pinned(void* memory) noexcept override {
+    throw_at_next_wait(api_.cuStreamSynchronize(stream_));
+    throw_at_next_wait(api_.cuMemFreeHost(memory));
+  }
+
   bool pools_memory() const override { return gpu_.pool != nullptr; }
   std::size_t idle_bytes() override {
     if (!pools_memory()) return 0;

@@ -25,15 +25,16 @@ void host_arguments::stage(footprint& memory, temporaries& room) {
   // straight to it needs no copy.
   auto* const slot =
       static_cast<std::byte*>(bytes <= mailbox_bytes / 4 ? state_.mailbox.take(bytes) : nullptr);
-  const bool written_there =
-      slot != nullptr && memory.purpose == use::overwrite && bytes <= memory_stack::alignment;
+  const bool written_there = slot != nullptr && bytes <= memory_stack::alignment &&
+                             (memory.purpose == use::overwrite || memory.is_touched_once);
   memory.data = written_there ? slot : room.take(bytes, name_);
   staged_.push_back({on_host, &memory, bytes, slot});
   may_be_in_use_ = true;
   if (memory.purpose == use::overwrite) return;
   if (slot == nullptr) return state_.upload_packed(memory.data, memory, on_host, bytes, name_);
   copy_elements(slot, memory, first_foreign_byte(on_host), on_host);
-  state_.upload(memory.data, slot, bytes, name_);
+  if (!written_there) return state_.upload(memory.data, slot, bytes, name_);
+  state_.counters.bytes_to_device += static_cast<std::int64_t>(bytes);
 }
 
 void host_arguments::bring_results_back() {

@@ -87,6 +87,7 @@ queue_call::~queue_call() {
 }
 
 void queue_call::abandon() noexcept {
+  temporaries_.spoil_zeros();
   for (const footprint& memory : footprints_)
     if (is_array_in_use(memory) && memory.purpose != use::read) memory.owner->prefer_host();
 }
@@ -148,6 +149,11 @@ void* queue_call::zeroed_temporary(std::size_t bytes) {
     zero(*this);
   }
   return memory;
+}
+
+void* queue_call::borrow_zeros(std::size_t bytes) {
+  void* const kept = temporaries_.take_zeros(bytes, name_);
+  return kept != nullptr ? kept : zeroed_temporary(bytes);
 }
 
 fault_sink queue_call::watch_for_faults() {

@@ -4,7 +4,8 @@
 
 namespace spanwise::detail {
 
-temporaries::temporaries(queue_state& state) : state_(state), arena_mark_(state.arena.used) {}
+temporaries::temporaries(queue_state& state)
+    : state_(state), arena_mark_(state.arena.used), zeros_mark_(state.zeros.used) {}
 
 temporaries::~temporaries() {
   for (void* memory : blocks_) {
@@ -15,6 +16,7 @@ temporaries::~temporaries() {
     }
   }
   state_.arena.used = arena_mark_;
+  state_.zeros.used = zeros_mark_;
 }
 
 void* temporaries::take(std::size_t bytes, const label& purpose) {
@@ -25,6 +27,21 @@ void* temporaries::take(std::size_t bytes, const label& purpose) {
   return blocks_.emplace_back(recording != nullptr
                                   ? recording->take_temporary(bytes, purpose)
                                   : state_.allocate(bytes, purpose, reuse::by_driver_if_able));
+}
+
+void* temporaries::take_zeros(std::size_t bytes, const label& purpose) {
+  // A replay that fails halfway would leave them spoilt unnoticed.
+  if (state_.recording != nullptr) return nullptr;
+  if (!state_.zeros_are_clean) {
+    if (state_.zeros.used != 0) return nullptr;
+    state_.fill_zero(state_.zeros.base, state_.zeros.capacity, purpose);
+    state_.zeros_are_clean = true;
+  }
+  return state_.zeros.take(bytes);
+}
+
+void temporaries::spoil_zeros() noexcept {
+  if (state_.zeros.used != zeros_mark_) state_.zeros_are_clean = false;
 }
 
 }  // namespace spanwise::detail

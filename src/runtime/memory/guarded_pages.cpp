@@ -57,6 +57,8 @@ guarded_pages::guarded_pages(std::size_t bytes)
       data_(static_cast<std::byte*>(
           mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
   if (data_ == MAP_FAILED) data_ = nullptr;
+  // Protecting small pages takes about as long as a GPU takes to sort their contents.
+  if (data_ != nullptr && bytes >= std::size_t{4} << 20) madvise(data_, bytes, MADV_HUGEPAGE);
   ++guarded_blocks;
 }
 

@@ -24,6 +24,10 @@ storage::storage(std::shared_ptr<queue_state> home, std::size_t bytes)
 
 storage::~storage() {
   if (lent_ || most_viewed_ != host_access::none) unregister_host_memory(*this, host_footprint());
+  if (is_pinned()) {
+    clean_up_on(*last_queue_->device, [this] { last_queue_->device->release_pinned(host_); });
+    return;
+  }
   if (device_ != nullptr) last_queue_->release(device_);
   if (lent_ || pages_ || host_ == nullptr) return;
   if (last_queue_->on_host()) {
@@ -71,8 +75,9 @@ std::byte* storage::prepare_for(queue_state& user, const footprint* replaced, co
 
 void storage::bring_to_device(const footprint* replaced, const label& cause) {
   queue_state& user = *last_queue_;
-  if (const auto gaps =
-          host_is_current_ && replaced != nullptr ? gaps_around(*replaced, bytes_) : std::nullopt) {
+  if (const auto gaps = host_is_current_ && replaced != nullptr && !is_pinned()
+                            ? gaps_around(*replaced, bytes_)
+                            : std::nullopt) {
     for (const byte_rows& rows : *gaps) user.upload_rows(device_, host_, rows, cause);
     return user.wait_for_device();  // The device is current only once the part has been written.
   }
@@ -80,7 +85,7 @@ void storage::bring_to_device(const footprint* replaced, const label& cause) {
     user.fill_zero(device_, bytes_, cause);
   } else if (lent_) {
     lent_->upload(user, device_, cause);
-  } else {
+  } else if (!is_pinned()) {
     user.upload(device_, host_, bytes_, cause);
     user.wait_for_device();  // The host copy may be freed at any time after this.
   }
@@ -158,7 +163,7 @@ void storage::bring_to_host(bool replaces_all, const label& cause) {
     zero_host_memory(host_, bytes_);
   } else if (lent_) {
     lent_->download(*last_queue_, device_, cause);
-  } else {
+  } else if (!is_pinned()) {
     last_queue_->download(host_, device_, bytes_, cause);
     last_queue_->wait_for_device();
   }
@@ -284,6 +289,15 @@ void storage::prefetch() {
     if (lent_) lent_->require_holder("prefetch");
     prepare_for(*last_queue_, nullptr, "prefetch");
   });
+}
+
+void storage::pin() {
+  executor& device = *last_queue_->device;
+  if (!device.has_pinned_memory()) return;
+  const entered_device entered(device);
+  device_ = host_ = static_cast<std::byte*>(device.allocate_pinned(bytes_));
+  if (host_ == nullptr)
+    refuse(errc::out_of_memory, "pinned_array: cannot pin ", bytes_, " bytes on the host");
 }
 
 void storage::borrow_host_memory(const footprint& memory, lender from) {

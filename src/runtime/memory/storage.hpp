@@ -68,6 +68,10 @@ class storage : public std::enable_shared_from_this<storage> {
   /// Makes it as it was when it was new.
   void forget_values() noexcept;
 
+  /// For new storage: gives both sides one block of the host's memory, if the device can reach
+  /// such.
+  void pin();
+
   /// The caller's memory, or null.
   const lent_memory* lent() const { return lent_ ? &*lent_ : nullptr; }
   void borrow_host_memory(const footprint& memory, lender from);
@@ -86,6 +90,7 @@ class storage : public std::enable_shared_from_this<storage> {
  private:
   template <class Step>
   auto holding_last_queue(const Step& step);
+  bool is_pinned() const { return device_ != nullptr && device_ == host_; }
   footprint host_footprint() const;
   std::byte* host_memory(const label& cause);
   void bring_to_host(bool replaces_all, const label& cause);

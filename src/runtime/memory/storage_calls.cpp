@@ -35,6 +35,10 @@ void set_first_values(storage* memory, const void* values) {
 
 void make_shareable(storage* memory) { memory->device_reuse = reuse::never; }
 
+void make_pinned(storage* memory) {
+  if (has_memory(memory)) memory->pin();
+}
+
 void prefetch(storage* memory) {
   if (has_memory(memory)) memory->prefetch();
 }

@@ -46,12 +46,12 @@ void deferred_launches::add(const queue_call& call, deferred_starters starters,
   // One launch can span the stretches of all the others, so their number needs a bound.
   constexpr int most_waiting = 8192;
   if (waiting_ == most_waiting) start_all();
-  const batch_key key{wave_for(call.footprints()), std::bit_cast<std::uintptr_t>(starters.merged),
-                      std::bit_width(static_cast<std::uint64_t>(items - 1))};
+  const batch_key key{wave_for(call.footprints()), std::bit_cast<std::uintptr_t>(starters.merged)};
   batch& own =
       batches_.try_emplace(key, batch{starters, call.name().text(), call.team_size}).first->second;
   own.launches.insert(own.launches.end(), launch.begin(), launch.end());
-  own.most_items = larger(own.most_items, items);
+  for (unsigned first = 0; first < items; first += merged_share::items)
+    own.shares.push_back({own.count, first});
   ++own.count;
   ++waiting_;
 }
@@ -69,9 +69,16 @@ void deferred_launches::start(batch& launches) {
     return launches.starters.alone(call, aligned.get());
   }
   auto& [table, source] = tables_.emplace_back(nullptr, std::move(launches.launches));
-  table = state.allocate(bytes, call.name(), reuse::by_pool);
-  state.upload(table, source.data(), bytes, call.name());
-  launches.starters.merged(call, table, launches.count, launches.most_items);
+  const std::span shares = std::as_bytes(std::span(launches.shares));
+  source.resize(divide_rounding_up(std::ssize(source), alignof(merged_share)) *
+                alignof(merged_share));
+  const std::size_t shares_offset = source.size();
+  source.insert(source.end(), shares.begin(), shares.end());
+  table = state.allocate(source.size(), call.name(), reuse::by_pool);
+  state.upload(table, source.data(), source.size(), call.name());
+  const void* const first_share = static_cast<const std::byte*>(table) + shares_offset;
+  launches.starters.merged(call, table, static_cast<const merged_share*>(first_share),
+                           std::ssize(launches.shares));
 }
 
 void deferred_launches::start_all() {

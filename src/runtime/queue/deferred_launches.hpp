@@ -38,12 +38,11 @@ class deferred_launches {
     deferred_starters starters;
     std::string name;
     int team_size;
-    index_t count = 0, most_items = 0;
+    unsigned count = 0;
     std::vector<std::byte> launches{};
+    std::vector<merged_share> shares{};
   };
-  /// The wave, the kernel, and the bits in the count of items: each launch gets the largest's
-  /// teams.
-  using batch_key = std::tuple<int, std::uintptr_t, int>;
+  using batch_key = std::pair<int, std::uintptr_t>;  ///< The wave and the kernel.
 
   int wave_for(std::span<const footprint> footprints);
   void start(batch& launches);

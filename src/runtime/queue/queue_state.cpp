@@ -17,6 +17,7 @@ queue_state::queue_state(device_info description, std::unique_ptr<executor> open
   try {
     device->fill_zero(control, offsetof(control_block, arena));
     arena = {control->arena, control_block::arena_bytes};
+    zeros = {control->zeros, control_block::zero_bytes};
     mailbox = {device->mailbox(), mailbox_bytes};
     faults.open(&control->faults, static_cast<unsigned*>(mailbox.take(sizeof(unsigned))));
   } catch (...) {

@@ -20,12 +20,13 @@ class recorded_work;
 
 /// Device memory that a queue keeps, so that small operations allocate nothing.
 struct control_block {
-  static constexpr std::size_t arena_bytes = std::size_t{1} << 20;
+  static constexpr std::size_t arena_bytes = std::size_t{1} << 20, zero_bytes = arena_bytes / 8;
 
   fault_record faults;
   unsigned arrival_counter;
   index_t turns_left;  ///< Of a recording that repeats on the device.
   alignas(256) std::byte arena[arena_bytes];
+  std::byte zeros[zero_bytes];
 };
 
 /// Hands out a block of memory from its start. Setting `used` back frees what was taken since.
@@ -116,7 +117,8 @@ class queue_state : public std::enable_shared_from_this<queue_state> {
   std::unique_ptr<trace_lane> trace;  ///< Null unless the work is being timed.
   recorded_work* recording = nullptr;
   control_block* control = nullptr;
-  memory_stack arena, mailbox;
+  memory_stack arena, zeros, mailbox;
+  bool zeros_are_clean = false;
 
  private:
   template <class Copy>

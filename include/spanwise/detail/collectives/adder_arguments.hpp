@@ -53,6 +53,8 @@ struct bound_adder : bound_defaults {
   template <class Grid, class Work>
   using kernel = binning_kernel<Grid, Work>;
 
+  using item_state = std::conditional_t<holds_addends<Target>, held_addends, nothing>;
+
   Target target;
 
   auto* pointer() const { return target.sums.data(); }
@@ -63,6 +65,15 @@ struct bound_adder : bound_defaults {
     own.sums = rebased(target.sums, data, who);
     if constexpr (!Item::in_phase) own.site.item = who.number;
     return internals::make<adder<Target>>(own);
+  }
+
+  SPANWISE_DETAIL_INLINE static void before_body([[maybe_unused]] item_state& state,
+                                                 [[maybe_unused]] adder<Target>& given) {
+    if constexpr (holds_addends<Target>) internals::contents(given).start_item(state);
+  }
+  SPANWISE_DETAIL_INLINE static void after_body(const void*, const auto& /*who*/,
+                                                [[maybe_unused]] const adder<Target>& given) {
+    if constexpr (holds_addends<Target>) internals::contents(given).finish_item();
   }
 
   bound_adder for_team(index_t number) const {

@@ -2,7 +2,9 @@
 // queue up, so for a small target each team, or each host thread, adds into bins of its own.
 #pragma once
 
+#include <spanwise/detail/collectives/fixed_point_target.hpp>
 #include <spanwise/detail/collectives/last_team.hpp>
+#include <spanwise/detail/collectives/preloaded.hpp>
 #include <spanwise/detail/collectives/private_bins.hpp>
 #include <spanwise/detail/launch/item_kernel.hpp>
 
@@ -10,6 +12,9 @@ namespace spanwise::detail {
 
 template <class Bound>
 concept can_have_bins = requires(const Bound& bound) { bound.target.bins; };
+
+template <class Target>
+concept holds_addends = gpu_pass && requires(Target target) { target.held; };
 
 template <class Grid, class Work>
 struct binning_kernel;
@@ -67,12 +72,18 @@ struct binning_kernel<
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     unsigned ones_added = 0;
-    const work_type own = with_bins(gpu::scratch(), &ones_added, thread, threads);
+    work_type own = with_bins(gpu::scratch(), &ones_added, thread, threads);
+    held_addends held[sizeof...(Bound)], *next = held;
+    for_each_target(own, [&]<class Target>(Target& target) SPANWISE_DETAIL_INLINE {
+      if constexpr (holds_addends<Target>) target.between_items = next++;
+    });
     if (rounds > 1) gpu::barrier();
     const index_t first = team * threads * rounds + thread;
-    run_rounds<batch>(
-        own, items, first, threads,
-        static_cast<int>(smaller((items.count - first + threads - 1) / threads, rounds)));
+    run_items(own, first,
+              static_cast<int>(smaller((items.count - first + threads - 1) / threads, rounds)));
+    for_each_target(own, []<class Target>(const Target& target) SPANWISE_DETAIL_INLINE {
+      if constexpr (holds_addends<Target>) target.let_go(*target.between_items);
+    });
     if (rounds > 1) gpu::barrier();
     pass_on(own, thread, threads);
     if (result.completion == nullptr) return;
@@ -89,6 +100,38 @@ struct binning_kernel<
   }
 
  private:
+#if SPANWISE_DETAIL_GPU_PASS
+  SPANWISE_DETAIL_INLINE void run_items(const work_type& own, index_t first, int count) const {
+    // Holding an addend hides from the compiler that inputs do not change, so it would load again.
+    if constexpr ((!std::is_empty_v<typename Bound::item_state> || ...) &&
+                  may_hold_numbers<work_type>) {
+      constexpr int ahead = batch / 2;
+#pragma unroll 1
+      for (; count >= ahead; count -= ahead, first += index_t{ahead} * threads) {
+        const auto who = [&](index_t i)
+                             SPANWISE_DETAIL_INLINE { return items.item_of(first + i * threads); };
+        pack<preloaded<Bound, ahead, true>...> loaded;
+#pragma unroll
+        for (int i = 0; i < ahead; ++i)
+          (member<Index>(loaded).load(i, member<Index>(own.bound), who(i)), ...);
+        (member<Index>(loaded).demand(), ...);
+#pragma unroll
+        for (int i = 0; i < ahead; ++i)
+          work_of<Leader>(own.body,
+                          member<Index>(loaded).in_place_of(member<Index>(own.bound), i)...)
+              .template enter<on_this_device>([&](const auto& run)
+                                                  SPANWISE_DETAIL_INLINE { run(who(i)); });
+      }
+      own.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE {
+#pragma unroll 1
+        for (; count > 0; --count, first += threads) run(items.item_of(first));
+      });
+    } else {
+      run_rounds<batch>(own, items, first, threads, count);
+    }
+  }
+#endif
+
   SPANWISE_DETAIL_INLINE work_type with_bins(std::byte* memory, unsigned* ones_added, int first,
                                              int step) const {
     work_type own = work;

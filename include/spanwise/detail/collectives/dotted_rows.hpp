@@ -9,21 +9,29 @@ namespace spanwise::detail {
 template <class Groups, class Work>
 struct dotted_row_kernel {
   using rows_type = row_kernel<Groups, Work, reduction_lanes>;
-  static constexpr int threads = reduction_lanes, most_teams = 2048, resident_teams = 2;
+  static constexpr int threads = reduction_lanes, most_teams = 2048, long_row = 12,
+                       resident_teams = 2;
   static constexpr std::uint64_t element_sizes = Work::element_sizes;
 
   rows_type rows;
   index_t teams;
   binned_sum* partials;
   unsigned* arrivals;
+  bool rows_are_stored;
 
   static void start(queue_call& call, const Groups& groups, index_t items, const Work& work) {
-    const rows_type rows = rows_type::prepared(call, groups, items, work);
-    const index_t teams =
-        larger(smaller(divide_rounding_up(rows.path.windows(), rows_type::warps), most_teams), 1);
+    // With long rows, reading the results again costs a GPU less than this kernel's registers do.
+    const bool stores_first =
+        runs_on_gpu(call) && items >= items_that_fill_a_gpu && items / long_row >= groups.count;
+    if constexpr (builds_for_gpu)
+      if (stores_first) row_kernel<Groups, Work>::start(call, groups, items, work);
+    const rows_type rows = rows_type::prepared(call, groups, stores_first ? 0 : items, work);
+    const index_t wanted = stores_first ? divide_rounding_up(groups.count, index_t{threads} * 16)
+                                        : divide_rounding_up(rows.path.windows(), rows_type::warps);
+    const index_t teams = larger(smaller(wanted, most_teams), 1);
     start_kernel(call,
                  dotted_row_kernel{rows, teams, temporary_for<binned_sum>(call, teams),
-                                   call.arrival_counter()},
+                                   call.arrival_counter(), stores_first},
                  {teams, teams});
   }
 
@@ -44,10 +52,14 @@ struct dotted_row_kernel {
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     const reproducible_reducer<double> reducer;
     binned_sum dot;
+    if (rows_are_stored) {
+      add_stored_rows(dot, team * threads + thread);
+    } else {
 #pragma unroll 1
-    for (index_t window = team * rows_type::warps + thread / gpu::warp_size;
-         window * rows.path.window < rows.path.length; window += teams * rows_type::warps)
-      rows.run_window(window, thread, adder_to(dot));
+      for (index_t window = team * rows_type::warps + thread / gpu::warp_size;
+           window * rows.path.window < rows.path.length; window += teams * rows_type::warps)
+        rows.run_window(window, thread, adder_to(dot));
+    }
     dot = fold_team(reducer, dot, thread);
     if (thread == 0) partials[team] = dot;
     if (!arrives_last(arrivals, teams, thread)) return;
@@ -61,12 +73,29 @@ struct dotted_row_kernel {
  private:
   SPANWISE_DETAIL_INLINE const auto& bound() const { return member<2>(rows.work.work.bound); }
 
+  SPANWISE_DETAIL_INLINE auto weight_of(index_t row) const {
+    return on_this_device{}(bound().weights.data())[row * bound().weights.stride(0)];
+  }
+
   SPANWISE_DETAIL_INLINE auto adder_to(binned_sum& dot) const {
     return [this, &dot](index_t row, const typename Work::totals& total) SPANWISE_DETAIL_INLINE {
       rows.storer()(row, total);
-      const auto& weights = bound().weights;
-      dot.add(on_this_device{}(weights.data())[row * weights.stride(0)] * total.value);
+      dot.add(weight_of(row) * total.value);
     };
+  }
+
+  SPANWISE_DETAIL_INLINE void add_stored_rows(binned_sum& dot, index_t first) const {
+    constexpr int in_flight = 8;
+    const index_t step = teams * threads, count = rows.path.groups.count;
+    for (; first < count; first += in_flight * step) {
+      double terms[in_flight];
+      for (int i = 0; i < in_flight; ++i) {
+        const index_t row = smaller(first + i * step, count - 1);
+        terms[i] = weight_of(row) * bound().result(row);
+      }
+      for (int i = 0; i < in_flight; ++i)
+        if (first + i * step < count) dot.add(terms[i]);
+    }
   }
 };
 

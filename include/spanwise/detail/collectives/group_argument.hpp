@@ -108,13 +108,17 @@ struct group_reduction_argument : argument_defaults {
 
   void describe(footprint* own) const {
     own[0] = footprint_of(results, purpose_of_result<Reducer>);
-    if constexpr (has_list) own[1] = footprint_of(splitter.list, use::read);
+    if constexpr (has_list) {
+      own[1] = footprint_of(splitter.list, use::read);
+      own[1].extents[0] += splitter.marks.count;
+    }
   }
 
   bound_group_reduction<Reducer, view_type, groups_type, Grid::rank> bind(const binding& to) const {
     groups_type groups{};
     if constexpr (has_list)
-      groups = {static_cast<const index_t*>(to.footprints[1].data), splitter.list.size() - 1};
+      groups = {static_cast<const index_t*>(to.footprints[1].data), splitter.list.size() - 1,
+                splitter.marks.shift};
     return {{}, reducer, to.own_view<view_type>(), groups};
   }
 };

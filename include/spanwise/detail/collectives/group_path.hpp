@@ -66,11 +66,17 @@ struct group_path {
     if constexpr (requires { groups.length; }) {
       return groups.by_length_and_one.quotient(from);
     } else {
-      // Each lane tries one group. The first try is around where groups of one length would put it.
+      // Each lane tries one group. Without marks, the first try is around where groups of one
+      // length would put it.
       constexpr int width = gpu::warp_size;
       index_t low = 0, end = groups.count, step = 1;
       index_t first = larger(
           static_cast<index_t>(static_cast<double>(from) * groups_for_each_step) - width / 2, 0);
+      if (groups.mark_shift != 0) {
+        const range marked = groups.marked_around(from);
+        first = low = marked.begin;
+        end = marked.end;
+      }
       while (end - low > 1) {
         const index_t tried = first + lane * step;
         const int before = __builtin_popcount(gpu::ballot(tried < end && start_of(tried) <= from));
@@ -109,15 +115,17 @@ struct group_path {
   /// Item `i` of a batch of whole groups from `group` on, whose own first items `starts` lists.
   /// The compiler drops the search unless the body asks for its group or its place.
   SPANWISE_DETAIL_INLINE auto member_of_batch(index_t group, index_t begin,
-                                              [[maybe_unused]] const int* starts, int i) const {
+                                              [[maybe_unused]] const int* starts, index_t i) const {
     if constexpr (requires { groups.length; }) {
-      const index_t later = groups.by_length.quotient(i);
-      return groups.member(group + later, i - later * groups.length, begin + i);
+      const auto place = static_cast<std::uint32_t>(i);
+      const std::uint32_t later = groups.by_length.quotient_of_small(place);
+      return groups.member(group + later, place - later * static_cast<std::uint32_t>(groups.length),
+                           begin + i);
     } else {
       int later = 0;
 #pragma unroll
       for (int step = gpu::warp_size / 2; step > 0; step /= 2)
-        later += starts[later + step] <= i ? step : 0;
+        later += starts[later + step] <= static_cast<int>(i) ? step : 0;
       return groups.member(group + later, i - starts[later], begin + i);
     }
   }

@@ -1,6 +1,7 @@
 // The work of a launch that reduces or scans each group of its items: a slice or a segment.
 #pragma once
 
+#include <spanwise/detail/collectives/preloaded.hpp>
 #include <spanwise/detail/collectives/reduction_order.hpp>
 
 namespace spanwise::detail {
@@ -28,32 +29,6 @@ template <std::size_t Index, class Bound>
 struct total_for<Index, Bound> {
   typename Bound::state value;
 };
-
-/// A number that an item reads, loaded ahead of its turn.
-template <class Bound, bool Loads = Bound::is_number && !Bound::writes_element && !checked_build>
-struct preloaded {
-  SPANWISE_DETAIL_INLINE void load(const Bound&, const auto&) {}
-  SPANWISE_DETAIL_INLINE void demand() const {}
-  SPANWISE_DETAIL_INLINE const Bound& in_place_of(const Bound& bound) const { return bound; }
-};
-
-#if SPANWISE_DETAIL_GPU_PASS
-template <class Bound>
-struct preloaded<Bound, true> {
-  std::remove_const_t<typename Bound::element_type> value;
-
-  SPANWISE_DETAIL_INLINE void load(const Bound& bound, const auto& who) {
-    value = bound.get(on_this_device{}(bound.pointer()), who);
-  }
-  SPANWISE_DETAIL_INLINE void demand() const { gpu::demand(value); }
-  SPANWISE_DETAIL_INLINE bound_in_register<Bound> in_place_of(const Bound& bound) const {
-    return {{}, bound, &value};
-  }
-};
-#endif
-
-template <class Bound>
-inline constexpr bool has_indices = requires(Bound bound) { bound.indices; };
 
 template <class Work>
 struct group_work;
@@ -132,32 +107,34 @@ struct group_work<item_work<Leader, Body, indexed_pack<std::index_sequence<Index
   template <int Rounds>
   SPANWISE_DETAIL_INLINE void for_each_round(int count, int lane, const auto& member_of,
                                              const auto& visit) const {
+    // Otherwise each round's index is kept in registers, where a constant offset would do.
+    const unsigned first = gpu::opaque(lane);
+    const auto has_item = [&, left = count - static_cast<int>(first)](int round)
+                              SPANWISE_DETAIL_INLINE { return round * gpu::warp_size < left; };
     const auto own = [&](int round) SPANWISE_DETAIL_INLINE {
-      const int i = round * gpu::warp_size + lane, kept = i < count ? i : count - 1;
-      return member_of(static_cast<unsigned>(kept));
+      return member_of(index_t{first} + round * gpu::warp_size);
     };
     // A fused body may read what an earlier one writes.
     constexpr bool is_fused = requires { work.body.stages; };
-    pack<std::conditional_t<is_fused, preloaded<Bound, false>, preloaded<Bound>>...> loaded[Rounds];
-    bool are_sound = true;
-#pragma unroll
-    for (int round = 0; round < Rounds; ++round) {
-      (member<Index>(loaded[round]).load(member<Index>(work.bound), own(round).who), ...);
-      ((are_sound &= is_sound(member<Index>(work.bound), own(round).who)), ...);
-    }
-#pragma unroll
-    for (const auto& each : loaded) (member<Index>(each).demand(), ...);
+    pack<preloaded<Bound, Rounds, !is_fused>...> loaded;
 #pragma unroll
     for (int round = 0; round < Rounds; ++round)
-      if (round * gpu::warp_size + lane < count)
+      if (has_item(round))
+        (member<Index>(loaded).load(round, member<Index>(work.bound), own(round).who), ...);
+    if constexpr (gathers) gpu::warp_barrier();
+    const bool are_sound = (member<Index>(loaded).finish_loads(member<Index>(work.bound)) && ...);
+    (member<Index>(loaded).demand(), ...);
+    gpu::warp_barrier();  // NVIDIA's assembler would move each load down to its use.
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round)
+      if (has_item(round))
         visit(round, [&](const totals& start) SPANWISE_DETAIL_INLINE {
-          return run(work_of<Leader>(
-                         work.body,
-                         member<Index>(loaded[round]).in_place_of(member<Index>(work.bound))...),
+          return run(work_of<Leader>(work.body, member<Index>(loaded).in_place_of(
+                                                    member<Index>(work.bound), round)...),
                      own(round), start);
         });
 #pragma unroll 1
-    for (int round = 0; round < Rounds && !are_sound; ++round)
+    for (int round = 0; round < Rounds && !are_sound && has_item(round); ++round)
       (report_unsound(member<Index>(work.bound), own(round).who), ...);
   }
 #endif
@@ -186,12 +163,9 @@ struct group_work<item_work<Leader, Body, indexed_pack<std::index_sequence<Index
   }
 
   // A gather that was loaded ahead has not checked its index.
-  SPANWISE_DETAIL_INLINE static bool is_sound(const auto& bound, const auto& who) {
-    if constexpr (requires { bound.is_in_range(who); }) return bound.is_in_range(who);
-    return true;
-  }
   SPANWISE_DETAIL_INLINE static void report_unsound(const auto& bound, const auto& who) {
-    if constexpr (requires { bound.is_in_range(who); }) bound.after_body(nullptr, who, nothing{});
+    if constexpr (has_indices<std::remove_cvref_t<decltype(bound)>>)
+      bound.after_body(nullptr, who, nothing{});
   }
 
   /// Calls `visit(bound, own)` for each reduction, where `own(totals)` is its state.

@@ -11,12 +11,18 @@ struct segment_groups {
 
   const index_t* offsets;
   index_t count;
+  int mark_shift = 0;  ///< As in `segment_marks`, or 0 if there are none.
 
   bool operator==(const segment_groups&) const = default;
   segment_groups in(const grid<1, layout_right>& /*items*/) const { return *this; }
 
   SPANWISE_DETAIL_INLINE index_t begin(index_t group) const {
     return on_this_device{}(offsets)[group];
+  }
+  /// The last group that starts by `step` is one of these.
+  SPANWISE_DETAIL_INLINE range marked_around(index_t step) const {
+    const index_t* const mark = on_this_device{}(offsets) + count + 1 + (step >> mark_shift);
+    return {mark[0], mark[1] + 1};
   }
   SPANWISE_DETAIL_INLINE point<1> point_of(index_t group) const { return group; }
   SPANWISE_DETAIL_INLINE group_member<1> member(index_t group, index_t place,

@@ -140,34 +140,46 @@ struct row_kernel {
   SPANWISE_DETAIL_INLINE void run_batch(index_t group, index_t begin, int count, int first, int end,
                                         int thread, const auto& finish) const {
     const int lane = thread % width;
-    // A spare value after each 32 keeps groups of an even length free of bank conflicts.
-    totals* const staged =
-        gpu::team_storage<totals, warps*(batch + rounds)>() + thread / width * (batch + rounds);
+    constexpr int room = batch + rounds;
+    totals* const staged = gpu::team_storage<totals, warps * room>() + thread / width * room;
+    // A spare value after each 32 keeps groups of such lengths free of bank conflicts.
+    const unsigned spare = gpu::shuffle(end, 0) % 4 == 0 ? 1 : 0;
     int* const starts = gpu::team_storage<int, threads>() + (thread - lane);
     starts[lane] = first;
     gpu::warp_barrier();
     if (count > 0)
       work.template for_each_round<rounds>(
           count, lane,
-          [&](int i)
+          [&](index_t i)
               SPANWISE_DETAIL_INLINE { return path.member_of_batch(group, begin, starts, i); },
           [&](int round, const auto& run) SPANWISE_DETAIL_INLINE {
-            staged[round * (width + 1) + lane] = run(work.identity());
+            staged[round * (width + spare) + lane] = run(work.identity());
           });
     gpu::warp_barrier();
-    const totals total = total_of_staged(staged, first, end, lane);
+    const totals total = total_of_staged(staged, spare, first, end, lane);
     if (first <= end) finish(group + lane, total);
     gpu::warp_barrier();
   }
 
-  SPANWISE_DETAIL_INLINE totals total_of_staged(const totals* staged, int first, int end,
-                                                int lane) const {
-    const auto add = [&](totals& to, unsigned i)
-                         SPANWISE_DETAIL_INLINE { to = work.combine(to, staged[i + i / width]); };
+  SPANWISE_DETAIL_INLINE totals total_of_staged(const totals* staged, unsigned spare, int first,
+                                                int end, int lane) const {
+    const auto add = [&](totals& to, unsigned i) SPANWISE_DETAIL_INLINE {
+      to = work.combine(to, staged[i + i / width * spare]);
+    };
     const bool is_short = end - first <= group_lanes;
     totals own = work.identity();
+    const int short_end = is_short ? end : first;
+    if (spare == 0) {
+      const totals* next = staged + first;
+#pragma unroll 1
+      for (int left = short_end - first; left >= 4; left -= 4, next += 4)
+        for (int i = 0; i < 4; ++i) own = work.combine(own, next[i]);
+      for (int i = 0; i < 3; ++i)
+        if (i < (larger(short_end - first, 0) & 3)) own = work.combine(own, next[i]);
+    } else {
 #pragma unroll 4
-    for (int i = first; i < (is_short ? end : first); ++i) add(own, i);
+      for (int i = first; i < short_end; ++i) add(own, i);
+    }
 
     // Four longer groups go at once. Each has eight threads, and each of those four of its lanes.
     constexpr int sharers = 8, lanes_each = group_lanes / sharers;
@@ -206,7 +218,7 @@ struct row_kernel {
     for (index_t next = first; next < end; next += batch)
       work.template for_each_round<rounds>(
           static_cast<int>(smaller(end - next, batch)), lane,
-          [&](int i) SPANWISE_DETAIL_INLINE {
+          [&](index_t i) SPANWISE_DETAIL_INLINE {
             return path.groups.member(group, next + i, begin + next + i);
           },
           [&](int, const auto& run) SPANWISE_DETAIL_INLINE { work.add_with(total, run); });

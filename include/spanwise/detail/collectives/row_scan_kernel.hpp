@@ -83,14 +83,14 @@ struct row_scan_kernel {
     starts[lane] = fits ? first : batch;
     gpu::warp_barrier();
 
-    const auto member_of = [&](int i) SPANWISE_DETAIL_INLINE {
+    const auto member_of = [&](index_t i) SPANWISE_DETAIL_INLINE {
       return is_piece ? groups.member(group, skipped + i, begin + skipped + i)
                       : path.member_of_batch(group, begin, starts, i);
     };
 #pragma unroll 1
     for (int next = 0; next < count; next += rounds * width)
       work.template for_each_round<rounds>(
-          count - next, lane, [&](int i) SPANWISE_DETAIL_INLINE { return member_of(next + i); },
+          count - next, lane, [&](index_t i) SPANWISE_DETAIL_INLINE { return member_of(next + i); },
           [&](int round, const auto& run) SPANWISE_DETAIL_INLINE {
             staged(next + round * width + lane) = run(work.identity());
           });

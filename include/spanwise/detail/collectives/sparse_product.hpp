@@ -1,6 +1,8 @@
 // A sparse product, as a launch over the matrix's entries.
 #pragma once
 
+#include <limits>
+
 #include <spanwise/launch.hpp>
 #include <spanwise/lists.hpp>
 
@@ -12,20 +14,27 @@ template <class Values, class Indices>
 struct bound_gather : bound_defaults {
   using element_type = typename Values::element_type;
   static constexpr bool is_number = std::is_arithmetic_v<element_type>;
+  using unsigned_index = std::make_unsigned_t<typename Indices::value_type>;
 
   Values values;  ///< Not empty.
   Indices indices;
   fault_site site;
+  /// No negative index is at or below this once it is unsigned.
+  unsigned_index last_index =
+      std::cmp_less(values.size() - 1, +std::numeric_limits<typename Indices::value_type>::max())
+          ? static_cast<unsigned_index>(values.size() - 1)
+          : std::numeric_limits<typename Indices::value_type>::max();
 
   element_type* pointer() const { return values.data(); }
   SPANWISE_DETAIL_INLINE auto& index_of(const auto& who) const {
     return on_this_device{}(indices.data())[who.number * indices.stride(0)];
   }
-  SPANWISE_DETAIL_INLINE bool is_in_range(const auto& who) const {
-    return static_cast<std::uint64_t>(index_of(who)) < static_cast<std::uint64_t>(values.size());
+  SPANWISE_DETAIL_INLINE element_type& at(element_type* data, unsigned_index index) const {
+    return data[static_cast<index_t>(index) * values.stride(0)];
   }
   SPANWISE_DETAIL_INLINE element_type& get(element_type* data, const auto& who) const {
-    return data[static_cast<index_t>(is_in_range(who) ? index_of(who) : 0) * values.stride(0)];
+    const auto index = static_cast<unsigned_index>(index_of(who));
+    return at(data, index <= last_index ? index : 0);
   }
   SPANWISE_DETAIL_INLINE void after_body(const void*, const auto& who, const auto&) const {
     fault_site{site.sink, who.number, site.argument}.require_index(

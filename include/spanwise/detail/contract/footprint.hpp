@@ -34,6 +34,7 @@ struct footprint {
   /// An earlier footprint of the same memory, which stands for this one too.
   const footprint* twin;
   int fused_kernel;
+  bool is_touched_once;      ///< Then it can as well stay in memory that is slow to reach.
   bool is_pick_list;         ///< Whether its entries choose chunks of the footprint before it.
   const void* picked_split;  ///< If so: null, or the same for all splits into the same chunks.
 };

@@ -36,8 +36,12 @@ struct bound_defaults {
   /// Whether items see each other's inputs, so that a GPU gains from teams that are square.
   static constexpr bool is_shared_input = false;
 
+  /// A variable that lasts while an item runs.
+  using item_state = nothing;
+
   const void* pointer() const { return nullptr; }
   bool active(const auto& /*item*/) const { return true; }
+  void before_body(item_state& /*state*/, const auto& /*parameter*/) const {}
   void after_body(const void* /*pointer*/, const auto& /*item*/, const auto& /*parameter*/) const {}
 };
 

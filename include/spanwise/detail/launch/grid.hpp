@@ -171,6 +171,13 @@ struct launch_grid : grid<Rank, Order> {
     return result;
   }
 
+  SPANWISE_DETAIL_INLINE item<Rank> item_of_any(index_t number) const {
+    if constexpr (Rank > 1 && gpu_pass)
+      if (count <= INT32_MAX) [[likely]]
+        return {number, item_of_small(static_cast<std::uint32_t>(number)).at};
+    return item_of(number);
+  }
+
   index_t count;
   [[no_unique_address]] std::conditional_t<Rank == 1, nothing, std::array<divider, Rank - 1>>
       dividers{};

@@ -1,6 +1,7 @@
 // The kernel of an ordinary launch: a thread for each item on a GPU, a block of them on a CPU.
 #pragma once
 
+#include <spanwise/detail/launch/held_outputs.hpp>
 #include <spanwise/detail/launch/item_tiles.hpp>
 #include <spanwise/detail/launch/item_work.hpp>
 #include <spanwise/offload/device_pointer.hpp>
@@ -46,14 +47,19 @@ SPANWISE_DETAIL_INLINE inline void load_early(
   (load(member<Index>(work.bound)), ...);
 }
 
-/// Calls `visit(address_for)` for each argument of which an item reads one element.
+/// Whether each item reads one element of it.
+template <class Bound>
+inline constexpr bool is_streamed_input =
+    (Bound::is_element || requires(Bound bound) { bound.splitter.table; }) && !Bound::overwrites &&
+    !checked_build;
+
+/// Calls `visit(address_for)` for each such argument.
 template <int Leader, class Body, std::size_t... Index, class... Bound>
 SPANWISE_DETAIL_INLINE inline void for_each_streamed_input(
     const item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound...>>& work,
     [[maybe_unused]] const auto& visit) {
   [[maybe_unused]] const auto take = [&]<class One>(const One& bound) SPANWISE_DETAIL_INLINE {
-    if constexpr ((One::is_element || requires { bound.splitter.table; }) && !One::overwrites &&
-                  !checked_build) {
+    if constexpr (is_streamed_input<One>) {
       visit([&](const auto& who) SPANWISE_DETAIL_INLINE {
         return &bound.get(on_this_device{}(bound.pointer()), who);
       });
@@ -66,26 +72,6 @@ SPANWISE_DETAIL_INLINE inline void for_each_streamed_input(
 SPANWISE_DETAIL_INLINE inline void prefetch_inputs(const auto& work, const auto& who) {
   for_each_streamed_input(work, [&](const auto& address_for)
                                     SPANWISE_DETAIL_INLINE { gpu::prefetch(address_for(who)); });
-}
-
-/// Runs `item_for(i)` for each i below `count`, which is from 1 to `Most`. This keeps several loads
-/// in flight with only one copy of the body.
-template <int Most>
-SPANWISE_DETAIL_INLINE inline void run_prefetched(const auto& work, int count,
-                                                  const auto& item_for) {
-  decltype(item_for(0)) own[Most];
-#pragma unroll
-  for (int i = 0; i < Most; ++i) own[i] = item_for(i < count ? i : 0);
-#pragma unroll
-  for (int i = 1; i < Most; ++i) prefetch_inputs(work, own[i]);
-  work.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-#pragma unroll 1
-    for (; count > 0; --count) {
-      run(own[0]);
-#pragma unroll
-      for (int i = 1; i < Most; ++i) own[i - 1] = own[i];
-    }
-  });
 }
 
 /// Runs `rounds` items, `step` apart.
@@ -122,9 +108,9 @@ struct item_kernel {
   static constexpr index_t grain =
       requires(Work work) { work.body.writes_whole_elements; } ? 4096 : 1;
   static constexpr bool may_tile = builds_for_gpu && Grid::rank > 1 && Work::shares_inputs;
-  /// A stencil's neighbours along the slowest axis then come from registers. Doubles fill the
-  /// memory system without that.
-  static constexpr int most_depth = has_small_elements<Work> ? 4 : 1;
+  /// A stencil's neighbours along the slowest axis then come from registers, and its items share
+  /// the work of finding their addresses.
+  static constexpr int most_depth = has_small_elements<Work> ? 4 : 2;
 
   struct tiling {
     item_tiles<Grid::rank, typename Grid::order> tiles;
@@ -141,7 +127,8 @@ struct item_kernel {
     item_kernel kernel{{}, items, work};
     index_t teams = 0;
     if constexpr (may_tile)
-      for (const int depth : {items.count >= items_that_fill_a_gpu ? most_depth : 1, 1}) {
+      for (const int depth :
+           {items.count >= items_that_fill_a_gpu / 4 * most_depth ? most_depth : 1, 1}) {
         kernel.tiled.depth = depth;
         kernel.tiled.tiles = {items, kernel.tiled.shape()};
         if (teams = kernel.tiled.tiles.count(); teams != 0) break;
@@ -152,20 +139,21 @@ struct item_kernel {
 
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
-    work.template enter<on_this_device>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-      if constexpr (may_tile) {
-        const auto line = line_of(team, thread);
-        if (line.length == most_depth) {
-#pragma unroll
-          for (int i = 0; i < most_depth; ++i) run(line[i]);
-        } else if constexpr (most_depth > 1) {
+    if constexpr (may_tile) {
+      const auto line = line_of(team, thread);
+      if (line.length == most_depth) return run_then_store<most_depth>(work, line);
+      if constexpr (most_depth > 1) {
 #pragma unroll 1
-          for (int i = 0; i < line.length; ++i) run(line[i]);
+        for (int i = 0; i < line.length; ++i) {
+          // If the optimiser knew i, it would keep a pointer for each of the body's accesses.
+          const decltype(line[i]) own[] = {line[gpu::opaque(i)]};
+          run_then_store<1>(work, own);
         }
-      } else if (const index_t number = team * threads + thread; number < items.count) {
-        run(items.item_of(number));
       }
-    });
+    } else if (const index_t number = team * threads + thread; number < items.count) {
+      const item<Grid::rank> own[] = {items.item_of_any(number)};
+      run_then_store<1>(work, own);
+    }
   }
 
   SPANWISE_DETAIL_INLINE auto line_of(index_t team, int thread) const {

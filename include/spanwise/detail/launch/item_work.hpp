@@ -134,6 +134,8 @@ struct item_work<Leader, Body, indexed_pack<std::index_sequence<Index...>, Bound
                                   auto&&... given) const {
     const Body own = body;  // Even a functor's mutable members are then not shared.
     auto at = position_of(bound, who);
+    [[maybe_unused]] pack<typename Bound::item_state...> states;
+    (member<Index>(bound).before_body(member<Index>(states), given), ...);
     // A call would put the parameters in memory. On a CPU, a phase is better optimised by itself
     // first.
     if constexpr (gpu_pass || (is_optimised && !std::remove_cvref_t<decltype(who)>::in_phase)) {

@@ -2,7 +2,7 @@
 // so a GPU's thread finds a few items at once.
 #pragma once
 
-#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/item_batch.hpp>
 
 namespace spanwise::detail {
 
@@ -30,12 +30,21 @@ struct list_kernel {
     while (first < end) {
       const index_t array = work.list_table().array_of(first);
       const auto box = work.list_table()[array];
-      const auto count =
-          static_cast<int>(smaller(end, box.first_item + box.items.count) - first - 1) / threads +
+      if (box.items.count > INT32_MAX) {
+        run_batch<1>(work, 1,
+                     [&](int) SPANWISE_DETAIL_INLINE { return box.item_of(array, first); });
+        first += threads;
+        continue;
+      }
+      const auto place = static_cast<unsigned>(first - box.first_item);
+      const unsigned count =
+          (static_cast<unsigned>(smaller(end - box.first_item, box.items.count)) - place - 1) /
+              threads +
           1;
-      run_prefetched<most_rounds>(work, count, [&](int round) SPANWISE_DETAIL_INLINE {
-        return box.item_of(array, first + index_t{round} * threads);
-      });
+      run_batch<most_rounds>(
+          work, static_cast<int>(count), [&](unsigned round) SPANWISE_DETAIL_INLINE {
+            return box.item_at(array, box.items.item_of_small(place + round * threads));
+          });
       first += index_t{count} * threads;
     }
   }

@@ -5,6 +5,14 @@
 
 namespace spanwise::detail {
 
+/// Marks tell a GPU where to look for an item's segment. Lay the segments end to end, each followed
+/// by one more step: mark i is the last that starts by step i 2^shift. They follow the offsets in
+/// their array.
+struct segment_marks {
+  index_t count = 0;
+  int shift = 0;
+};
+
 template <class Index>
 using line_of = part_of<const Index, 1, layout_stride>;
 
@@ -30,9 +38,9 @@ SPANWISE_API part_of<const index_t> checked_indices(const queue&, const line_of<
 SPANWISE_API part_of<const index_t> checked_indices(const queue&, const line_of<int>&,
                                                     index_t limit);
 SPANWISE_API part_of<const index_t> checked_offsets(const queue&, const line_of<index_t>&,
-                                                    range& spanned);
+                                                    range& spanned, segment_marks& marks);
 SPANWISE_API part_of<const index_t> checked_offsets(const queue&, const line_of<int>&,
-                                                    range& spanned);
+                                                    range& spanned, segment_marks& marks);
 
 /// Returns an array of the entries, followed by the offsets of the lists.
 SPANWISE_API part_of<const index_t> checked_sets(const queue&, std::span<const index_t> entries,
@@ -98,6 +106,7 @@ struct device_segment_splitter {
 struct segment_splitter {
   part_of<const index_t> list;
   range spanned;
+  segment_marks marks;
 
   point<1> items(const auto&) const { return list.size() - 1; }
   bool covers(const auto& whole) const { return spanned.end - spanned.begin == whole.size(); }

@@ -38,11 +38,10 @@ struct listed_box {
 
   /// `array` is its own number, and `number` counts among the items of all arrays.
   SPANWISE_DETAIL_INLINE listed_item<Rank> item_of(index_t array, index_t number) const {
-    const index_t place = number - first_item;
-    const item<Rank> own = gpu_pass && items.count <= INT32_MAX
-                               ? items.item_of_small(static_cast<std::uint32_t>(place))
-                               : items.item_of(place);
-    return {number, {number, array, own.at}};
+    return item_at(array, items.item_of_any(number - first_item));
+  }
+  SPANWISE_DETAIL_INLINE listed_item<Rank> item_at(index_t array, const item<Rank>& own) const {
+    return {first_item + own.number, {first_item + own.number, array, own.at}};
   }
 };
 

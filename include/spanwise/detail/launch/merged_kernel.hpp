@@ -2,7 +2,7 @@
 // memory.
 #pragma once
 
-#include <spanwise/detail/launch/item_kernel.hpp>
+#include <spanwise/detail/launch/item_batch.hpp>
 
 namespace spanwise::detail {
 
@@ -14,30 +14,28 @@ struct small_launch {
 
 template <class Grid, class Work>
 struct merged_kernel {
-  static constexpr int threads = 256, rounds = 4;
+  static constexpr int threads = 256, rounds = merged_share::items / threads;
   static constexpr std::uint64_t element_sizes = Work::element_sizes;
 
   const small_launch<Grid, Work>* launches;
-  index_t teams_each;
-  divider by_teams_each{teams_each};
+  const merged_share* shares;
 
-  static void start(queue_call& call, const void* table, index_t count, index_t most_items) {
-    const merged_kernel kernel{static_cast<const small_launch<Grid, Work>*>(table),
-                               divide_rounding_up(most_items, index_t{threads} * rounds)};
-    start_kernel(call, kernel, {count * kernel.teams_each, 0});
+  static void start(queue_call& call, const void* table, const merged_share* shares,
+                    index_t teams) {
+    start_kernel(call, merged_kernel{static_cast<const small_launch<Grid, Work>*>(table), shares},
+                 {teams, 0});
   }
 
 #if SPANWISE_DETAIL_GPU_PASS
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
-    const index_t which = by_teams_each.quotient(team);
-    const small_launch<Grid, Work> own = gpu::in_global_memory(launches)[which];
-    const auto first = static_cast<int>(team - which * teams_each) * threads * rounds + thread;
-    const int left = static_cast<int>(own.items.count) - first;
-    if (left <= 0) return;
-    run_prefetched<rounds>(own.work, static_cast<int>(smaller((left - 1) / threads + 1, rounds)),
-                           [&](int round) SPANWISE_DETAIL_INLINE {
-                             return own.items.item_of_small(first + round * threads);
-                           });
+    const merged_share share = gpu::in_global_memory(shares)[team];
+    const small_launch<Grid, Work> own = gpu::in_global_memory(launches)[share.launch];
+    const unsigned first = share.first + thread, end = static_cast<unsigned>(own.items.count);
+    if (first >= end) return;
+    run_batch<rounds>(own.work, static_cast<int>(smaller((end - first - 1) / threads + 1, rounds)),
+                      [&](unsigned round) SPANWISE_DETAIL_INLINE {
+                        return own.items.item_of_small(first + round * threads);
+                      });
   }
 #endif
 

@@ -23,7 +23,10 @@ struct packing_of {
     ((most = larger(most, packed_bytes<Bound>)), ...);
     return most;
   }();
-  static constexpr int width = static_cast<int>(widest_access / access_for(largest));
+  static constexpr index_t written = (0 + ... + (Bound::writes_element ? packed_bytes<Bound> : 0));
+  /// A float that becomes something narrower would leave too few bytes in flight.
+  static constexpr int width = static_cast<int>(widest_access / access_for(largest)) *
+                               (largest == 4 && total < 8 && written < 4 ? 2 : 1);
 
   /// Several doubles for each item fill the memory system as they are. A body may use little of a
   /// large struct, which a packet would move whole.
@@ -40,7 +43,9 @@ struct item_run {
   index_t first, step;
   int length;
 
-  SPANWISE_DETAIL_INLINE auto operator[](int i) const { return items.item_of(first + i * step); }
+  SPANWISE_DETAIL_INLINE auto operator[](int i) const {
+    return items.item_of_any(first + i * step);
+  }
 };
 
 template <class Grid, class Work>
@@ -73,7 +78,7 @@ struct packet_kernel<
   static void start(queue_call& call, const Grid& items, const work_type& work) {
     packet_kernel kernel{items, work};
     index_t teams = 0;
-    if (items.count >= items_that_fill_a_gpu) {
+    if (items.count >= items_that_fill_a_gpu / (width == 2 ? 2 : 1)) {
       if ((kernel.is_evenly_spaced(member<Index>(work.bound)) && ...)) {
         kernel.plan_runs();
       } else if constexpr (may_tile) {
@@ -96,14 +101,18 @@ struct packet_kernel<
       }
     const int lane = thread & ((1 << shift) - 1), step = 1 << shift;
     const index_t first = (team * threads + thread - lane) * length + lane - lead;
-    const index_t skipped = (larger(-first, 0) + step - 1) >> shift;
-    const index_t end = smaller((items.count - first + step - 1) >> shift, length);
+    item_run<Grid> own{items, first, step, length};
+    if (first < 0 || first + ((length - 1) << shift) >= items.count) [[unlikely]] {
+      const index_t skipped = (larger(-first, 0) + step - 1) >> shift;
+      own.first += skipped * step;
+      own.length =
+          static_cast<int>(smaller((items.count - first + step - 1) >> shift, length) - skipped);
+    }
     const index_t warps_first = first - index_t{thread % gpu::warp_size} * width;
     // Several staged outputs could take more shared memory than a team has.
     const bool fills_warp = staged_outputs == 1 && is_wide && warps_first >= 0 &&
                             warps_first + index_t{gpu::warp_size} * width <= items.count;
-    run(item_run<Grid>{items, first + skipped * step, step, static_cast<int>(end - skipped)},
-        thread, fills_warp);
+    run(own, thread, fills_warp);
   }
 #endif
 

@@ -62,14 +62,22 @@ struct packet_of<Bound, Width> {
   /// the body replaces.
   SPANWISE_DETAIL_INLINE packet_of(const Bound& bound, const auto& items) {
     element_type* const data = gpu::in_global_memory(bound.pointer());
-    first_ = &bound.get(data, items[0]);
-    step_ = &bound.get(data, items[1]) - first_;
+    if constexpr (Width > 1 && Bound::grid_type::rank > 1 && requires { items.step; }) {
+      // A run has several items only if such memory is dense, and in their order.
+      first_ = data + items.first;
+      step_ = items.step;
+    } else {
+      first_ = &bound.get(data, items[0]);
+      step_ = &bound.get(data, items[1]) - first_;
+    }
     is_wide_ =
         (Width == 1 || step_ == 1) && __builtin_bit_cast(std::uintptr_t, first_) % access == 0;
     if (is_wide_) {
       wide held[accesses];
       for (int i = 0; i < accesses; ++i) held[i] = in_memory()[i];
-      __builtin_memcpy(values_, held, sizeof held);
+      bytes loaded[Width];
+      __builtin_memcpy(loaded, held, sizeof held);
+      copy_each(values_, loaded);
     } else {
 #pragma unroll
       for (int i = 0; i < Width; ++i) values_[i] = bytes::at(first_ + i * step_);
@@ -91,7 +99,9 @@ struct packet_of<Bound, Width> {
   SPANWISE_DETAIL_INLINE void store([[maybe_unused]] int thread, [[maybe_unused]] bool fills_warp) {
     if constexpr (Bound::writes_element) {
       wide held[accesses];
-      __builtin_memcpy(held, values_, sizeof held);
+      bytes stored[Width];
+      copy_each(stored, values_);
+      __builtin_memcpy(held, stored, sizeof held);
       if constexpr (stores_through_scratch<Bound, Width>)
         if (fills_warp) return store_as_warp(held, thread);
       if (is_wide_) {
@@ -109,6 +119,18 @@ struct packet_of<Bound, Width> {
   using word = std::conditional_t<access >= 4, std::uint32_t,
                                   std::conditional_t<access == 2, std::uint16_t, std::uint8_t>>;
   typedef word wide __attribute__((vector_size(access), may_alias));
+
+  /// After one copy of them all, LLVM would keep small elements packed, and shift them to rotate.
+  SPANWISE_DETAIL_INLINE static void copy_each(bytes (&to)[Width], const bytes (&from)[Width]) {
+#pragma unroll
+    for (int i = 0; i < Width; ++i) {
+      if constexpr (sizeof(bytes) == 1) {
+        to[i].values[0] = static_cast<unsigned char>(gpu::opaque(from[i].values[0]));
+      } else {
+        to[i] = from[i];
+      }
+    }
+  }
 
   SPANWISE_DETAIL_INLINE wide* in_memory() const {
     void* const first = &bytes::at(first_);

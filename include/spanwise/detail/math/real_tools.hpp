@@ -26,7 +26,16 @@ SPANWISE_DETAIL_INLINE constexpr float abs(float x) { return __builtin_fabsf(x);
 SPANWISE_DETAIL_INLINE constexpr double abs(double x) { return __builtin_fabs(x); }
 #ifdef __clang__  // The usual builtin may call the C library, which an AMD GPU lacks.
 SPANWISE_DETAIL_MATH float sqrt(float x) { return __builtin_elementwise_sqrt(x); }
-SPANWISE_DETAIL_MATH double sqrt(double x) { return __builtin_elementwise_sqrt(x); }
+SPANWISE_DETAIL_MATH double sqrt(double x) {
+#ifdef __NVPTX__
+  // LLVM would move the builtin out of `if (x >= 0)`, and the root of a negative number is slow.
+  if (!__builtin_constant_p(x)) {
+    asm("sqrt.rn.f64 %0, %0;" : "+d"(x));
+    return x;
+  }
+#endif
+  return __builtin_elementwise_sqrt(x);
+}
 #else
 SPANWISE_DETAIL_MATH float sqrt(float x) { return __builtin_sqrtf(x); }
 SPANWISE_DETAIL_MATH double sqrt(double x) { return __builtin_sqrt(x); }

@@ -57,11 +57,17 @@ void enqueue(queue_call& call, const Work& work) {
   enqueue(call, start, &work, sizeof work);
 }
 
+/// The items that one team of a merged kernel runs.
+struct alignas(8) merged_share {
+  static constexpr unsigned items = 1024;
+  unsigned launch, first;
+};
+
 /// The two ways to start a launch that a recording has put off.
 struct deferred_starters {
   work_starter alone;
-  /// `table` has the bytes of `count` launches, on the device.
-  void (*merged)(queue_call& call, const void* table, index_t count, index_t most_items);
+  /// `table` has the bytes of the launches. It and the teams' shares are on the device.
+  void (*merged)(queue_call& call, const void* table, const merged_share* shares, index_t teams);
 };
 
 SPANWISE_API bool may_defer(queue_call& call);

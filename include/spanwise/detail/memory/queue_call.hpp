@@ -76,6 +76,8 @@ class SPANWISE_API queue_call {
   /// Uninitialised device memory, aligned to 256 bytes, for kernels enqueued in this call.
   void* temporary(std::size_t bytes);
   void* zeroed_temporary(std::size_t bytes);
+  /// The same, for kernels that leave it all zero again. A small block then needs no clearing.
+  void* borrow_zeros(std::size_t bytes);
 
   /// Lets this call's kernels report faults, which the next wait throws.
   fault_sink watch_for_faults();

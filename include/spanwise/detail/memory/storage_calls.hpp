@@ -17,6 +17,7 @@ SPANWISE_API std::shared_ptr<storage> make_storage(const queue& home,
 SPANWISE_API void set_first_values(storage* memory, const void* values);
 /// For storage that was just made: its device memory will be such that other processes can map it.
 SPANWISE_API void make_shareable(storage* memory);
+SPANWISE_API void make_pinned(storage* memory);
 SPANWISE_API void prefetch(storage* memory);
 
 /// What the host may do with an array's host memory without telling the runtime.

@@ -18,10 +18,14 @@ class temporaries {
 
   /// Uninitialised, and aligned to 256 bytes.
   void* take(std::size_t bytes, const label& purpose);
+  /// Some of the queue's zeros, or null if it has too few.
+  void* take_zeros(std::size_t bytes, const label& purpose);
+  /// For a call that has failed, and so may not have put them back.
+  void spoil_zeros() noexcept;
 
  private:
   queue_state& state_;
-  std::size_t arena_mark_;
+  std::size_t arena_mark_, zeros_mark_;
   std::vector<void*> blocks_;
 };
 

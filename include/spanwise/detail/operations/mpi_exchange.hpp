@@ -13,7 +13,7 @@
 
 namespace spanwise::detail {
 
-/// The messages of one direction, side by side in one buffer, so that one copy stages them all.
+/// The messages of one direction, side by side in one buffer.
 template <class T>
 struct message_list {
   struct message {
@@ -27,7 +27,7 @@ struct message_list {
   index_t size() const { return messages.empty() ? 0 : messages.back().place.end; }
   void fit_buffer(const queue& home, bool is_direct) {
     if (buffer.size() == size()) return;
-    buffer = array<T>(home, size());
+    buffer = is_direct ? array<T>(home, size()) : pinned_array<T>(home, size());
     if (is_direct) make_shareable(internals::contents(buffer.whole()).owner.get());
   }
   void copy_all(const queue& where) {

@@ -73,7 +73,7 @@
   F(long long, llrint##f, (T x), m::to_long(__builtin_rint##f(x))) \
   F(long, lround##f, (T x), m::to_long(__builtin_round##f(x))) \
   F(long long, llround##f, (T x), m::to_long(__builtin_round##f(x))) \
-  SPANWISE_DETAIL_UNDER_CLANG(F(T, sqrt##f, (T x), __builtin_elementwise_sqrt(x))) \
+  SPANWISE_DETAIL_UNDER_CLANG(F(T, sqrt##f, (T x), m::sqrt(x))) \
   SPANWISE_DETAIL_ON_AMD(F(T, floor##f, (T x), __builtin_elementwise_floor(x)) \
     F(T, ceil##f, (T x), __builtin_elementwise_ceil(x)) \
     F(T, trunc##f, (T x), __builtin_elementwise_trunc(x)) \

@@ -46,6 +46,12 @@ SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {
 
 SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"r"(word)); }
 
+/// Returns `word`, as a value of which the optimiser knows nothing.
+SPANWISE_DETAIL_INLINE inline int opaque(int word) {
+  asm volatile("" : "+r"(word));
+  return word;
+}
+
 /// Starts to bring the device memory at `address` into the cache that all teams share.
 SPANWISE_DETAIL_INLINE inline void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
@@ -118,6 +124,7 @@ SPANWISE_DETAIL_INLINE inline void system_fence() { __builtin_amdgcn_fence(__ATO
 SPANWISE_DETAIL_INLINE inline void wait_for_earlier_kernels() {}
 
 SPANWISE_DETAIL_INLINE inline void demand_word(int word) { asm volatile("" ::"v"(word)); }
+SPANWISE_DETAIL_INLINE inline int opaque(int word) { return word; }
 
 SPANWISE_DETAIL_INLINE inline void prefetch(const void* /*address*/) {}
 SPANWISE_DETAIL_INLINE inline void prefetch_range(const void*, unsigned, int) {}
