@@ -69,7 +69,7 @@ class array_workspace final : public workspace {
     void assign(const void* from) override {
       copy_on_host(values.overwrite_on_host().data(), from, values.size() * sizeof(T));
       // Unlike a prefetch, this also closes the host's pages before the clock starts.
-      sw::borrow(home, sw::args(sw::update(sw::elements(values))));
+      static_cast<void>(sw::borrow(home, sw::args(sw::update(sw::elements(values)))));
     }
 
     const void* read() const override { return values.read_on_host().data(); }

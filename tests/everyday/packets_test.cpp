@@ -85,7 +85,8 @@ bool runs_a_stencil_rightly() {
              sw::args(sw::update(each(sums)), sw::overwrite(each(larger)),
                       sw::read(sw::view(given.data(), planes + 1, rows, columns))),
              [](auto at, Real& sum, Real& positive, auto u) {
-               sum += u(at[0] + 1, at[1], at[2]) - u[at];
+               const sw::view<const Real, 3, sw::layout_stride> strided = u;
+               sum += u.part({1, u.extent(0)}, sw::all, sw::all)[at] - strided[at];
                if (u[at] > 0) positive = u[at];
              });
   for (std::size_t i = 0; i < sums.size(); ++i)

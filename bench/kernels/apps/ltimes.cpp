@@ -81,8 +81,7 @@ rep with_views(array_workspace& data, Extents of) {
     sw::launch(q, sw::args(sw::update(sw::elements(phis)), sw::read(ells), sw::read(psis)),
                [=](auto at, double& phi, auto ell, auto psi) {
                  const auto [z, g, m] = at;
-                 for (index d = 0; d < of.directions; ++d)
-                   phi = std::fma(ell(m, d), psi(z, g, d), phi);
+                 for (index d = 0; d < of.directions; ++d) phi += ell(m, d) * psi(z, g, d);
                });
   };
 }
@@ -95,8 +94,7 @@ rep without_views(array_workspace& data, Extents of) {
                [=](index i, double& phi, auto ell, auto psi) {
                  const index zone_and_group = i / of.moments, m = i % of.moments;
                  for (index d = 0; d < of.directions; ++d) {
-                   phi = std::fma(ell(d + of.directions * m),
-                                  psi(d + of.directions * zone_and_group), phi);
+                   phi += ell(d + of.directions * m) * psi(d + of.directions * zone_and_group);
                  }
                });
   };

@@ -115,7 +115,7 @@ rep prepare(array_workspace& data) {
       team.phase(sw::args(sw::update(sums), sw::read(x_tile), sw::read(y_tile)),
                  [](auto at, double& sum, auto a, auto b) {
                    const auto [i, j] = at;
-                   for (index k = 0; k < tile; ++k) sum = std::fma(a(i, k), b(k, j), sum);
+                   for (index k = 0; k < tile; ++k) sum += a(i, k) * b(k, j);
                  });
     }
     team.phase(sw::args(sw::overwrite(sw::elements(c)), sw::read(sums)),

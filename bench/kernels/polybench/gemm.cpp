@@ -55,7 +55,7 @@ rep prepare(array_workspace& data) {
                [depth](auto at, double& c, auto x, auto y) {
                  const auto [i, j] = at;
                  c = 0;
-                 for (index k = 0; k < depth; ++k) c = std::fma(alpha * x(i, k), y(k, j), c);
+                 for (index k = 0; k < depth; ++k) c += alpha * x(i, k) * y(k, j);
                });
   };
 }

@@ -58,7 +58,7 @@ struct binning_kernel<
     // Enough rounds to be worth the bins, and to keep the teams that add to them to a few thousand.
     if (bins != 0)
       kernel.rounds = batch * static_cast<int>(
-                                  larger(1 + bins / (2 * threads), smaller(items.count >> 23, 64)));
+                                  larger(1 + bins / (2 * threads), smaller(items.count >> 22, 64)));
     kernel.teams = divide_rounding_up(items.count, index_t{threads} * kernel.rounds);
     constexpr bool is_last_step = (0 + ... + Bound::kernel_rank) != 0;
     if (is_last_step && runs_on_gpu(call) && kernel.teams > 0 &&

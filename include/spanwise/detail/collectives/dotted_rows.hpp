@@ -85,7 +85,7 @@ struct dotted_row_kernel {
   }
 
   SPANWISE_DETAIL_INLINE void add_stored_rows(binned_sum& dot, index_t first) const {
-    constexpr int in_flight = 8;
+    constexpr int in_flight = 4;
     const index_t step = teams * threads, count = rows.path.groups.count;
     for (; first < count; first += in_flight * step) {
       double terms[in_flight];

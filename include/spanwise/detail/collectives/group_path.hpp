@@ -15,6 +15,13 @@ struct group_path {
   double groups_for_each_step =
       static_cast<double>(groups.count) / static_cast<double>(larger(length, 1));
 
+  /// Shortens the window to a whole number of batches, if the groups all have the mean length.
+  void fit_window_to(index_t batch_items) {
+    const index_t steps = length / larger(groups.count, 1);
+    const index_t batch_steps = smaller(batch_items / larger(steps - 1, 1), gpu::warp_size) * steps;
+    if (batch_steps > 0 && batch_steps < window) window -= window % batch_steps;
+  }
+
   index_t windows() const { return divide_rounding_up(length, window); }
 
   /// How many values `slot_of` tells apart: none if no group can have a second piece.

@@ -27,7 +27,8 @@ struct row_kernel {
 
   static row_kernel prepared(queue_call& call, const Groups& groups, index_t items,
                              const Work& work) {
-    const group_path<Groups> path{groups, items + groups.count};
+    group_path<Groups> path{groups, items + groups.count};
+    path.fit_window_to(batch);
     void* const zeros =
         call.zeroed_temporary(path.slots() * (sizeof(tile_message<totals>) + sizeof(unsigned)));
     auto* const partials = static_cast<tile_message<totals>*>(zeros);
@@ -104,28 +105,28 @@ struct row_kernel {
     if constexpr (!Work::gathers) path.prefetch(work, group, from, lane);
     index_t begin = groups.begin(group), own_end = end_of_next(group, lane);
 
-    // A group that began in an earlier window may have a piece that begins in this one.
-    bool has_begun = begin + group < from;
-    while (begin + group < to) {
-      // From here on places count from `begin`, which keeps them in 32 bits.
+    // Places count from `begin`, which keeps them in 32 bits. `room` is what is left of the window.
+    // A group that began in an earlier one may have a piece that begins in this.
+    const index_t earlier = from - begin - group;
+    index_t skipped = earlier > 0 ? path.in_whole_pieces(earlier) : 0;
+    int room = static_cast<int>(to - from + earlier - skipped);
+    for (bool has_begun = earlier > 0; has_begun || room > 0; has_begun = false, skipped = 0) {
       const int end = static_cast<int>(smaller(own_end - begin, batch + 1));
       const int lower_end = gpu::shuffle(end, lane - 1), first = lane == 0 ? 0 : lower_end;
-      const bool fits =
-          !has_begun && end <= batch && first + lane < static_cast<int>(to - begin - group);
+      const bool fits = !has_begun && end <= batch && first + lane < room;
       const int whole = __builtin_popcount(gpu::ballot(fits)), taken = whole > 0 ? whole : 1;
-      const index_t next_begin = gpu::shuffle(own_end, taken - 1);
+      const index_t length = gpu::shuffle(own_end, taken - 1) - begin;
+      const bool has_piece =
+          !has_begun || (length > longest_unshared && skipped < length && room > 0);
+      room = static_cast<int>(larger(room + skipped - length - taken, 0));
       own_end = end_of_next(group + taken, lane);  // It arrives while these groups run.
       if (whole > 0) {
-        run_batch(group, begin, static_cast<int>(next_begin - begin), fits ? first : batch,
-                  fits ? end : 0, thread, finish);
-      } else {
-        const index_t length = next_begin - begin;
-        const index_t skipped = has_begun ? path.in_whole_pieces(from - begin - group) : 0;
-        if (!has_begun ||
-            (length > longest_unshared && skipped < smaller(length, to - begin - group)))
-          run_piece(group, begin, length, skipped, lane, finish);
+        run_batch(group, begin, static_cast<int>(length), fits ? first : batch, fits ? end : 0,
+                  thread, finish);
+      } else if (has_piece) {
+        run_piece(group, begin, length, skipped, lane, finish);
       }
-      group += taken, begin = next_begin, has_begun = false;
+      group += taken, begin += length;
     }
   }
 
@@ -212,14 +213,14 @@ struct row_kernel {
   }
 
   SPANWISE_DETAIL_INLINE totals total_of_items(index_t group, index_t begin, index_t first,
-                                               index_t end, int lane) const {
+                                               int count, int lane) const {
     totals total = work.identity();
 #pragma unroll 1
-    for (index_t next = first; next < end; next += batch)
+    for (; count > 0; count -= batch, first += batch)
       work.template for_each_round<rounds>(
-          static_cast<int>(smaller(end - next, batch)), lane,
+          count, lane,
           [&](index_t i) SPANWISE_DETAIL_INLINE {
-            return path.groups.member(group, next + i, begin + next + i);
+            return path.groups.member(group, first + i, begin + first + i);
           },
           [&](int, const auto& run) SPANWISE_DETAIL_INLINE { work.add_with(total, run); });
     return fold_warp(total, lane);
@@ -228,16 +229,17 @@ struct row_kernel {
   /// Runs the piece from `first` on, or all of a group that is not shared.
   SPANWISE_DETAIL_INLINE void run_piece(index_t group, index_t begin, index_t length, index_t first,
                                         int lane, const auto& finish) const {
-    const index_t pieces = pieces_in(length);
     const bool is_shared = length > longest_unshared;
     totals total = work.identity(), of_own_piece = total;
+    int left = static_cast<int>(is_shared ? smaller(length - first, piece_length) : length);
 #pragma unroll 1
-    for (int piece = 0; piece < (is_shared ? 1 : pieces); ++piece) {
+    for (int piece = 0; left > 0; ++piece, left -= piece_length) {
       total = total_of_items(group, begin, first + piece * piece_length,
-                             smaller(first + (piece + 1) * piece_length, length), lane);
+                             static_cast<int>(smaller(left, piece_length)), lane);
       if (const totals passed = gpu::shuffle(total, 0); lane == piece)
         of_own_piece = work.combine(of_own_piece, passed);
     }
+    const index_t pieces = pieces_in(length);
     if (is_shared) {
       if (gpu::ballot(lane == 0 && is_last_to_send(group, begin, first, pieces, total)) == 0)
         return;

@@ -75,9 +75,7 @@ struct packet_of<Bound, Width> {
     if (is_wide_) {
       wide held[accesses];
       for (int i = 0; i < accesses; ++i) held[i] = in_memory()[i];
-      bytes loaded[Width];
-      __builtin_memcpy(loaded, held, sizeof held);
-      copy_each(values_, loaded);
+      copy_packet(values_, held);
     } else {
 #pragma unroll
       for (int i = 0; i < Width; ++i) values_[i] = bytes::at(first_ + i * step_);
@@ -99,9 +97,7 @@ struct packet_of<Bound, Width> {
   SPANWISE_DETAIL_INLINE void store([[maybe_unused]] int thread, [[maybe_unused]] bool fills_warp) {
     if constexpr (Bound::writes_element) {
       wide held[accesses];
-      bytes stored[Width];
-      copy_each(stored, values_);
-      __builtin_memcpy(held, stored, sizeof held);
+      copy_packet(held, values_);
       if constexpr (stores_through_scratch<Bound, Width>)
         if (fills_warp) return store_as_warp(held, thread);
       if (is_wide_) {
@@ -120,15 +116,16 @@ struct packet_of<Bound, Width> {
                                   std::conditional_t<access == 2, std::uint16_t, std::uint8_t>>;
   typedef word wide __attribute__((vector_size(access), may_alias));
 
-  /// After one copy of them all, LLVM would keep small elements packed, and shift them to rotate.
-  SPANWISE_DETAIL_INLINE static void copy_each(bytes (&to)[Width], const bytes (&from)[Width]) {
+  /// After a plain copy LLVM would keep single bytes packed, and shift them all to rotate.
+  SPANWISE_DETAIL_INLINE static void copy_packet(void* to, const void* from) {
+    if constexpr (sizeof(bytes) == 1) {
+      unsigned char each[Width];
+      __builtin_memcpy(each, from, Width);
 #pragma unroll
-    for (int i = 0; i < Width; ++i) {
-      if constexpr (sizeof(bytes) == 1) {
-        to[i].values[0] = static_cast<unsigned char>(gpu::opaque(from[i].values[0]));
-      } else {
-        to[i] = from[i];
-      }
+      for (int i = 0; i < Width; ++i)
+        static_cast<unsigned char*>(to)[i] = static_cast<unsigned char>(gpu::opaque(each[i]));
+    } else {
+      __builtin_memcpy(to, from, Width * sizeof(bytes));
     }
   }
 
