@@ -64,7 +64,7 @@ class array_workspace final : public workspace {
  private:
   template <class T>
   struct array_of final : any_array {
-    array_of(sw::queue q, sw::array<T> given) : home(std::move(q)), values(std::move(given)) {}
+    array_of(const sw::queue& q, sw::array<T> given) : home(q), values(std::move(given)) {}
 
     void assign(const void* from) override {
       copy_on_host(values.overwrite_on_host().data(), from, values.size() * sizeof(T));
