@@ -112,7 +112,7 @@ struct group_work<item_work<Leader, Body, indexed_pack<std::index_sequence<Index
     const auto has_item = [&, left = count - static_cast<int>(first)](int round)
                               SPANWISE_DETAIL_INLINE { return round * gpu::warp_size < left; };
     const auto own = [&](int round) SPANWISE_DETAIL_INLINE {
-      return member_of(index_t{first} + round * gpu::warp_size);
+      return member_of(first + index_t{round} * gpu::warp_size);
     };
     // A fused body may read what an earlier one writes.
     constexpr bool is_fused = requires { work.body.stages; };
