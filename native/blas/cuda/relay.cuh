@@ -20,7 +20,7 @@ class relay_schedule : public tile_schedule<TileM, TileN> {
       : tile_schedule<TileM, TileN>(task),
         workers_(std::min(this->size(), most_workers)),
         whole_rounds_(this->size() / workers_ - 1),
-        steps_each_(divide_up(task.k, relay_step)),
+        steps_each_(static_cast<int>(divide_up(task.k, relay_step))),
         steps_(steps_each_ * (this->size() - whole_rounds_ * workers_)),
         first_leg_turn_(task.k <= longest_staggered_k ? 0 : whole_rounds_) {}
 
@@ -84,11 +84,8 @@ class baton {
 
   __device__ __forceinline__ void take(Sum (&sums)[Count], volatile Sum* totals,
                                        bool has_totals) const {
-    for (unsigned has_come = 0; has_come == 0;)
-      asm volatile("ld.acquire.gpu.u32 %0, [%1];"
-                   : "=r"(has_come)
-                   : "l"(flag(worker_ - 1))
-                   : "memory");
+    while (!has_passed(worker_ - 1)) {
+    }
     const Sum* const from = slot(worker_ - 1);
 #pragma unroll 16
     for (int i = 0; i < (has_totals ? Count : 0); ++i)
@@ -112,10 +109,17 @@ class baton {
 
  private:
   __device__ unsigned* flag(unsigned worker) const {
-    return static_cast<unsigned*>(task_.relay) + worker * relay_flags_each + warp_;
+    const unsigned before = worker * relay_flags_each;
+    return static_cast<unsigned*>(task_.relay) + before + warp_;
+  }
+  __device__ bool has_passed(unsigned worker) const {
+    unsigned value = 0;
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(flag(worker)) : "memory");
+    return value != 0;
   }
   __device__ Sum* slot(unsigned worker) const {
-    void* const first = static_cast<unsigned*>(task_.relay) + workers_ * relay_flags_each;
+    const unsigned flags = workers_ * relay_flags_each;
+    void* const first = static_cast<unsigned*>(task_.relay) + flags;
     const int values = relayed_tiles(task_) * Count * warp_size;
     return static_cast<Sum*>(first) + (worker * Warps + warp_) * values + this_lane();
   }
