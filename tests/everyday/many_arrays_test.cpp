@@ -141,7 +141,10 @@ TEST_CASE("a replay of small launches does what they do in order") {
 TEST_CASE("a GPU's recording merges the launches that share no memory") {
   const sw::queue& q = test_queue();
   sw::array<unsigned, 2> rows(q, 50, 2460);
-  const auto length_of = [](unsigned row) { return sw::index_t{9 + row * row}; };
+  // Longer launches are not merged, and the model of a GPU has a low limit.
+  const auto length_of = [](sw::index_t row) {
+    return sw::detail::smaller(9 + row * row, sw::detail::items_that_fill_a_gpu / 4);
+  };
   const sw::recording all(q, [&] {
     for (unsigned row = 0; row < 50; ++row)
       sw::fill(q, rows.whole().slice<0>(row).part({0, length_of(row)}), row + 1);
