@@ -70,8 +70,8 @@ rep prepare(array_workspace& data) {
   const sw::queue& q = data.queue();
   const auto variables = data.part("variables");
   const bool are_pinned = data.definition().flags.messages == message_space::pinned;
-  sw::array<double>&sent = data.array("sent", are_pinned),
-  &received = data.array("received", are_pinned);
+  sw::array<double>& sent = data.array("sent", are_pinned);
+  sw::array<double>& received = data.array("received", are_pinned);
   std::vector<rep> packs, unpacks;
   // A point may be in several messages, so packing is a plain gather.
   for (const list_copy& each : copies_of(data, "pack_lists", Fused)) {

@@ -142,13 +142,11 @@ struct item_kernel {
     if constexpr (may_tile) {
       const auto line = line_of(team, thread);
       if (line.length == most_depth) return run_then_store<most_depth>(work, line);
-      if constexpr (most_depth > 1) {
 #pragma unroll 1
-        for (int i = 0; i < line.length; ++i) {
-          // If the optimiser knew i, it would keep a pointer for each of the body's accesses.
-          const decltype(line[i]) own[] = {line[gpu::opaque(i)]};
-          run_then_store<1>(work, own);
-        }
+      for (int i = 0; i < line.length; ++i) {
+        // If the optimiser knew i, it would keep a pointer for each of the body's accesses.
+        const decltype(line[i]) own[] = {line[gpu::opaque(i)]};
+        run_then_store<1>(work, own);
       }
     } else if (const index_t number = team * threads + thread; number < items.count) {
       const item<Grid::rank> own[] = {items.item_of_any(number)};
