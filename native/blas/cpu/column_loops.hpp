@@ -33,7 +33,7 @@ class column_loops {
   static constexpr std::int64_t chains = gemv_lanes<T>;
   /// Sums in registers. A complex vector has two: times x's real part, and its imaginary part.
   static constexpr int held = 8;
-  static constexpr std::int64_t strip = held / parts * lanes;
+  static constexpr std::int64_t strip = held / parts * lanes, line = 64 / sizeof(Real);
 
   /// Its stride counts reals.
   struct segment {
@@ -62,7 +62,8 @@ class column_loops {
     // Lanes with no column would add +0.
     const auto used = std::bit_ceil(static_cast<unsigned>(std::min(given.columns, chains)));
     // Columns that are read together. On a Zen 3, memory delivers six long ones faster than eight.
-    const std::int64_t streams = length * sizeof(Real) > 4096 ? 6 : 8;
+    const bool is_long = length * sizeof(Real) > 4096;
+    const std::int64_t streams = is_long ? 6 : 8;
     const std::int64_t level = length * parts;
     for (unsigned turn = 0; turn < used; ++turn) {
       const int merges = std::countr_one(turn);
@@ -85,6 +86,9 @@ class column_loops {
               sums[s] = Isa::fma(ops::load(column + s / parts * lanes),
                                  ops::broadcast(given.x[j * parts + s % parts]), sums[s]);
             }
+            // Complex columns take turns too quickly for the processor's own prefetchers.
+            for (std::int64_t at = 0; is_complex<T> && is_long && at < strip; at += line)
+              __builtin_prefetch(column + 8 * line + at);
           }
 #pragma GCC unroll 1
           for (int d = 0; ends_lane && d < merges; ++d) {

@@ -147,6 +147,16 @@ class block_multiplier {
       const std::int64_t tile = row * (last_panel_ + 1) * tile_columns_ + panel * tile_size;
       const Real* from = now.starts_segment ? nullptr : sums + tile;
       Real* to = now.is_last ? last_sums : sums + tile;
+      if (plan_.packs_b) {
+        // The rows of a tile are too short for the processor's own prefetchers.
+        if (now.is_last) prefetch_c(row, rows, panel);
+        if (from != nullptr && panel + 1 < end) prefetch(from + tile_size, tile_size * real_bytes);
+        if (start == 0 && !plan_.packs_a) {
+          const std::int64_t next_end = std::min(rows + tile_rows, rows_ - row);
+          for (std::int64_t i = rows + panel; i < next_end; i += end)
+            prefetch(a + i * a_row_stride, now.depth * real_bytes);
+        }
+      }
       if (panel < last_panel_) {
         multiply_whole(now.depth, a, a_row_stride, b.whole.data + panel * b.whole.panel_stride,
                        b.whole.row_stride, from, to);
@@ -158,6 +168,21 @@ class block_multiplier {
         add_tiles(totals + tile, to, rows, columns_of(panel), now.is_last ? to : totals + tile);
       }
       if (now.is_last) finish_tile(to, row, rows, panel, alpha);
+    }
+  }
+
+  static void prefetch(const void* first, std::int64_t bytes) {
+    for (std::int64_t at = 0; at < bytes + max_vector_bytes; at += max_vector_bytes)
+      __builtin_prefetch(static_cast<const std::byte*>(first) + std::min(at, bytes - 1), 0, 2);
+  }
+
+  void prefetch_c(std::int64_t row, std::int64_t rows, std::int64_t panel) const {
+    if (problem_.c.column_stride != 1) return;
+    const std::int64_t i = (first_row_ + row) / parts;
+    const std::int64_t j = (first_column_ + panel * tile_columns_) / parts;
+    for (std::int64_t own = i; own < i + rows / parts; ++own) {
+      prefetch(window_at(problem_.c, problem_.output, batch_, own, j).data,
+               columns_of(panel) / parts * size_of(problem_.output));
     }
   }
 

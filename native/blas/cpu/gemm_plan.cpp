@@ -13,12 +13,12 @@
 namespace spanwise::detail::cpu {
 namespace {
 
-// The depths and streaming limits were compared on an AMD EPYC (Zen 4), where prefetching A or B
-// by hand gained nothing. The other values are estimates, and all are unmeasured on Intel and Arm.
+// The depths and streaming limits were compared on AMD EPYCs (Zen 4 and 5). The other values are
+// estimates, and all are unmeasured on Intel and Arm.
 
-/// Values of k in one pass over packed panels.
-constexpr std::int64_t packed_depth = 256;
-/// The same when C is one vector wide, so that A is streamed from memory in long runs.
+/// A row of A in one pass over packed panels.
+constexpr std::int64_t packed_depth_bytes = 2048;
+/// Values of k in a pass when C is one vector wide, so that A is streamed from memory in long runs.
 constexpr std::int64_t narrow_depth = 2048;
 /// The same when B is streamed from memory: as many rows as the prefetchers follow at once.
 /// Twice that is faster once there are several tiles of sums to load and store in each pass.
@@ -80,9 +80,9 @@ void choose_blocks(gemm_plan& plan, const blas_product& problem, const tile_shap
                  problem.a_form.stored != matrix_part::whole;
   plan.packs_b = b_needs_changes || !b_has_rows || !(b_is_small || streams_b);
 
+  const std::int64_t packed_depth = whole(packed_depth_bytes, tile.real_bytes);
   std::int64_t depth = packed_depth;
-  std::int64_t columns =
-      whole(std::max(l2_cache_bytes / 2, min_packed_b_bytes) / packed_depth, tile.real_bytes);
+  std::int64_t columns = std::max(l2_cache_bytes / 2, min_packed_b_bytes) / packed_depth_bytes;
   if (problem.n <= tile.lanes) {
     depth = narrow_depth;
   } else if (streams_b && b_has_rows && problem.n > 4 * tile.columns) {
@@ -97,8 +97,7 @@ void choose_blocks(gemm_plan& plan, const blas_product& problem, const tile_shap
   plan.cached_panels =
       depth != packed_depth
           ? INT_MAX
-          : std::max<std::int64_t>(
-                whole(l2_cache_bytes / 4 / packed_depth, tile.columns * tile.real_bytes), 1);
+          : std::max<std::int64_t>(whole(l2_cache_bytes / 4 / packed_depth_bytes, tile.columns), 1);
   plan.block_rows = even_piece(problem.m, max_block_rows, tile_rows);
   plan.block_columns = even_piece(problem.n, std::max(columns, tile.lanes),
                                   columns > tile.lanes ? tile.columns : tile.lanes);

@@ -136,7 +136,8 @@ class sum_loops {
     constexpr std::int64_t round = 32 * parts;
     constexpr int width = round / lanes;
     // As many of a round's vectors as have room for their sums in registers.
-    constexpr int group = std::min(width, Term::count == 1 ? 8 : Term::count == 2 ? 4 : 2);
+    constexpr int pairs = Isa::vector_bytes == 64 ? 8 : 4;
+    constexpr int group = std::min(width, Term::count == 1 ? 8 : Term::count == 2 ? pairs : 2);
     constexpr int held = group * Term::count;
     const std::int64_t length = n * parts, run = divide_up(n, 256) * round;
 
@@ -171,11 +172,11 @@ class sum_loops {
           Term::add(ops::load_where(inside, x + i), ops::load_where(inside, y + i), sums[v]);
         }
         if (used >= 4) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
           for (int s = 0; s < held; ++s)
             sums[s % group][s / group] += kept[s / group][start + s % group];
         }
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (int s = 0; s < held; ++s)
           kept[s / group][start + s % group] = sums[s % group][s / group];
       }

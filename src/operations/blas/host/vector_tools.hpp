@@ -22,11 +22,11 @@ inline void require_memory(const char* routine, const char* name, const void* da
     stop(routine, std::string(name) + " is a null pointer");
 }
 
-/// The threads that reading this many elements would repay. An estimate: a thread reads its share
-/// from the L2 cache in a few times what it takes to start it.
+/// The threads that reading this many elements would repay. On a Zen 5, a thread reads its share
+/// from the L2 cache in about the 2 us that it takes to start it and to hear back.
 template <class T>
 int threads_for(index elements) {
-  constexpr index min_bytes_per_thread = 128 << 10;
+  constexpr index min_bytes_per_thread = 320 << 10;
   return static_cast<int>(
       std::clamp<index>(elements / (min_bytes_per_thread / index{sizeof(T)}), 1, INT_MAX));
 }
