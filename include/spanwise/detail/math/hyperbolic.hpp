@@ -50,21 +50,41 @@ SPANWISE_DETAIL_MATH T tanh(T x) {
   return unless_subnormal(x, copysign(result, x));
 }
 
+/// log(cosh + sinh), for the two of one positive number. `shortfall` is what `cosh` lacks, times
+/// itself. That matters only where `cosh` is near 1, so dividing it by a power of two will do.
+template <class T, class... Low>
+SPANWISE_DETAIL_MATH T log_of_sum(T cosh, T sinh, Low... shortfall) {
+  using c = constants<T>;
+  const int octave = octave_of(cosh + sinh);
+  const T e = static_cast<T>(octave), scale = power_of_two<T>(-octave);
+  const T rise = fma(cosh, scale, T{-1}), f = fma(sinh, scale, rise);
+  T f_low = fma(sinh, scale, rise - f);
+  ((f_low = fma(shortfall * scale, scale, f_low)), ...);
+  if constexpr (sizeof(T) == 4) {
+    return fma(e, c::ln2, f + fma(f, fma(f, c::log_tail(f), -f_low), f_low));
+  } else {
+    const T half = f / 2, u = f / (1 + half), square = u * u;
+    const T small =
+        fma(u, fma(square, c::log_tail(square), half * half), fma(e, c::ln2_low, f_low));
+    return fma(e, c::ln2_high, f + fma(-(half + f_low), f, small));
+  }
+}
+
 template <class T>
 SPANWISE_DETAIL_MATH T asinh(T x) {
   const T size = abs(x);
   if (!(size < least_huge<T>)) [[unlikely]]
     return copysign(huge_log(size, 1), x);
-  const T share = size * reciprocal(1 + root(fma(x, x, T{1})));
-  return unless_subnormal(x, copysign(moderate_log1p(fma(size, share, size)), x));
+  const T cosh = root(fma(x, x, T{1})), rise = cosh - 1;
+  const T shortfall = fma(-rise, rise / 2, fma(size, size / 2, -rise));
+  return unless_subnormal(x, copysign(log_of_sum(cosh, size, shortfall), x));
 }
 
 template <class T>
 SPANWISE_DETAIL_MATH T acosh(T x) {
   if (!(x > 1 && x < least_huge<T>)) [[unlikely]]
     return x == 1 ? 0 : x < 1 ? format<T>::not_a_number : huge_log(x, 1);
-  const double_word<T> sum = exact_sum(root(fma(x, x, T{-1})), x - 1);
-  return moderate_log1p(sum.high, sum.low);
+  return log_of_sum(x, root(fma(x, x, T{-1})));
 }
 
 template <class T>

@@ -60,13 +60,12 @@ SPANWISE_DETAIL_MATH T log10(T x) {
 template <class T>
 inline constexpr T least_huge = T(sizeof(T) == 4 ? 0x1p30 : 0x1p60);
 
-/// log(1 + x), for x from above -1 to `least_huge` times 4. It may have a low word.
-template <class T, class... Low>
-SPANWISE_DETAIL_MATH T moderate_log1p(T x, Low... x_low) {
+/// log(1 + x), for x from above -1 to `least_huge` times 4.
+template <class T>
+SPANWISE_DETAIL_MATH T moderate_log1p(T x) {
   const int e = octave_of(1 + x);
   const T scale = power_of_two<T>(-e), f = fma(x, scale, scale - 1);
-  T f_low = fma(x, scale, (scale - 1) - f);
-  ((f_low = fma(x_low, scale, f_low)), ...);
+  const T f_low = fma(x, scale, (scale - 1) - f);
   const double_word<T> near_one = log_near_one(f);
   const double_word<T> sum =
       with_octaves(static_cast<T>(e), {near_one.high, near_one.low + fma(-f, f_low, f_low)});
