@@ -16,10 +16,11 @@ struct group_path {
       static_cast<double>(groups.count) / static_cast<double>(larger(length, 1));
 
   /// Shortens the window to a whole number of batches, if the groups all have the mean length.
+  /// It must stay nearly as long as a piece, or many windows in a long group would have no work.
   void fit_window_to(index_t batch_items) {
     const index_t steps = length / larger(groups.count, 1);
     const index_t batch_steps = smaller(batch_items / larger(steps - 1, 1), gpu::warp_size) * steps;
-    if (batch_steps > 0 && batch_steps < window) window -= window % batch_steps;
+    if (batch_steps > 0 && window % batch_steps <= window / 8) window -= window % batch_steps;
   }
 
   index_t windows() const { return divide_rounding_up(length, window); }
@@ -110,13 +111,18 @@ struct group_path {
         return item<1>{number, number};
       }
     };
-    for_each_streamed_input(work.work, [&](const auto& address_for) SPANWISE_DETAIL_INLINE {
+    const auto prefetch_all = [&](const auto& address_for) SPANWISE_DETAIL_INLINE {
       const auto* const begin = address_for(item_at(first));
       // Rows may have a few elements between them, such as ghost cells.
       const index_t spanned = address_for(item_at(first + count - 1)) - begin + 1;
       if (spanned > 0 && spanned <= 2 * count)
         gpu::prefetch_range(begin, static_cast<unsigned>(spanned * sizeof *begin), lane);
+    };
+    for_each_member(work.work.bound, [&]<class Bound>(const Bound& bound) SPANWISE_DETAIL_INLINE {
+      if constexpr (has_indices<Bound>)
+        prefetch_all([&](const auto& who) SPANWISE_DETAIL_INLINE { return &bound.index_of(who); });
     });
+    for_each_streamed_input(work.work, prefetch_all);
   }
 
   /// Item `i` of a batch of whole groups from `group` on, whose own first items `starts` lists.

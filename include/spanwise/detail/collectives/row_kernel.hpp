@@ -13,9 +13,10 @@ struct row_kernel {
   static constexpr int threads = Threads, width = gpu::warp_size, warps = threads / width;
   static constexpr std::uint64_t element_sizes = Work::element_sizes;
   /// A warp runs this many items for each of its threads, and then combines them.
-  static constexpr int rounds = static_cast<int>(smaller(8, 128 / sizeof(totals)));
+  static constexpr int rounds =
+      static_cast<int>(smaller(Work::gathers ? 12 : 8, 128 / sizeof(totals)));
   static constexpr int batch = rounds * width, resident_teams = Work::is_light  ? 7
-                                                                : Work::gathers ? 5
+                                                                : Work::gathers ? 4
                                                                                 : 0;
   /// One warp takes all of a group up to this length, which spares it waiting for others.
   static constexpr index_t longest_unshared = 2 * piece_length;
@@ -102,7 +103,9 @@ struct row_kernel {
     const index_t from = number * path.window, to = smaller(from + path.window, path.length);
     if (from >= to) return;
     index_t group = path.group_at(from, lane);
-    if constexpr (!Work::gathers) path.prefetch(work, group, from, lane);
+    // With short rows, gathers leave the cache no room for a whole window.
+    if (!Work::gathers || path.groups_for_each_step < 1.0 / 16)
+      path.prefetch(work, group, from, lane);
     index_t begin = groups.begin(group), own_end = end_of_next(group, lane);
 
     // Places count from `begin`, which keeps them in 32 bits. `room` is what is left of the window.

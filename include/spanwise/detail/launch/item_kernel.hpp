@@ -2,9 +2,7 @@
 #pragma once
 
 #include <spanwise/detail/launch/held_outputs.hpp>
-#include <spanwise/detail/launch/item_tiles.hpp>
-#include <spanwise/detail/launch/item_work.hpp>
-#include <spanwise/offload/device_pointer.hpp>
+#include <spanwise/detail/launch/stencil_inputs.hpp>
 #include <spanwise/offload/region.hpp>
 
 namespace spanwise::detail {
@@ -110,11 +108,17 @@ struct item_kernel {
   static constexpr bool may_tile = builds_for_gpu && Grid::rank > 1 && Work::shares_inputs;
   /// A stencil's neighbours along the slowest axis then come from registers, and its items share
   /// the work of finding their addresses.
-  static constexpr int most_depth = has_small_elements<Work> ? 4 : 2;
+  static constexpr int most_depth =
+      (has_small_elements<Work> ? 4 : 2) * (Grid::rank > 2 && is_light_stencil<Grid, Work> ? 2 : 1);
+  static constexpr index_t fewest_for_depth =
+      items_that_fill_a_gpu / (has_small_elements<Work> ? 1 : 2);
 
   struct tiling {
     item_tiles<Grid::rank, typename Grid::order> tiles;
     int depth;
+    [[no_unique_address]] std::conditional_t<is_light_stencil<Grid, Work>,
+                                             std::array<stencil_prefetch<Grid, most_depth>, 2>,
+                                             nothing> prefetches;
 
     constexpr tile_shape shape() const { return {.along = Grid::rank - 1, .depth = depth}; }
   };
@@ -123,16 +127,27 @@ struct item_kernel {
   Grid items;
   Work work;
 
+  SPANWISE_DETAIL_INLINE static void for_each_stencil(auto& kernel, const auto& visit) {
+    if constexpr (may_tile && is_light_stencil<Grid, Work>) {
+      int number = 0;
+      for_each_member(kernel.work.bound,
+                      [&]<class Bound>(const Bound& bound) SPANWISE_DETAIL_INLINE {
+                        if constexpr (is_stencil_input<Grid, Bound>)
+                          visit(kernel.tiled.prefetches[number++], bound.whole);
+                      });
+    }
+  }
+
   static void start(queue_call& call, const Grid& items, const Work& work) {
     item_kernel kernel{{}, items, work};
     index_t teams = 0;
     if constexpr (may_tile)
-      for (const int depth :
-           {items.count >= items_that_fill_a_gpu / 4 * most_depth ? most_depth : 1, 1}) {
+      for (const int depth : {items.count >= fewest_for_depth ? most_depth : 1, 1}) {
         kernel.tiled.depth = depth;
         kernel.tiled.tiles = {items, kernel.tiled.shape()};
         if (teams = kernel.tiled.tiles.count(); teams != 0) break;
       }
+    for_each_stencil(kernel, [&](auto& prefetch, const auto& input) { prefetch = {input, items}; });
     if (teams == 0) teams = divide_rounding_up(items.count, threads);
     start_kernel(call, kernel, {teams, divide_rounding_up(items.count, grain)});
   }
@@ -141,6 +156,11 @@ struct item_kernel {
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     if constexpr (may_tile) {
       const auto line = line_of(team, thread);
+      if (tiled.depth > 1)
+        for_each_stencil(*this,
+                         [&](const auto& prefetch, const auto& input) SPANWISE_DETAIL_INLINE {
+                           prefetch.start(input, line.first, thread % gpu::warp_size);
+                         });
       if (line.length == most_depth) return run_then_store<most_depth>(work, line);
 #pragma unroll 1
       for (int i = 0; i < line.length; ++i) {
