@@ -1,5 +1,8 @@
 # These kernels take only exact functions from <cmath>, and choose the instruction set themselves.
 add_compile_definitions(SPANWISE_VENDOR_MATH SPANWISE_DETAIL_ONE_HOST_KERNEL)
+if(SPANWISE_SANITIZER)  # Optimising the checks would take longer than the tests do.
+  add_compile_options("SHELL:-Xarch_host -O0")
+endif()
 
 add_library(spanwise_portable_kernels OBJECT
   blas/gemm.cpp blas/routines.cpp blas/vectors.cpp lists/kernels.cpp probe.cpp

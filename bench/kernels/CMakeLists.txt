@@ -47,6 +47,9 @@ spanwise_add_bench_section(problems MACROS BENCH_PROBLEM
 spanwise_add_bench_section(spanwise MACROS BENCH_SPANWISE BATCH_SIZE 20
   MORE_FILES bench/self_test/kernel_checks.cpp bench/self_test/math_checks.cpp
   LIBRARIES spanwise::spanwise)
+if(SPANWISE_SANITIZER)  # It is the emulated device that runs these there.
+  target_compile_options(spanwise_bench_spanwise PRIVATE "SHELL:-Xarch_host -O0")
+endif()
 if(TARGET MPI::MPI_CXX)
   target_link_libraries(spanwise_bench_spanwise PRIVATE spanwise::mpi)
 endif()
@@ -55,8 +58,9 @@ if(SPANWISE_TERNARY)
   target_link_libraries(spanwise_bench_spanwise PRIVATE spanwise::ternary)
 endif()
 
-# The baselines keep their compiler's default contraction.
-set(host MACROS BENCH_BASELINE BENCH_HOST LIBRARIES spanwise_openmp)
+# The baselines keep their compiler's default contraction. Clang's time for OpenMP's regions grows
+# with the square of their number.
+set(host MACROS BENCH_BASELINE BENCH_HOST BATCH_SIZE 35 LIBRARIES spanwise_openmp)
 find_package(PkgConfig)
 if(PkgConfig_FOUND)
   pkg_check_modules(SPANWISE_OPENBLAS IMPORTED_TARGET GLOBAL openblas)

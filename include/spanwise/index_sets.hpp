@@ -6,6 +6,21 @@
 #include <spanwise/lists.hpp>
 
 namespace spanwise {
+namespace detail {
+
+/// With the vector's type deduced, a source that has no index sets compiles none of its members.
+template <class Vector>
+auto table_of_sets(const queue& where, const auto& lists, index_t limit, Vector& offsets) {
+  Vector entries;
+  offsets.push_back(0);
+  for (const auto& list : lists) {
+    entries.insert(entries.end(), std::begin(list), std::end(list));
+    offsets.push_back(std::ssize(entries));
+  }
+  return checked_sets(where, entries, offsets, limit);
+}
+
+}  // namespace detail
 
 /// This is the position that a body gets from `picked` with index sets.
 struct pick_in_set {
@@ -22,38 +37,24 @@ class index_sets {
   /// entry, if an index is out of range or comes twice.
   template <class Lists>
   index_sets(const queue& where, const Lists& lists, index_t limit) : limit_(limit) {
-    std::vector<index_t> entries;
-    for (const auto& list : lists) {
-      entries.insert(entries.end(), std::begin(list), std::end(list));
-      offsets_.push_back(std::ssize(entries));
-    }
-    table_ = detail::checked_sets(where, entries, offsets_, limit);
+    table_ = detail::table_of_sets(where, lists, limit, offsets_);
   }
 
   /// Returns the number of lists.
-  index_t size() const { return std::ssize(offsets_) - 1; }
+  index_t size() const { return static_cast<index_t>(offsets_.size()) - 1; }
 
   /// Returns one list. Throws if there is none with that number.
-  index_list operator[](index_t set) const {
-    if (set < 0 || set >= size())
-      detail::refuse(errc::invalid_argument, "index_sets: there is no list ", set, " among ",
-                     size());
-    return list_of({offsets_[set], offsets_[set + 1]});
-  }
+  SPANWISE_API index_list operator[](index_t set) const;
 
   /// Returns all the lists, end to end.
-  index_list all() const { return list_of({0, offsets_.back()}); }
+  SPANWISE_API index_list all() const;
 
  private:
   template <class Memory>
   friend auto picked(Memory&&, const index_sets&);
 
-  index_list list_of(range entries) const {
-    return detail::internals::make<index_list>(table_.part(entries), limit_);
-  }
-
   index_t limit_;
-  std::vector<index_t> offsets_{0};
+  std::vector<index_t> offsets_;
   part_of<const index_t> table_;  ///< The entries, and then the offsets.
 };
 

@@ -11,7 +11,7 @@ namespace spanwise {
 /// `errc::kernel_failure` with the kernel's name, the lowest such item (or team) and this text.
 /// Under `picked`, the message also has that item's index.
 inline auto failure(std::string_view text) {
-  return detail::failure_argument{{}, std::string(text)};
+  return detail::failure_argument{{}, std::string(text.data(), text.size())};
 }
 
 /// Gives each item a strided `view` of `size` values of its own, which start as zero bytes. Use it

@@ -129,11 +129,13 @@ static double entry(int row, int column, auto basis, auto weights) {
   double sum = 0;
 #pragma GCC unroll 1  // Unrolled, it would keep all the weights in registers.
   for (int r = 0; r < points; ++r) {
+    double plane = 0;  // One chain of 125 would leave a CPU waiting.
     for (int q = 0; q < points; ++q) {
       const double in_plane = basis(c, r) * basis(c2, r) * (basis(b, q) * basis(b2, q));
       for (int p = 0; p < points; ++p)
-        sum = std::fma(in_plane * (basis(a, p) * basis(a2, p)), weights(r, q, p), sum);
+        plane = std::fma(in_plane * (basis(a, p) * basis(a2, p)), weights(r, q, p), plane);
     }
+    sum += plane;
   }
   return sum;
 }

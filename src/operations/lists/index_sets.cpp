@@ -1,7 +1,22 @@
 // Checks index sets, which come from the host.
+#include <spanwise/index_sets.hpp>
+
 #include <algorithm>
 
-#include <spanwise/detail/launch/list_splitters.hpp>
+namespace spanwise {
+
+index_list index_sets::operator[](index_t set) const {
+  if (set < 0 || set >= size())
+    detail::refuse(errc::invalid_argument, "index_sets: there is no list ", set, " among ", size());
+  return detail::internals::make<index_list>(table_.part({offsets_[set], offsets_[set + 1]}),
+                                             limit_);
+}
+
+index_list index_sets::all() const {
+  return detail::internals::make<index_list>(table_.part({0, offsets_.back()}), limit_);
+}
+
+}  // namespace spanwise
 
 namespace spanwise::detail {
 

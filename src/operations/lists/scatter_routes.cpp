@@ -57,7 +57,7 @@ scatter_entries sorted_by_target(const queue& where, const slot_table<Index>& ta
   // A counting sort, filled backwards so that the counts end as the runs' starts.
   if (static_cast<std::size_t>(targets) > where.device().memory_bytes / sizeof(std::uint32_t))
     refuse(errc::out_of_memory, "scatter_plan: the table for ", targets, " targets does not fit");
-  scatter_entries sorted{table.extent(0), std::vector<index_t>(targets + 1)};
+  scatter_entries sorted{table.extent(0), std::vector<index_t>(targets + 1), {}};
   for (index_t i = 0; i < table.size(); ++i) {
     if (given[i] == nowhere) continue;
     check_target(i / slots, i % slots, given[i], 0, targets);
@@ -100,7 +100,7 @@ scatter_routes routes_from_entries(const queue& where, const scatter_entries& en
 }
 
 scatter_entries entries_of(const scatter_routes& routes, std::span<const slot_offset> offsets) {
-  scatter_entries entries{routes.items};
+  scatter_entries entries{routes.items, {0}, {}};
   const table_routes table{on_host(routes.table), routes.is_wide};
   const index_t* const item_at = on_host(routes.item_at);
   const index_t bases = item_at != nullptr ? routes.item_at.size() : routes.items;
@@ -126,7 +126,7 @@ scatter_entries entries_of_subset(const scatter_entries& all, const index_list& 
   const index_t* const list = on_host(kept.indices());
   for (index_t item = 0; item < kept.size(); ++item) renumbered[list[item]] = item;
 
-  scatter_entries some{kept.size()};
+  scatter_entries some{kept.size(), {0}, {}};
   for (index_t target = 0; target < all.targets(); ++target) {
     for (const index_t place : all.sources_of(target))
       if (const index_t item = renumbered[place % all.items]; item >= 0)

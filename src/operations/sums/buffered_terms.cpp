@@ -23,24 +23,27 @@ SPANWISE_DETAIL_INLINE inline bool add_in_vectors(buffered_sum& sum, int count) 
   using reals = typename vector_of<double, Lanes>::type;
   using words = typename vector_of<std::uint64_t, Lanes>::type;
   constexpr auto& rounders = binned_sum::rounders;
-  constexpr std::uint64_t sign = std::uint64_t{1} << 63;
-  constexpr std::uint64_t room = sign - std::bit_cast<std::uint64_t>(binned_sum::most_units);
+  using halves = typename vector_of<std::int32_t, 2 * Lanes>::type;
+  constexpr std::uint64_t upper_size = std::uint64_t{INT32_MAX} << 32;
   const double scale = sum.scale();
-  words bins[3] = {}, too_large{};
+  words bins[3] = {};
+  halves largest{};
   for (int i = 0; i < count; i += Lanes) {
     reals units;
     std::memcpy(&units, &sum.terms[i], sizeof units);
     units *= scale;
     const reals first = units + rounders[0], rest = units - (first - rounders[0]);
-    const reals second = rest + rounders[1], third = rest - (second - rounders[1]) + rounders[2];
-    too_large |= (__builtin_bit_cast(words, units) & ~sign) + room;
+    // The difference is exact, so this rounds what `add` does.
+    const reals second = rest + rounders[1], third = rest + (rounders[1] + rounders[2] - second);
+    const auto size = __builtin_bit_cast(halves, __builtin_bit_cast(words, units) & upper_size);
+    largest = size > largest ? size : largest;
     bins[0] += __builtin_bit_cast(words, first);
     bins[1] += __builtin_bit_cast(words, second);
     bins[2] += __builtin_bit_cast(words, third);
   }
-  std::uint64_t any_too_large = 0;
-  for (int lane = 0; lane < Lanes; ++lane) any_too_large |= too_large[lane];
-  if (any_too_large >= sign) return false;
+  std::int32_t most = 0;
+  for (int half = 0; half < 2 * Lanes; ++half) most = std::max<std::int32_t>(most, largest[half]);
+  if (most >= std::bit_cast<std::int64_t>(binned_sum::most_units) >> 32) return false;
   std::int64_t totals[3];
   for (int bin = 0; bin < 3; ++bin) {
     std::uint64_t total = -std::bit_cast<std::uint64_t>(rounders[bin]) * count;

@@ -34,6 +34,8 @@ bool place_within(footprint& memory, storage& mirror) {
 
 }  // namespace
 
+open_loan::open_loan(const queue& where, bool waits) : queue_(where), waits_(waits) {}
+
 void open_loan::mirror_host_memory(const label& name, std::span<footprint> footprints) {
   queue_state& state = state_of(queue_);
   footprints_ = footprints;

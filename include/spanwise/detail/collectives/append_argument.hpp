@@ -36,13 +36,13 @@ struct bound_appender : bound_defaults {
 };
 
 /// Runs after the scan, for each item and once more for the total.
-template <class T>
+template <class T, class Count>
 struct append_finish {
   bound_appender<T> from;
   index_t items;
   view<T, 1, layout_stride> out;
   index_t* count;
-  view<index_t, 1, layout_stride> offsets;  ///< May be empty.
+  view<Count, 1, layout_stride> offsets;  ///< May be empty.
 
   void operator()(index_t item) const {
     const index_t first = from.counts[item], total = from.counts[items];
@@ -61,7 +61,8 @@ struct append_finish {
   }
 };
 
-template <class T>
+/// With `Count` as a parameter, a source that appends nothing compiles none of its parts.
+template <class T, class Count = index_t>
 struct append_argument : argument_defaults {
   static constexpr int footprints = 3;
   static constexpr bool fits_a_team = false;
@@ -69,8 +70,8 @@ struct append_argument : argument_defaults {
 
   part_of<T, 1, layout_stride> out;
   index_t most;
-  part_of<index_t> count{};
-  part_of<index_t, 1, layout_stride> offsets{};
+  part_of<Count> count{};
+  part_of<Count, 1, layout_stride> offsets{};
   bool has_offsets = false;
 
   void describe(footprint* own) const {
@@ -98,10 +99,11 @@ struct append_argument : argument_defaults {
 
   void complete(const binding& to, const bound_appender<T>& bound) const {
     start_counts_to_offsets(to.call, bound.counts, to.items);
-    start_step(to.call, items(to.items + 1),
-               append_finish<T>{bound, to.items, to.own_view<view<T, 1, layout_stride>>(),
+    start_step(
+        to.call, items(to.items + 1),
+        append_finish<T, Count>{bound, to.items, to.own_view<view<T, 1, layout_stride>>(),
                                 static_cast<index_t*>(to.footprints[1].data),
-                                to.watched(view_of<index_t, 1, layout_stride>(to.footprints[2]))});
+                                to.watched(view_of<Count, 1, layout_stride>(to.footprints[2]))});
   }
 };
 

@@ -136,7 +136,7 @@ struct binning_kernel<
                                              int step) const {
     work_type own = work;
     for_each_target(own, [&](auto& target) SPANWISE_DETAIL_INLINE {
-      target.bins.memory = memory;
+      target.bins.memory = memory + target.bins.offset;
       if constexpr (requires { target.bins.ones_added; }) target.bins.ones_added = ones_added;
       target.bins.clear(first, step);
     });

@@ -40,8 +40,7 @@ struct dotted_row_kernel {
     const index_t first = block_of(rows.path.windows(), first_team, teams).begin;
     const index_t end = block_of(rows.path.windows(), end_team - 1, teams).end;
     if (first < end) rows.run_on_host(first, end, adder_to(dot));
-    for (index_t team = first_team; team < end_team; ++team)
-      partials[team] = std::exchange(dot, {});
+    for (index_t team = first_team; team < end_team; ++team) partials[team] = dot, dot = {};
     if (__atomic_add_fetch(arrivals, end_team - first_team, __ATOMIC_ACQ_REL) != teams) return;
     *arrivals = 0;
     for (index_t team = 0; team < teams; ++team) dot.merge(partials[team]);

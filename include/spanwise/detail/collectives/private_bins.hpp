@@ -23,7 +23,7 @@ struct private_bins {
   int count = 0;  ///< 0 if additions go straight to the target.
   int offset = 0;
   // Set by the kernel.
-  std::byte* memory = nullptr;
+  void* memory = nullptr;
   unsigned* ones_added = nullptr;  ///< By this thread.
 
   SPANWISE_DETAIL_INLINE void add(index_t element, T addend) const {
@@ -71,10 +71,9 @@ struct private_bins {
     }
   }
 
-  void* start() const { return memory + offset; }
-  bin* bins() const { return static_cast<bin*>(start()); }
+  bin* bins() const { return static_cast<bin*>(memory); }
   std::uint32_t* words(index_t which) const {
-    return static_cast<std::uint32_t*>(start()) + which * count;
+    return static_cast<std::uint32_t*>(memory) + which * count;
   }
 };
 
@@ -84,7 +83,7 @@ struct wrapping_bins {
 
   int count = 0;  ///< 0 if additions go straight to the target.
   int offset = 0;
-  std::byte* memory = nullptr;  ///< Set by the kernel.
+  void* memory = nullptr;  ///< Set by the kernel.
 
   /// Returns how many times 2^64 the bin has lost: -1, 0 or 1.
   SPANWISE_DETAIL_INLINE int add(index_t bin, std::int64_t addend) const {
@@ -118,9 +117,8 @@ struct wrapping_bins {
   }
 
  private:
-  void* start() const { return memory + offset; }
-  std::int64_t* wholes() const { return static_cast<std::int64_t*>(start()); }
-  std::uint32_t* words() const { return static_cast<std::uint32_t*>(start()); }
+  std::int64_t* wholes() const { return static_cast<std::int64_t*>(memory); }
+  std::uint32_t* words() const { return static_cast<std::uint32_t*>(memory); }
 };
 
 }  // namespace spanwise::detail

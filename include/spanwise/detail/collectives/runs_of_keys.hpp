@@ -51,7 +51,7 @@ offset_list runs_of_keys(const queue& where, const auto& keys, const auto& value
   const index_t size = keys.size();
   // No other thread may change the keys between the passes.
   const footprint of_keys = footprint_of(keys, use::read, "the keys");
-  const call_locks locks(*internals::contents(where), name, std::span(&of_keys, 1));
+  const call_locks locks(*internals::contents(where), name, {&of_keys, Count{1}});
 
   // Only runs that are very short need a second pass, with more room.
   array<Count> offsets;

@@ -48,11 +48,11 @@ struct scatter_routes {
 /// A table on the host.
 struct scatter_entries {
   index_t items;
-  std::vector<index_t> starts{0}, sources{};
+  std::vector<index_t> starts, sources;
 
-  index_t targets() const { return std::ssize(starts) - 1; }
-  std::span<const index_t> sources_of(index_t target) const {
-    return std::span(sources).subspan(starts[target], starts[target + 1] - starts[target]);
+  index_t targets() const { return static_cast<index_t>(starts.size()) - 1; }
+  auto sources_of(std::integral auto target) const {
+    return std::span(sources.data() + starts[target], sources.data() + starts[target + 1]);
   }
 };
 

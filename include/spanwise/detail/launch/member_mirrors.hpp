@@ -45,10 +45,9 @@ class member_mirrors {
     for_each_memory(object, [&](auto& one) {
       const auto part = spanwise::as_part(one);
       const location& where = internals::contents(part);
-      const index_t size = part.size();
+      const auto size = part.size();
       if (where.kind != memory_kind::host || find(where.foreign, size) != nullptr) return;
-      auto owner =
-          make_storage(home, std::span(&size, 1), sizeof(typename decltype(part)::element_type));
+      auto owner = make_storage(home, {&size, 1}, sizeof(typename decltype(part)::element_type));
       lend_host_memory(owner.get(), where.foreign, size, part.is_dense(), {locate, &object});
       residents_.push_back({std::move(owner), where.foreign, size});
     });

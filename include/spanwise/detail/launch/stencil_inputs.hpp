@@ -49,6 +49,7 @@ class stencil_prefetch {
   template <class T, class Layout>
   SPANWISE_DETAIL_INLINE void start(const view<T, Grid::rank, Layout>& input,
                                     point<Grid::rank> first, unsigned lane) const {
+    // Two places reach all of a row: the next tile's warp asks for its end.
     constexpr unsigned sharers = gpu::warp_size / Depth;
     first[slowest] += lane / sharers;
     const index_t place = internals::mapping_of(input).offset(first) + shift_ +

@@ -24,14 +24,9 @@ SPANWISE_DETAIL_MATH T in_fours(T x, T fourth_power, T a, T b, T c, T d, Higher.
   }
 }
 
-/// A long one is summed in groups of four terms, which a CPU works on side by side.
 template <class T, class... Higher>
 SPANWISE_DETAIL_MATH T in_groups(T x, T lowest, T linear, Higher... higher) {
-  if constexpr (sizeof...(Higher) < 12) {
-    return polynomial(x, lowest, linear, higher...);
-  } else {
-    return polynomial(x, lowest, linear, in_fours(x, x * x * (x * x), higher...));
-  }
+  return polynomial(x, lowest, linear, in_fours(x, x * x * (x * x), higher...));
 }
 
 #ifdef __NVPTX__
@@ -61,9 +56,14 @@ SPANWISE_DETAIL_MATH T horner(T x) {
   return polynomial(x, SPANWISE_DETAIL_STORED(Coefficient)...);
 }
 
+/// A long one is summed in groups of four terms, which a CPU works on side by side.
 template <auto... Coefficient, class T>
 SPANWISE_DETAIL_MATH T grouped_horner(T x) {
-  return in_groups(x, SPANWISE_DETAIL_STORED(Coefficient)...);
+  if constexpr (sizeof...(Coefficient) < 14) {
+    return polynomial(x, SPANWISE_DETAIL_STORED(Coefficient)...);
+  } else {
+    return in_groups(x, SPANWISE_DETAIL_STORED(Coefficient)...);
+  }
 }
 
 #undef SPANWISE_DETAIL_STORED

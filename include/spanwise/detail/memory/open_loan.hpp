@@ -10,7 +10,7 @@ namespace spanwise::detail {
 class SPANWISE_API open_loan {
  public:
   /// `waits` says that the borrower's work is not ordered with the queue's.
-  open_loan(const queue& where, bool waits) : queue_(where), waits_(waits) {}
+  open_loan(const queue& where, bool waits);
   ~open_loan();
   open_loan(const open_loan&) = delete;
   open_loan& operator=(const open_loan&) = delete;

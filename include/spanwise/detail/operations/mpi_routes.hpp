@@ -165,7 +165,7 @@ class route_sharing {
       others.push_back({target, order, own.items * slots_ + std::ssize(others)});
     std::ranges::sort(others);
 
-    scatter_entries all{own.items};
+    scatter_entries all{own.items, {0}, {}};
     std::vector<number_pair> run;
     auto other = others.begin();
     for (index_t target = 0; target < own.targets(); ++target, run.clear()) {
