@@ -86,6 +86,17 @@ output segment_sums_at(void* data, std::int64_t pitch, const gemm_task& task) {
   return sums;
 }
 
+output joined_output(const blas_product& whole, bool transposes) {
+  output c = make_output(whole, transposes);
+  c.aligned = false;  // So that the sums pass through shared memory, where their squares meet.
+  c.joins_parts = true;
+  c.conjugates_a = (transposes ? whole.b_form : whole.a_form).is_conjugated;
+  c.conjugates_b = (transposes ? whole.a_form : whole.b_form).is_conjugated;
+  c.alpha_imaginary = whole.alpha_imaginary;
+  c.beta_imaginary = whole.beta_imaginary;
+  return c;
+}
+
 bool lines_start_at_multiples(const operand& x, element_type type, int bytes) {
   return lines_are_aligned(x.data, x.k_major ? x.outer_stride : x.k_stride, x.batch_stride, type,
                            bytes);

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/blas_product.hpp>
 #include <spanwise/detail/contract/rounding.hpp>
 #include <spanwise/detail/operations/element_table.hpp>
 
@@ -32,6 +32,9 @@ struct output {
   bool bias_per_row;  ///< In a transposed task.
   const void* bias;
   double alpha, beta;
+  /// If so, C is complex, and each square of four sums gives one element. The strides count those.
+  bool joins_parts, conjugates_a, conjugates_b;
+  double alpha_imaginary, beta_imaginary;
 };
 
 struct gemm_task {
@@ -63,6 +66,9 @@ operand packed_at(const void* data, operand x, std::int64_t pitch, const gemm_ta
 /// Where a split task writes each segment's sums as they are: by batch and then segment, in
 /// matrices whose rows are `pitch` elements apart.
 output segment_sums_at(void* data, std::int64_t pitch, const gemm_task& task);
+
+/// For the task that computes the parts of a complex product.
+output joined_output(const blas_product& whole, bool transposes);
 
 /// Whether each of the operand's lines starts at a multiple of `bytes`.
 bool lines_start_at_multiples(const operand& x, element_type type, int bytes);

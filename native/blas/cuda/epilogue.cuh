@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "native/blas/cuda/conversions.cuh"
-#include "native/gpu/tile_schedule.cuh"
+#include "native/blas/cuda/complex_epilogue.cuh"
 
 namespace spanwise::detail::cuda {
 
@@ -120,6 +119,8 @@ __device__ __forceinline__ void write_warp_tile(const gemm_task& task, const til
   const int tile_columns = std::clamp<std::int64_t>(task.b.extent - job.column, 0, +Tile::columns);
   const std::int64_t corner = job.batch * c.batch_stride + job.split * c.split_stride +
                               job.row * c.row_stride + job.column * c.column_stride;
+  if constexpr (may_join_parts<Tile>)
+    if (c.joins_parts) prefetch_joined<sum>(c, job, tile_rows, tile_columns);
 #pragma unroll 1
   for (int index = 0; index < pieces; ++index) {
     const int i = index / across * piece_type::rows, j = index % across * piece_type::columns;
@@ -128,6 +129,13 @@ __device__ __forceinline__ void write_warp_tile(const gemm_task& task, const til
     if (rows <= 0 || columns <= 0) continue;
     stage_piece<0, pieces>(tile, index, piece);
     __syncwarp();
+    if constexpr (may_join_parts<Tile>) {
+      if (c.joins_parts) {
+        join_piece(c, job, piece, i, j, rows, columns);
+        __syncwarp();
+        continue;
+      }
+    }
     const std::int64_t offset = corner + i * c.row_stride + j * c.column_stride;
     with_output_type<sum>(c.type, [&]<class Out>(Out) {
       if (c.aligned && columns % width == 0) {

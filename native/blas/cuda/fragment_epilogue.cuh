@@ -11,12 +11,18 @@ template <class Tile>
 concept has_fragments =
     Tile::fragments_n * 8 * sizeof(typename Tile::piece::sum) >= 4 * vector_bytes;
 
-/// The tile must lie inside C: a test for each vector would leave too few registers.
+/// In a larger tile, a test for each vector would leave too few registers.
+template <class Tile>
+concept clips_fragments =
+    sizeof(typename Tile::piece::sum) == 8 && Tile::rows * Tile::columns <= 512;
+
+/// Each vector must lie inside C or outside it, and unless the tile clips, inside.
 template <class Tile>
 __device__ bool can_write_fragments(const gemm_task& task, const tile_job& job) {
+  const bool is_inside =
+      job.row + Tile::rows <= task.a.extent && job.column + Tile::columns <= task.b.extent;
   return task.c.type == element_type_of<typename Tile::piece::sum> && task.c.aligned &&
-         task.c.bias == nullptr && job.row + Tile::rows <= task.a.extent &&
-         job.column + Tile::columns <= task.b.extent;
+         task.c.bias == nullptr && (is_inside || (clips_fragments<Tile> && task.b.extent % 2 == 0));
 }
 
 /// A lane holds part of every eighth row. This is its vector of the `j`-th 64 bytes of the `row`-th
@@ -59,8 +65,12 @@ __device__ __forceinline__ void write_fragments(const gemm_task& task, const til
   sum* const corner = static_cast<sum*>(c.data) + job.batch * c.batch_stride +
                       job.split * c.split_stride + row * c.row_stride + column;
   const auto place = [&](int i) {
-    // Sound: callers come here only with a whole tile of a C whose rows are aligned vectors.
+    // Sound: only whole vectors are used, of a C whose rows are aligned vectors.
     return reinterpret_cast<run*>(corner + c.row_stride * 8 * (i / across)) + i % across * 4;
+  };
+  const auto is_inside = [&](int i) {
+    return !clips_fragments<Tile> ||
+           (8 * (i / across) < task.a.extent - row && i % across * span < task.b.extent - column);
   };
   const sum alpha = c.alpha, beta = c.beta;
   const auto scaled = [&](int i) {
@@ -71,20 +81,22 @@ __device__ __forceinline__ void write_fragments(const gemm_task& task, const til
   };
   if (beta == 0) {
 #pragma unroll
-    for (int i = 0; i < count; ++i) *place(i) = scaled(i);
+    for (int i = 0; i < count; ++i)
+      if (is_inside(i)) *place(i) = scaled(i);
     return;
   }
-  run old[count];
+  run old[count]{};
 #pragma unroll
-  for (int i = 0; i < std::min(InFlight, count); ++i) old[i] = *place(i);
+  for (int i = 0; i < std::min(InFlight, count); ++i)
+    if (is_inside(i)) old[i] = *place(i);
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     run result = scaled(i);
 #pragma unroll
     for (int v = 0; v < width; ++v)
       result.values[v] = fma(beta, old[i].values[v], result.values[v]);
-    *place(i) = result;
-    if (i + InFlight < count) old[i + InFlight] = *place(i + InFlight);
+    if (is_inside(i)) *place(i) = result;
+    if (i + InFlight < count && is_inside(i + InFlight)) old[i + InFlight] = *place(i + InFlight);
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include <spanwise/detail/contract/gemm_problem.hpp>
+#include <spanwise/detail/contract/blas_product.hpp>
 
 #include "native/gpu/launch_site.hpp"
 
@@ -34,5 +34,12 @@ gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu);
 /// allocates, so it can be captured in a graph.
 launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
                       const launch_site& site);
+
+bool may_join_parts_of(const gemm_plan& plan);
+
+/// For such a plan of the real product of a complex one's parts. It ends `whole`, and stores no
+/// sums.
+launch_error run_and_join(const gemm_plan& plan, const gemm_problem& parts,
+                          const blas_product& whole, void* workspace, const launch_site& site);
 
 }  // namespace spanwise::detail::cuda

@@ -55,6 +55,7 @@ struct gemm_kernel {
   int blocks_per_tile;  ///< The size of a cluster.
   int resident_blocks;  ///< The thread blocks that share one multiprocessor.
   bool may_relay = false;
+  bool may_join_parts = false;
   std::size_t shared_bytes;
   kernel_cost cost;
   launch_error (*launch)(const gemm_task&, const launch_site&);

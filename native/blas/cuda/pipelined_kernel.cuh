@@ -242,6 +242,7 @@ gemm_kernel pipelined_kernel(const kernel_cost& cost) {
           .blocks_per_tile = 1,
           .resident_blocks = tuning.resident_blocks,
           .may_relay = tuning.may_relay,
+          .may_join_parts = may_join_parts<Math>,
           .shared_bytes = sizeof(typename pipeline<Math>::shared_storage),
           .cost = cost,
           .launch = launch_pipelined<Math>};

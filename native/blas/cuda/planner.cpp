@@ -131,4 +131,16 @@ launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* 
   return run_plan(plan, problem, all_kernels(), workspace, site);
 }
 
+bool may_join_parts_of(const gemm_plan& plan) {
+  return all_kernels()[plan.kernel_index].may_join_parts && !plan.route.splits;
+}
+
+launch_error run_and_join(const gemm_plan& plan, const gemm_problem& parts,
+                          const blas_product& whole, void* workspace, const launch_site& site) {
+  const gemm_kernel& kernel = all_kernels()[plan.kernel_index];
+  gemm_task task = make_task(parts, false, plan.route.transposes);
+  task.c = joined_output(whole, plan.route.transposes);
+  return launch_steps(lay_out_steps(task, kernel, plan.route, site.gpu, workspace), kernel, site);
+}
+
 }  // namespace spanwise::detail::cuda

@@ -1,5 +1,6 @@
 // Computes a complex product with real kernels: as one with a row of A for each part of its rows,
-// and a column of B for each part of its columns. A last kernel joins each element's four sums.
+// and a column of B for each part of its columns. Then the kernel, or else one more, joins each
+// element's four sums.
 #include <spanwise/detail/contract/rounding.hpp>
 
 #include "offload/blas/routines.hpp"
@@ -18,19 +19,23 @@ class product_in_parts {
                  : given) {}
 
   gemm_choice choose(const gemm_implementation& kernels, const queue& where) const {
-    alignas(256) static Real stand_in[1];
     return kernels.choose(where, real_product(stand_in, stand_in, stand_in));
   }
 
   void run(const gemm_implementation& kernels, const queue& where) const {
-    if (temporary_bytes() <= max_temporary_bytes || own_.batches * own_.m * own_.n == 1)
-      return run_whole(kernels, where);
+    const bool joins = kernels.may_join != nullptr &&
+                       kernels.may_join(where, real_product(stand_in, stand_in, stand_in));
+    if (temporary_bytes(joins) <= max_temporary_bytes || own_.batches * own_.m * own_.n == 1)
+      return joins ? run_and_join(kernels, where) : run_whole(kernels, where);
     for (const bool is_second : {false, true}) half(is_second).run(kernels, where);
   }
 
  private:
   using number = complex_number<Real>;
   using ends = portable_kernels::complex_ends<Real>;
+
+  /// It is aligned as a temporary is, and so leads to the same choice of kernel.
+  alignas(256) static inline Real stand_in[1];
 
   // A product that needs more temporary memory than this is done in pieces.
   static constexpr double max_temporary_bytes = 0x1p30;
@@ -68,9 +73,9 @@ class product_in_parts {
   index_t sums_pitch() const { return round_up(own_.n, 16 / sizeof(number)); }
   index_t sums_size() const { return own_.k == 0 ? 0 : own_.batches * 2 * own_.m * sums_pitch(); }
 
-  double temporary_bytes() const {
-    return sizeof(Real) *
-           static_cast<double>(2 * sums_size() + left().copy_size() + right().copy_size());
+  double temporary_bytes(bool joins) const {
+    return sizeof(Real) * static_cast<double>((joins ? 0 : 2 * sums_size()) + left().copy_size() +
+                                              right().copy_size());
   }
 
   blas_product real_product(const Real* copy_of_a, const Real* copy_of_b, void* sums) const {
@@ -107,6 +112,14 @@ class product_in_parts {
     };
     advance(p.a, true, false), advance(p.b, false, true), advance(p.c, true, true);
     return piece;
+  }
+
+  void run_and_join(const gemm_implementation& kernels, const queue& where) const {
+    queue_call call(where, "gemm", {});
+    const Real* const copy_of_a = left().copied(where, call);
+    kernels.run_and_join(where, call,
+                         real_product(copy_of_a, right().copied(where, call), stand_in), own_);
+    call.finish();
   }
 
   void run_whole(const gemm_implementation& kernels, const queue& where) const {

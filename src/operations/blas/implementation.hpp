@@ -13,6 +13,11 @@ struct gemm_implementation {
   void (*run)(const queue& where, queue_call& call, const blas_product& problem);
   /// If not, it is given only real products of whole matrices.
   bool takes_every_form = false;
+  /// Optional. Whether `run_and_join` takes this real product of a complex one's parts.
+  bool (*may_join)(const queue& where, const blas_product& parts) = nullptr;
+  /// Ends `whole` with the sums of `parts`, whose own C is not used.
+  void (*run_and_join)(const queue& where, queue_call& call, const blas_product& parts,
+                       const blas_product& whole) = nullptr;
 };
 
 /// Throws if the native path is asked for and the device has none.

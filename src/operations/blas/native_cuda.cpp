@@ -24,8 +24,24 @@ void run_on_cuda(const queue& where, queue_call& call, const blas_product& probl
                  });
 }
 
+bool may_join_on_cuda(const queue& where, const blas_product& parts) {
+  return !is_small_batch(parts, most_small_side_if_native) &&
+         cuda::may_join_parts_of(cuda::plan_gemm(parts, gpu_traits_of(state_of(where))));
+}
+
+void run_and_join_on_cuda(const queue& where, queue_call& call, const blas_product& parts,
+                          const blas_product& whole) {
+  const cuda::gpu_traits gpu = gpu_traits_of(state_of(where));
+  const cuda::gemm_plan plan = cuda::plan_gemm(parts, gpu);
+  void* const workspace = call.temporary(plan.workspace_bytes);
+  enqueue_native(call, plan.kernel_name, gpu, [=](const cuda::launch_site& site) {
+    return cuda::run_and_join(plan, parts, whole, workspace, site);
+  });
+}
+
 }  // namespace
 
-constinit const gemm_implementation native_cuda_gemm{choose_on_cuda, run_on_cuda};
+constinit const gemm_implementation native_cuda_gemm{choose_on_cuda, run_on_cuda, false,
+                                                     may_join_on_cuda, run_and_join_on_cuda};
 
 }  // namespace spanwise::detail

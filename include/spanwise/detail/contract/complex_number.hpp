@@ -45,7 +45,11 @@ auto* as_parts(T* numbers) {
 }
 
 // These are forced inline so that they get the caller's instruction set.
+#ifdef __CUDACC__
+#define SPANWISE_DETAIL_ARITHMETIC __host__ __device__ __attribute__((always_inline)) inline
+#else
 #define SPANWISE_DETAIL_ARITHMETIC __attribute__((always_inline)) inline
+#endif
 
 /// A real type drops `im`.
 template <class T>

@@ -28,7 +28,7 @@ std::vector<gemm_kernel> f64_kernels() {
           {.start = 5.3, .step_alone = 19.4, .step_shared = 26.7, .tile_alone = 3440,
            .tile_shared = 662, .slow_load = 0.0222, .slow_store = 581, .relay = 3310}),
       f64_mma_kernel<pipeline_tuning{
-          .tile_m = 48, .tile_n = 48, .tile_k = 16, .warps_m = 3, .warps_n = 3, .stages = 6,
+          .tile_m = 48, .tile_n = 48, .tile_k = 16, .warps_m = 3, .warps_n = 2, .stages = 6,
           .resident_blocks = 2, .unroll = 16}>(
           {.start = 3500, .step_alone = 22.8, .step_shared = 15.9, .tile_alone = 1780,
            .tile_shared = 660, .slow_load = 0.0872, .slow_store = 82.8}),

@@ -3,8 +3,11 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <cstring>
 #include <optional>
 #include <set>
+
+#include <spanwise/detail/contract/blas_order.hpp>
 
 #include "native/blas/cuda/planner.hpp"
 #include "native/gpu/nvidia/loaded_code.hpp"
@@ -138,6 +141,68 @@ TEST_CASE("every exact kernel, by every route, equals the plain loop") {
 }
 
 TEST_CASE("every tensor kernel, by every route, gives the same bits") { check_every_kernel(true); }
+
+TEST_CASE_TEMPLATE("every kernel that joins a complex product's parts equals the plain loop", Real,
+                   double, float) {
+  using number = complex_number<Real>;
+  constexpr element_type type = element_type_of<Real>;
+  std::mt19937_64 random(21);
+  gpu_traits gpu = this_gpu();
+  gpu.multiprocessors = 3;
+  int plans = 0;
+  for (const gemm_shape shape : {gemm_shape{274, 150, 266, 2}, {18, 4200, 70}, {2, 5, 2}}) {
+    gemm_case inputs = dense_case(shape, {type, type}, random);
+    inputs.alpha = 1, inputs.beta = 0, inputs.bias.bytes.clear();
+    const gpu_case on_gpu(inputs, false);
+    const stored_matrix sums = expected_result(inputs);
+    const std::int64_t m = shape.m / 2, n = shape.n / 2;
+    std::vector<number> before(shape.batches * m * n), expected(before.size()), found = expected;
+    for (number& z : before) z = {Real(random() % 999) / 7, Real(random() % 999) / -3};
+    const std::size_t bytes = before.size() * sizeof(number);
+
+    for_each_plan(on_gpu.problem, gpu, all_kernels(), [&](const gemm_plan& plan, double) {
+      if (!may_join_parts_of(plan)) return;
+      const device_bytes c(bytes), workspace(plan.workspace_bytes);
+      const auto factor = [&] { return number{Real(random() % 3) / 2, Real(random() % 2) * -3}; };
+      const number alpha = factor(), beta = factor();
+      const bool conjugates_a = random() % 2 == 0, conjugates_b = random() % 2 == 0;
+      const blas_product whole{{.m = m,
+                                .n = n,
+                                .k = shape.k,
+                                .batches = shape.batches,
+                                .input = element_type_of<number>,
+                                .output = element_type_of<number>,
+                                .tensor_tier = false,
+                                .alpha = alpha.re,
+                                .beta = beta.re,
+                                .a = {},
+                                .b = {},
+                                .c = {c.data(), n, 1, m * n},
+                                .bias = nullptr},
+                               alpha.im,
+                               beta.im,
+                               {conjugates_a},
+                               {conjugates_b}};
+      for (std::int64_t i = 0; i < std::ssize(before); ++i) {
+        const auto sum = [&](int of_a, int of_b) {
+          return static_cast<Real>(sums.get(i / n / m, i / n % m * 2 + of_a, i % n * 2 + of_b));
+        };
+        const number t =
+            scaled(alpha, total_of<number>({{sum(0, 0), sum(1, 1), sum(1, 0), sum(0, 1)}},
+                                           conjugates_a, conjugates_b));
+        expected[i] = beta == number{} ? t : add_scaled(beta, before[i], t);
+      }
+      REQUIRE(cudaMemcpy(c.data(), before.data(), bytes, cudaMemcpyDefault) == cudaSuccess);
+      REQUIRE(run_and_join(plan, on_gpu.problem, whole, workspace.data(), {gpu, nullptr}) ==
+              nullptr);
+      REQUIRE(cudaMemcpy(found.data(), c.data(), bytes, cudaMemcpyDefault) == cudaSuccess);
+      INFO(std::string(plan.kernel_name), " transposes ", plan.route.transposes, " k ", shape.k);
+      CHECK(std::memcmp(static_cast<void*>(found.data()), expected.data(), bytes) == 0);
+      ++plans;
+    });
+  }
+  CHECK(plans > 0);
+}
 
 TEST_CASE("a relay keeps the bits, wherever in k its legs end") {
   std::mt19937_64 random(14);
