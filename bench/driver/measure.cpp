@@ -19,7 +19,6 @@ namespace {
 // A batch must be much longer than the wait that ends it. A slow contender takes fewer batches, and
 // stops once it has used `sampling_seconds`.
 constexpr double least_batch_seconds = 0.004;
-constexpr int most_batches = 11;
 constexpr double sampling_seconds = 0.3;
 
 // Longer than OpenBLAS's idle threads spin.
@@ -144,7 +143,7 @@ class runner {
 void verify_and_sample(std::vector<runner>& runners, const options& settings) {
   for (runner& one : runners) one.attempt([&] { one.verify_one_rep(); });
   if (settings.check_reps) return;
-  for (int batch = 0; batch < most_batches; ++batch) {
+  for (int batch = 0; batch < settings.most_batches; ++batch) {
     for (runner& one : runners) one.attempt([&] { one.sample(); });
   }
 }

@@ -31,6 +31,7 @@ struct options {
   std::string directory = ".", file_prefix = "RAJAPerf", json_file, html_file;
 
   bool self_test = false, dry_run = false, skip_warmup = false, show_progress = false;
+  int most_batches = 11;  ///< Of reps, for each median.
   listing list = listing::none;
   std::string help;  ///< The usage, if it was asked for.
 };
