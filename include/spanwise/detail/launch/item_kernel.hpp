@@ -147,7 +147,9 @@ struct item_kernel {
         kernel.tiled.tiles = {items, kernel.tiled.shape()};
         if (teams = kernel.tiled.tiles.count(); teams != 0) break;
       }
-    for_each_stencil(kernel, [&](auto& prefetch, const auto& input) { prefetch = {input, items}; });
+    if (teams != 0)
+      for_each_stencil(kernel,
+                       [&](auto& prefetch, const auto& input) { prefetch = {input, items}; });
     if (teams == 0) teams = divide_rounding_up(items.count, threads);
     start_kernel(call, kernel, {teams, divide_rounding_up(items.count, grain)});
   }
@@ -156,11 +158,9 @@ struct item_kernel {
   SPANWISE_DETAIL_INLINE void on_gpu(index_t team, int thread) const {
     if constexpr (may_tile) {
       const auto line = line_of(team, thread);
-      if (tiled.depth > 1)
-        for_each_stencil(*this,
-                         [&](const auto& prefetch, const auto& input) SPANWISE_DETAIL_INLINE {
-                           prefetch.start(input, line.first, thread % gpu::warp_size);
-                         });
+      for_each_stencil(*this, [&](const auto& prefetch, const auto& input) SPANWISE_DETAIL_INLINE {
+        prefetch.start(input, line.first, thread % gpu::warp_size);
+      });
       if (line.length == most_depth) return run_then_store<most_depth>(work, line);
 #pragma unroll 1
       for (int i = 0; i < line.length; ++i) {

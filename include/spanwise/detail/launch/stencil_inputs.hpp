@@ -34,6 +34,7 @@ class stencil_prefetch {
   template <class T, class Layout>
   stencil_prefetch(const view<T, Grid::rank, Layout>& input, const Grid& items) {
     constexpr index_t widest_halos = 32;
+    if (items.count < 4 * items_that_fill_a_gpu) return;  // It would be in the cache already.
     index_t last = 0;
     for (int axis = 0; axis < Grid::rank; ++axis) {
       const index_t halos = input.extent(axis) - items.extents[axis];
@@ -49,6 +50,7 @@ class stencil_prefetch {
   template <class T, class Layout>
   SPANWISE_DETAIL_INLINE void start(const view<T, Grid::rank, Layout>& input,
                                     point<Grid::rank> first, unsigned lane) const {
+    if (end_ == 0) return;
     // Two places reach all of a row: the next tile's warp asks for its end.
     constexpr unsigned sharers = gpu::warp_size / Depth;
     first[slowest] += lane / sharers;
