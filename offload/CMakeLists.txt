@@ -1,14 +1,14 @@
 # These kernels take only exact functions from <cmath>, and choose the instruction set themselves.
 add_compile_definitions(SPANWISE_VENDOR_MATH SPANWISE_DETAIL_ONE_HOST_KERNEL)
-if(SPANWISE_SANITIZER)  # Optimising the checks would take longer than the tests do.
-  add_compile_options("SHELL:-Xarch_host -O0")
-endif()
 
 add_library(spanwise_portable_kernels OBJECT
   blas/gemm.cpp blas/routines.cpp blas/vectors.cpp lists/kernels.cpp probe.cpp
   sort/kernels.cpp)
 spanwise_library_settings(spanwise_portable_kernels)
 target_link_libraries(spanwise_portable_kernels PRIVATE spanwise_kernel_flags)
+if(SPANWISE_SANITIZER)  # Optimising the checks would take longer than the tests do.
+  target_compile_options(spanwise_portable_kernels PRIVATE "SHELL:-Xarch_host -O0")
+endif()
 
 # The link needs the offload flags; the core's own sources must not get them.
 target_link_libraries(spanwise_core PRIVATE spanwise_portable_kernels)
