@@ -52,7 +52,7 @@ template <class Real>
 __device__ __forceinline__ void prefetch_joined(const output& c, const tile_job& job, int rows,
                                                 int columns) {
   if (c.beta == 0 && c.beta_imaginary == 0) return;
-  constexpr int step = 2 * 64 / sizeof(complex_number<Real>);
+  constexpr int step = 64 / sizeof(Real);  // Sums for 64 bytes of C.
 #pragma unroll 1
   for (int i = 2 * this_lane(); i < rows; i += 2 * warp_size)
 #pragma unroll 1

@@ -69,8 +69,8 @@ __device__ __forceinline__ void write_fragments(const gemm_task& task, const til
     return reinterpret_cast<run*>(corner + c.row_stride * 8 * (i / across)) + i % across * 4;
   };
   const auto is_inside = [&](int i) {
-    return !clips_fragments<Tile> ||
-           (8 * (i / across) < task.a.extent - row && i % across * span < task.b.extent - column);
+    const int down = 8 * (i / across), along = i % across * span;
+    return !clips_fragments<Tile> || (down < task.a.extent - row && along < task.b.extent - column);
   };
   const sum alpha = c.alpha, beta = c.beta;
   const auto scaled = [&](int i) {

@@ -197,7 +197,9 @@ TEST_CASE_TEMPLATE("every kernel that joins a complex product's parts equals the
               nullptr);
       REQUIRE(cudaMemcpy(found.data(), c.data(), bytes, cudaMemcpyDefault) == cudaSuccess);
       INFO(std::string(plan.kernel_name), " transposes ", plan.route.transposes, " k ", shape.k);
-      CHECK(std::memcmp(static_cast<void*>(found.data()), expected.data(), bytes) == 0);
+      const bool has_same_bits =
+          std::memcmp(static_cast<void*>(found.data()), expected.data(), bytes) == 0;
+      CHECK(has_same_bits);
       ++plans;
     });
   }
