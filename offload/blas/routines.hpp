@@ -15,17 +15,6 @@ using vector_view = view<T, 1, layout_stride>;
 template <class T>
 using matrix_view = view<T, 2, layout_stride>;
 
-/// The last steps of a product, for any of the four types.
-template <class T>
-struct ending {
-  T alpha = number_from<T>(1), beta{};
-
-  SPANWISE_DETAIL_INLINE void store(T& element, T total) const {
-    const T t = scaled(alpha, total);
-    element = beta == T{} ? t : add_scaled(beta, element, t);
-  }
-};
-
 /// How a triangle of at most `triangle_leaf_side` is used.
 struct leaf_form {
   bool is_lower, conjugates, has_unit_diagonal;

@@ -28,8 +28,8 @@ __device__ __forceinline__ void join_piece(const output& c, const tile_job& job,
                                            int top, int left, int rows, int columns) {
   using real = typename Piece::sum;
   using number = complex_number<real>;
-  const number alpha{static_cast<real>(c.alpha), static_cast<real>(c.alpha_imaginary)};
-  const number beta{static_cast<real>(c.beta), static_cast<real>(c.beta_imaginary)};
+  const ending<number> finish{{static_cast<real>(c.alpha), static_cast<real>(c.alpha_imaginary)},
+                              {static_cast<real>(c.beta), static_cast<real>(c.beta_imaginary)}};
 #pragma unroll 1
   for (unsigned own = 2 * this_lane(); own < Piece::rows / 2 * Piece::columns;
        own += 2 * warp_size) {
@@ -40,10 +40,8 @@ __device__ __forceinline__ void join_piece(const output& c, const tile_job& job,
       return final_total(piece.totals[i + of_a][j + (of_b ^ Piece::swap)]);
     };
     number* const to = element_for<real>(c, job, top + i, left + j);
-    number t = scaled(alpha, total_of<number>({{sum(0, 0), sum(1, 1), sum(1, 0), sum(0, 1)}},
-                                              c.conjugates_a, c.conjugates_b));
-    if (beta.re != 0 || beta.im != 0) t = add_scaled(beta, *to, t);
-    *to = t;
+    finish.store(*to, total_of<number>({{sum(0, 0), sum(1, 1), sum(1, 0), sum(0, 1)}},
+                                       c.conjugates_a, c.conjugates_b));
   }
 }
 

@@ -128,7 +128,7 @@ class product_in_parts {
       return number{static_cast<Real>(re), static_cast<Real>(im)};
     };
     // With no products to add, the contract starts from +0 whatever alpha is.
-    portable_kernels::ending<number> finish{.beta = factor(own_.beta, own_.beta_imaginary)};
+    ending<number> finish{.beta = factor(own_.beta, own_.beta_imaginary)};
     portable_kernels::matrices<const number> sums;
     if (own_.k > 0) {
       number* const memory = temporary_for<number>(call, sums_size());

@@ -18,7 +18,7 @@ using portable_kernels::vector_view;
 template <class T>
 struct device_routines {
   using kernels = portable_kernels::blas_kernels<T>;
-  using ending = portable_kernels::ending<T>;
+  using ending = detail::ending<T>;
 
   const queue& where;
   queue_call& call;

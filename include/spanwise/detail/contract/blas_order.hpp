@@ -56,6 +56,17 @@ SPANWISE_DETAIL_ARITHMETIC T total_of(const product_sums<T>& sums,
   }
 }
 
+/// The last steps of a product, for any of the four types.
+template <class T>
+struct ending {
+  T alpha = number_from<T>(1), beta{};
+
+  SPANWISE_DETAIL_ARITHMETIC void store(T& element, T total) const {
+    const T t = scaled(alpha, total);
+    element = beta == T{} ? t : add_scaled(beta, element, t);
+  }
+};
+
 /// nrm2 sums the squares of small, ordinary and large values apart, as in Blue's method. Scaled so,
 /// no square underflows, and no sum of fewer than 2^40 overflows.
 template <class Real>
