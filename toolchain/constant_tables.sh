@@ -33,7 +33,7 @@ define_constant_tables() {
     "$llvm/llvm-objcopy" --dump-section ".rodata.$name=$work/bytes" "$host" /dev/null
     {
       printf '@%s = internal %s constant [%d x i8] c"' "$name" \
-        "$(grep -F "@$name = " "$1" | grep -o 'addrspace([0-9])' | head -n 1)" "$(stat -c %s "$work/bytes")"
+        "$(grep -F "@$name = " "$1" | grep -o 'addrspace([0-9])' | sed -n 1p)" "$(stat -c %s "$work/bytes")"
       od -An -v -tx1 "$work/bytes" | tr -d '\n' | tr ' ' "\\\\"
       echo '", align 64'
     } >"$work/table"

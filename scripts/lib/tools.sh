@@ -26,13 +26,13 @@ has_header() {
 #endif" | "${CXX:-c++}" -E -x c++ -
 }
 
-at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
+at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | sed -n 1p)" = "$1" ]; }
 has_cmake() { has cmake && at_least 3.25 "$(cmake --version | awk 'NR == 1 { print $3 }')"; }
 
 # The same search as cmake/choose_compiler.cmake.
 offload_clang() {
   local names=(clang++-19 {,"${ROCM_PATH:-/opt/rocm}/bin/"}amdclang++ clang++-{22,21,20} clang++)
-  echo "${CXX:-$(command -v "${names[@]}" | head -n 1)}"
+  echo "${CXX:-$(command -v "${names[@]}" | sed -n 1p)}"
 }
 
 # The runtimes of an older Clang do not serve the one that is about to be installed.
@@ -45,7 +45,7 @@ has_sanitizers() {
 has_offload_clang() {
   local clang
   clang=$(offload_clang)
-  "$clang" --version | grep -q clang && [[ $("$clang" -dumpversion) =~ ^(19|2[0-2])\. ]] &&
+  [[ $("$clang" --version) == *clang* && $("$clang" -dumpversion) =~ ^(19|2[0-2])\. ]] &&
     echo '#include <omp.h>' | "$clang" -fopenmp -E -x c++ - &&
     [ -x "$("$clang" -print-prog-name=clang-linker-wrapper)" ]
 }
@@ -67,7 +67,7 @@ has_rocm_device_libs() {
 has_cuda() {
   local ptxas
   for ptxas in ptxas {"${CUDA_HOME:-}","${CUDA_PATH:-}",/usr/local/cuda{,-12*},"$cache/cuda-12"}/bin/ptxas; do
-    "$ptxas" --version 2>/dev/null | grep -q "release $1" && return
+    [[ $("$ptxas" --version 2>/dev/null) =~ release\ $1 ]] && return
   done
   return 1
 }
@@ -90,7 +90,7 @@ install_missing() {
 install_from_conda() {
   local folder=$cache/$1 conda
   shift
-  conda=$(command -v micromamba mamba conda | head -n 1) || true
+  conda=$(command -v micromamba mamba conda | sed -n 1p) || true
   [ -n "$conda" ] || return 1
   say "installing $* from conda-forge into $folder"
   "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2

@@ -71,7 +71,7 @@ else
   hidden=(SPANWISE_FAKE_FAILURE=no_gpu OMP_NUM_THREADS= OMP_PROC_BIND=true)
   gives "*warning*BLAS products?$all$cpus CPUs;" "${hidden[@]}" "${plain[@]}" large workers own-cpus child small
   cp "$library" "$work/alone.so"
-  readelf -d "$library" | grep -qF "${library%/*}" ||
+  [[ $(readelf -d "$library") == *"${library%/*}"* ]] ||
     gives "*warning: libspanwise.so*BLAS products" LD_LIBRARY_PATH= "$work/plain" "$work/alone.so" large
 fi
 exit $status

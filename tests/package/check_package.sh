@@ -20,7 +20,7 @@ quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log" && fail "$*"; }; }
 # refused PATTERN COMMAND...
 refused() {
   ! "${@:2}" >"$work/log" 2>&1 || fail "this should have been refused: ${*:2}"
-  tr -s '\n ' ' ' <"$work/log" | grep -qE "$1" || { cat "$work/log" && fail "it should say: $1"; }
+  [[ $(tr -s '\n ' ' ' <"$work/log") =~ $1 ]] || { cat "$work/log" && fail "it should say: $1"; }
 }
 
 prints_product() { [[ $("$1") == "19 22 43 50"* ]] || fail "$1 gave a wrong product"; }

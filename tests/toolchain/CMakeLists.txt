@@ -14,14 +14,14 @@ add_library(spanwise_other_flags OBJECT other_flags.cpp)
 spanwise_program_settings(spanwise_other_flags)
 target_link_libraries(spanwise_other_flags PRIVATE spanwise::offload)
 
-# Once optimised, and once as a Debug build compiles it.
-foreach(name IN ITEMS toolchain debug)
-  spanwise_add_tests(${name} KERNELS
-    SOURCES $<TARGET_OBJECTS:spanwise_other_flags> elsewhere.cpp ordinary_code_test.cpp
-    LIBRARIES spanwise_test_library_1 spanwise_test_library_2)
-endforeach()
-target_sources(spanwise-debug-tests PRIVATE ../launch/team_test.cpp)
-target_compile_options(spanwise-debug-tests PRIVATE -O0 -g -UNDEBUG)
+set(ordinary_code
+  SOURCES $<TARGET_OBJECTS:spanwise_other_flags> elsewhere.cpp ordinary_code_test.cpp
+  LIBRARIES spanwise_test_library_1 spanwise_test_library_2)
+spanwise_add_tests(toolchain KERNELS ${ordinary_code})
+if(NOT SPANWISE_SANITIZER)  # There, no suite is optimised for the host.
+  spanwise_add_tests(debug KERNELS ${ordinary_code} SOURCES ../launch/team_test.cpp)
+  target_compile_options(spanwise-debug-tests PRIVATE -O0 -g -UNDEBUG)
+endif()
 
 add_executable(spanwise-whole-program whole_program.cpp)
 spanwise_toolchain_target(spanwise-whole-program)

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 "$@" -shared -save-temps -o inspected.so
-ptx=$(grep -l '^\.target sm_' ./*.s | head -n 1)
+ptx=$(grep -l '^\.target sm_' ./*.s | sed -n 1p)
 
 expect() {
   local count

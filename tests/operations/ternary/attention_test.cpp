@@ -133,6 +133,8 @@ TEST_CASE("attention: a token has the same bits in a prompt as when it is decode
 }
 
 TEST_CASE("attention: work too large for one pass") {
+  if (SPANWISE_TARGET_EMULATED && !full_tests())
+    return skip_because("on emulated devices it is slow, and runs with --full");
   // With one feature, the records are many and the arithmetic little. Counts hide most keys.
   constexpr index_t keys = 12'800;
   for (const auto& [batch, queries] : {std::pair{1, 70}, std::pair{3, 25}}) {
