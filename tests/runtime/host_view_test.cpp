@@ -1,10 +1,13 @@
 #include <span>
 
+#include <spanwise/borrow.hpp>
 #include <spanwise/copy.hpp>
 #include <spanwise/item_resources.hpp>
 #include <spanwise/mirror.hpp>
+#include <spanwise/recording.hpp>
 
 #include "tests/runtime/counting.hpp"
+#include "tests/support/environment.hpp"
 
 namespace {
 
@@ -75,6 +78,34 @@ TEST_CASE("a pointer, span or plain view into an array stays right too") {
 #pragma omp parallel for reduction(+ : total)
   for (sw::index_t i = 0; i < n; ++i) total += span[i];
   CHECK(total == 2 * n + 1 + 39);
+}
+
+TEST_CASE("a pointer stays right into more arrays than can be guarded") {
+  const sw::queue& q = test_queue();
+  if (q.device().kind == sw::backend::cpu) return skip_because("a CPU's arrays need no guard");
+  heard_warnings heard;
+  std::vector<sw::array<double>> crowd(32'768);
+  for (sw::array<double>& one : crowd) one = sw::to_array(q, std::vector<double>{1});
+  sw::array<double> a(q, 3), b(q, 3);
+  volatile double* const pointer = a.update_on_host().data();
+  add_one(q, a);
+  CHECK(pointer[1] == 1);
+  pointer[1] = 10;
+  sw::copy(q, a, b);
+  CHECK(to_vector(b) == std::vector<double>{1, 10, 1});
+
+  const sw::recording step(q, [&] { add_one(q, a); });
+  pointer[0] = 20;
+  step.replay();
+  CHECK((pointer[0] == 21 && pointer[1] == 11));
+  {
+    const auto loan = sw::borrow_on_stream(q, sw::args(sw::update(sw::elements(a))));
+    add_one(q, sw::on_device(loan.get<0>().whole()));
+    add_one(q, a);
+    add_one(q, sw::on_device(loan.get<0>().whole()));
+  }
+  CHECK((pointer[0] == 24 && pointer[2] == 5));
+  CHECK(heard.are_only("keep small ones in an array_list"));
 }
 
 TEST_CASE("a host view that is passed to a call is recognised") {

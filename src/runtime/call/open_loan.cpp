@@ -113,12 +113,16 @@ void open_loan::close() noexcept {
 }
 
 void open_loan::end() {
+  const bool was_open = call_ != nullptr;
   close();
   returned_ = std::exchange(mirrors_, {});
   for_each_despite_failures(returned_, [](const std::shared_ptr<storage>& mirror) {
     if (--mirror->mirroring_loans == 0) return mirror->return_host_memory(false);
     mirror->make_current_on_host(use::read, true);
   });
+  for (const footprint& memory : footprints_)
+    if (was_open && memory.owner != nullptr && memory.data != nullptr)
+      memory.owner->refresh_unguarded_pointers("the end of a loan");
 }
 
 open_loan::~open_loan() {

@@ -133,6 +133,8 @@ void queue_call::finish() {
       memory.owner->prefer_host();
     }
   }
+  for (const footprint& memory : footprints_)
+    if (is_array_in_use(memory)) memory.owner->refresh_unguarded_pointers(name_);
   if (std::ranges::any_of(footprints_, is_host_memory)) host_.bring_results_back();
   is_finished_ = true;
 }

@@ -12,7 +12,7 @@ namespace spanwise::detail {
 class guarded_pages {
  public:
   /// Each block can take one of a process's memory mappings, of which Linux allows about 65,000.
-  static constexpr int most_blocks = 16384;
+  static constexpr int most_blocks = 32768;
 
   /// Open for writing. Null if there is no room, or if `most_blocks` are in use.
   static std::unique_ptr<guarded_pages> allocate(std::size_t bytes);

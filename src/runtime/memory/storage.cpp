@@ -9,16 +9,6 @@
 
 namespace spanwise::detail {
 
-namespace {
-
-const char* host_call_for(use purpose) {
-  return purpose == use::read     ? "read_on_host"
-         : purpose == use::update ? "update_on_host"
-                                  : "overwrite_on_host";
-}
-
-}  // namespace
-
 storage::storage(std::shared_ptr<queue_state> home, std::size_t bytes)
     : last_queue_(std::move(home)), pool_(last_queue_->pool), bytes_(bytes) {}
 
@@ -57,6 +47,7 @@ std::byte* storage::memory_for(queue_state& user, const label& cause) {
 }
 
 std::byte* storage::prepare_for(queue_state& user, const footprint* replaced, const label& cause) {
+  if (most_viewed_ != host_access::none) prepare_unguarded_pointers(cause);
   if (last_queue_.get() == &user && !lent_ &&
       (user.on_host() ? host_is_current_ : device_is_current_))
     return user.on_host() ? host_ : device_;
@@ -170,99 +161,12 @@ void storage::bring_to_host(bool replaces_all, const label& cause) {
   host_is_current_ = true;
 }
 
-template <class Step>
-auto storage::holding_last_queue(const Step& step) {
-  for (;;) {
-    std::unique_lock lock(mutex);
-    const std::shared_ptr<queue_state> home = last_queue_;
-    const suspicions undecided = suspected;
-    lock.unlock();
-    undecided.decide(home.get());
-    const held_queue held(*home);
-    const std::lock_guard again(mutex);
-    // Otherwise another thread has used it meanwhile.
-    if (home == last_queue_ && suspected.is_decided(home.get())) return step();
-  }
-}
-
-void storage::make_current_on_host(use purpose, bool rechecks_loans) {
-  const label cause(host_call_for(purpose));
-  holding_last_queue([&] {
-    last_queue_->wait();
-    if (recording_serial != 0)
-      refuse(errc::invalid_argument, cause.text(),
-             ": the host's access to an array cannot be recorded; do that before or after");
-    if (purpose == use::overwrite || purpose == use::partial_overwrite) suspected.forgive_told();
-    suspected.throw_if_failed(nullptr);
-    if (lent_) lent_->require_holder(cause);
-    if (rechecks_loans && writing_loans != 0) prefer_device();
-    try {
-      bring_to_host(purpose == use::overwrite, cause);
-    } catch (...) {
-      publish();
-      throw;
-    }
-    host_is_current_ = true;
-    if (purpose != use::read) device_is_current_ = false;
-    publish();
-  });
-}
-
 void storage::settle_aliases(use purpose, bool rechecks_loans) {
   if (!has_aliases()) return;
   std::unique_lock lock(mutex);
   const footprint memory = host_footprint();
   lock.unlock();
   detail::settle_aliases(memory, purpose, this, rechecks_loans);
-}
-
-std::byte* storage::acquire_on_host(use purpose) {
-  settle_aliases(purpose);
-  make_current_on_host(purpose, true);
-  const std::lock_guard lock(mutex);
-  if (purpose != use::overwrite && !lent_) {
-    if (most_viewed_ == host_access::none) register_host_memory(*this, host_footprint());
-    most_viewed_ =
-        std::max(most_viewed_, purpose == use::read ? host_access::read : host_access::write);
-    publish();
-  }
-  return host_;
-}
-
-void storage::regain_access(use purpose) {
-  if (history.current() == 0)
-    refuse(errc::invalid_argument, "a host view of an array of ", bytes_,
-           " bytes was used after the array was resized or assigned to; take a new view");
-  if (const std::lock_guard lock(mutex); mirror_has_ended_) return;
-  settle_aliases(purpose, false);
-  make_current_on_host(purpose, false);
-}
-
-bool storage::reopen_pages() {
-  if (const std::lock_guard lock(mutex); !pages_) return false;
-  const label cause("a pointer into an array");
-  settle_aliases(use::read, false);
-  holding_last_queue([&] {
-    last_queue_->wait();
-    suspected.throw_if_failed(nullptr);
-    if (host_is_current_) {
-      device_is_current_ = false;  // Reading was allowed, so this is a write.
-    } else {
-      pages_->refill([&](std::byte* fresh) {
-        last_queue_->download(fresh, device_, bytes_, cause);
-        last_queue_->wait_for_device();
-      });
-      host_is_current_ = true;
-    }
-    publish();
-    if (!device_is_current_ && pages_->allowed() != host_access::write)
-      refuse(errc::out_of_memory, "cannot open the array's ", bytes_, " bytes on the host");
-  });
-  return true;
-}
-
-bool reopen_pages_at(const void* address) {
-  return std::ranges::any_of(storages_over(host_line(address, 1, 1)), &storage::reopen_pages);
 }
 
 void storage::require_sound_values(const queue_state* waiting) {

@@ -60,6 +60,8 @@ class storage : public std::enable_shared_from_this<storage> {
   /// The same with the current contents, except perhaps in the part that will be replaced.
   std::byte* prepare_for(queue_state& user, const footprint* replaced, const label& cause);
   void mark_written_by(const queue_state& user);
+  /// Once that work has been given: brings its results to pointers that no pages guard.
+  void refresh_unguarded_pointers(const label& cause);
   /// After work that failed halfway, or a write through an alias: if the host's values are current,
   /// the device's no longer are.
   void prefer_host() noexcept;
@@ -91,6 +93,9 @@ class storage : public std::enable_shared_from_this<storage> {
   template <class Step>
   auto holding_last_queue(const Step& step);
   bool is_pinned() const { return device_ != nullptr && device_ == host_; }
+  /// What the caller's pointers can do now, unseen, to a host copy that is not the device's.
+  host_access unguarded_access() const;
+  void prepare_unguarded_pointers(const label& cause);
   footprint host_footprint() const;
   std::byte* host_memory(const label& cause);
   void bring_to_host(bool replaces_all, const label& cause);
@@ -113,6 +118,21 @@ class storage : public std::enable_shared_from_this<storage> {
   std::unique_ptr<guarded_pages> pages_;
   std::optional<lent_memory> lent_;
 };
+
+template <class Step>
+auto storage::holding_last_queue(const Step& step) {
+  for (;;) {
+    std::unique_lock lock(mutex);
+    const std::shared_ptr<queue_state> home = last_queue_;
+    const suspicions undecided = suspected;
+    lock.unlock();
+    undecided.decide(home.get());
+    const held_queue held(*home);
+    const std::lock_guard again(mutex);
+    // Otherwise another thread has used it meanwhile.
+    if (home == last_queue_ && suspected.is_decided(home.get())) return step();
+  }
+}
 
 /// Locks the `owner` of each of `uses`, which is a storage or null. It holds none of them while it
 /// waits for one, so threads may name them in any order.

@@ -172,6 +172,7 @@ void recorded_work::replay_with_arrays_locked(const label& name,
   state_.counters.launches += launches_;
   for (const array_use& array : arrays_)
     if (array.is_written) array.owner->mark_written_by(state_);
+  for (const array_use& array : arrays_) array.owner->refresh_unguarded_pointers(name);
 }
 
 void recorded_work::add_step(const label& name, std::function<void(queue_call&)> step) {
