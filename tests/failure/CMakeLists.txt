@@ -4,5 +4,7 @@ spanwise_program_settings(spanwise_scarce_heap)
 
 spanwise_add_tests(failure KERNELS SOURCES fallback_test.cpp injection_test.cpp
   propagation_test.cpp LIBRARIES spanwise_scarce_heap)
-target_compile_options(spanwise-failure-tests PRIVATE -O1)
+if(NOT SPANWISE_SANITIZER)
+  target_compile_options(spanwise-failure-tests PRIVATE -O1)
+endif()
 set_target_properties(spanwise-failure-tests PROPERTIES UNITY_BUILD ON)

@@ -14,9 +14,17 @@ bool blas_refused = false;
 
 }  // namespace
 
-extern "C" void cblas_dgemm(int, int, int, int, int, int, double, const double*, int, const double*,
-                            int, double, double*, int);
-extern "C" void cblas_xerbla(int, const char*, const char*, ...) { blas_refused = true; }
+extern "C" {
+void cblas_dgemm(int, int, int, int, int, int, double, const double*, int, const double*, int,
+                 double, double*, int);
+void cblas_dgbmv(int, int, int, int, int, int, double, const double*, int, const double*, int,
+                 double, double*, int);
+void cblas_dtpsv(int, int, int, int, int, const double*, double*, int);
+void cblas_dsyr2(int, int, int, double, const double*, int, const double*, int, double*, int);
+void cblas_dtrsm(int, int, int, int, int, int, int, double, const double*, int, double*, int);
+void cblas_cherk(int, int, int, int, int, float, const void*, int, float, void*, int);
+void cblas_xerbla(int, const char*, const char*, ...) { blas_refused = true; }
+}
 
 namespace {
 
@@ -49,6 +57,16 @@ struct call {
     const spanwise_status status = spanwise_gemm(q, alpha, a, b, beta, c, &options);
     require(foreseen == status, "a query refuses what the call would");
     return status;
+  }
+
+  spanwise_status complex_gemm() {
+    const spanwise_type type = choose.ConsumeBool() ? SPANWISE_C64 : SPANWISE_C32;
+    const auto *a = make.matrix(type, batches, m, k), *b = make.matrix(type, 1, k, n),
+               *c = make.matrix(type, batches, m, n);
+    const spanwise_gemm_options options{nullptr, choose.usually_32(0),
+                                        choose.usually_32(choose.below(3))};
+    return spanwise_complex_gemm(q, {scale(), choose.below(2) - 1.0}, a, choose.below(2), b,
+                                 choose.below(2), {0, choose.below(2) - 1.0}, c, &options);
   }
 
   spanwise_status vectors() {
@@ -195,10 +213,36 @@ struct call {
     c.fill(1);
     const auto before = c;
     blas_refused = false;
-    cblas_dgemm(choose.usually_32(101 + choose.below(2)), choose.usually_32(111 + choose.below(3)),
-                choose.usually_32(111 + choose.below(3)), number(), number(), number(),
-                choose.below(2), a.data(), number(), b.data(), number(), choose.below(3), c.data(),
-                number());
+    const auto flag = [&](int first, int count) {
+      return choose.usually_32(first + choose.below(count));
+    };
+    const int order = flag(101, 2), trans = flag(111, 3), half = flag(121, 2),
+              diagonal = flag(131, 2);
+    const int rows = number(), columns = number(), depth = number(), lead = number(),
+              lead_c = number();
+    const int step = choose.below(7) - 3, alpha = choose.below(2), beta = choose.below(3);
+    switch (choose.below(6)) {
+      case 0:
+        cblas_dgemm(order, trans, flag(111, 3), rows, columns, depth, alpha, a.data(), lead,
+                    b.data(), number(), beta, c.data(), lead_c);
+        break;
+      case 1:
+        cblas_dgbmv(order, trans, rows, columns, depth, number(), alpha, a.data(), lead, b.data(),
+                    step, beta, c.data(), -step);
+        break;
+      case 2:
+        cblas_dtpsv(order, half, trans, diagonal, rows, a.data(), c.data(), step);
+        break;
+      case 3:
+        cblas_dsyr2(order, half, rows, alpha, a.data(), step, b.data(), 1, c.data(), lead_c);
+        break;
+      case 4:
+        cblas_dtrsm(order, flag(141, 2), half, trans, diagonal, rows, columns, alpha, a.data(),
+                    lead, c.data(), lead_c);
+        break;
+      default:
+        cblas_cherk(order, half, trans, rows, depth, 1, a.data(), lead, 2, c.data(), lead_c);
+    }
     require(!blas_refused || c == before, "BLAS's refusal writes nothing");
     return SPANWISE_OK;
   }
@@ -215,9 +259,9 @@ const spanwise_queue* queue_on(spanwise_backend backend) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const std::array queues{queue_on(SPANWISE_CPU), queue_on(SPANWISE_AUTOMATIC)};
-  constexpr std::array functions{&call::gemm,      &call::vectors,  &call::memory,
-                                 &call::linear,    &call::rows,     &call::attention,
-                                 &call::bitnet_rs, &call::sgemm_bi, &call::blas};
+  constexpr std::array functions{&call::gemm, &call::vectors,     &call::memory,    &call::linear,
+                                 &call::rows, &call::attention,   &call::bitnet_rs, &call::sgemm_bi,
+                                 &call::blas, &call::complex_gemm};
   choices choose(data, size);
   const auto function = choose.PickValueInArray(functions);
   const spanwise_queue* const q = choose.PickValueInArray(queues);

@@ -1,7 +1,9 @@
 find_package(Threads REQUIRED)
 spanwise_add_tests(threads KERNELS SOURCES threads_test.cpp
   LIBRARIES spanwise::blas Threads::Threads)
-target_compile_options(spanwise-threads-tests PRIVATE -O1)
+if(NOT SPANWISE_SANITIZER)
+  target_compile_options(spanwise-threads-tests PRIVATE -O1)
+endif()
 
 if(SPANWISE_SANITIZER STREQUAL "tsan")
   # Archer tells TSan of OpenMP's barriers, without which each parallel region looks like a race.

@@ -5,12 +5,18 @@
 #include <chrono>
 #include <thread>
 
+#include <spanwise/array_list.hpp>
+#include <spanwise/blas.hpp>
 #include <spanwise/borrow.hpp>
+#include <spanwise/copy.hpp>
 #include <spanwise/gemm.hpp>
 #include <spanwise/lists.hpp>
 #include <spanwise/mirror.hpp>
 #include <spanwise/recording.hpp>
 #include <spanwise/reduce.hpp>
+#include <spanwise/scalar.hpp>
+#include <spanwise/slot_sums.hpp>
+#include <spanwise/spmv.hpp>
 #include <spanwise/warnings.hpp>
 
 #include "tests/support/testing.hpp"
@@ -126,6 +132,30 @@ TEST_CASE("threads with queues of their own take turns on arrays and lists, name
   const std::vector<sw::index_t> wanted(64, 3 * thread_count * rounds / 2);
   CHECK(to_vector(left) == wanted);
   CHECK(to_vector(right) == wanted);
+}
+
+TEST_CASE("threads share lists of arrays, offsets, slot sums and a scalar") {
+  const sw::queue& q = test_queue();
+  const std::vector<sw::point<2>> sizes{{2, 2}, {3, 3}};
+  sw::array_list<double, 2> blocks(q, sizes), products(q, sizes);
+  sw::fill(q, blocks.flat(), 1.0);
+  const sw::offset_list rows(q, std::vector<int>{0, 4, 13});
+  const auto columns = sw::to_array(q, std::vector<int>(13, 1));
+  sw::slot_sums<double, 2> at_nodes(q, sw::scatter_plan<2>(q, 3, {0, 1}, 4));
+  sw::scalar<double> total(q);
+  CHECK(holds_in_every_round([&](int) {
+    const sw::queue own = new_queue();
+    sw::gemm(own, blocks, blocks, products, {.beta = 1});
+    sw::launch(own, sw::args(sw::overwrite(at_nodes)), [](auto, auto& out) { out.add(1, 2); });
+    sw::launch(own, sw::args(sw::read(at_nodes), sw::update(sw::reduce(sw::sum, total))),
+               [](auto, double node, auto so_far) { so_far += node; });
+    sw::array<double> lengths(own, 2);
+    sw::spmv(own, rows, columns, blocks.flat(), blocks.flat(), lengths);
+    sw::trsm(own, sw::triangle::lower, blocks[0], lengths.whole().reshaped(2, 1));
+    return sw::dot(own, lengths, lengths) == 4 * 4 + 5 * 5;
+  }));
+  CHECK(products.read_on_host(1)(2, 2) == 3 * thread_count * rounds);
+  CHECK(total.read_on_host() == 6 * thread_count * rounds);
 }
 
 TEST_CASE("threads that fall back at once give one warning") {
