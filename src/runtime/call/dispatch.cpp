@@ -23,8 +23,13 @@ void first_exception::rethrow() const {
 }
 
 void run_on_host_threads(index_t count, block_function function, const void* context) {
+  if (count <= 1) {  // Even a region of one thread costs GCC's runtime a new team.
+    const ieee_mode mode;
+    if (count == 1) function(context, 0, 1);
+    return;
+  }
   first_exception thrown;
-#pragma omp parallel if (count > 1)
+#pragma omp parallel
   {
     const ieee_mode mode;
     const range block = block_of(count, omp_get_thread_num(), omp_get_num_threads());

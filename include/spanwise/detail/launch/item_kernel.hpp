@@ -188,8 +188,21 @@ struct item_kernel {
       for (; begin < end; begin += Work::host_strip)
         run_on_host(work, items, begin, smaller(begin + Work::host_strip, end));
     } else {
+      if constexpr (grain > 1 && Grid::rank > 1)
+        if (items.extents[axis_by_speed<Grid::rank, typename Grid::order>(0)] <= 4)
+          return copy_short_rows(begin, end);
       run_on_host(work, items, begin, end);
     }
+  }
+
+  /// As across a halo, where a call of `memmove` for each row would take longer than the copy.
+  void copy_short_rows(index_t begin, index_t end) const {
+    work.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
+      items.for_each(begin, end, [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
+        asm volatile("" ::);
+        run(item<Grid::rank>{number, at});
+      });
+    });
   }
 };
 
