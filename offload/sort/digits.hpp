@@ -32,9 +32,9 @@ class digit_reader {
     }
   }
 
-  SPANWISE_DETAIL_INLINE Bits all_digits(Bits key) const {
-    if (kind_ == key_kind::floating) return ordinal(key);
-    return kind_ == key_kind::signed_integer ? key ^ sign : key;
+  SPANWISE_DETAIL_INLINE static Bits all_digits(key_kind kind, Bits key) {
+    if (kind == key_kind::floating) return ordinal(key);
+    return kind == key_kind::signed_integer ? key ^ sign : key;
   }
 
   /// A key whose every digit is the highest.

@@ -94,10 +94,9 @@ struct gpu_count_kernel {
 #pragma unroll
       for (int row = 0; row < rows; ++row)
         if (row < present) key[row] = gpu::in_global_memory(keys)[first + index_t{row} * threads];
-      const digit_reader<Bits> reader(kind, 0);
 #pragma unroll
       for (int row = 0; row < rows; ++row) {
-        const Bits all = reader.all_digits(key[row]);
+        const Bits all = digit_reader<Bits>::all_digits(kind, key[row]);
 #pragma unroll
         for (int place = 0; place < int{sizeof(Bits)}; ++place)
           if (row < present && place < places)

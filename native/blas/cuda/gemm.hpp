@@ -30,16 +30,12 @@ struct gemm_plan {
 /// Chooses a kernel. Touches no device and never fails.
 gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu);
 
-/// Enqueues the plan. `workspace` is aligned to 256 bytes and uninitialised. Never waits or
-/// allocates, so it can be captured in a graph.
-launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
-                      const launch_site& site);
-
 bool may_join_parts_of(const gemm_plan& plan);
 
-/// For such a plan of the real product of a complex one's parts. It ends `whole`, and stores no
-/// sums.
-launch_error run_and_join(const gemm_plan& plan, const gemm_problem& parts,
-                          const blas_product& whole, void* workspace, const launch_site& site);
+/// Enqueues the plan. `workspace` is aligned to 256 bytes and uninitialised. Never waits or
+/// allocates, so it can be captured in a graph. With `joined`, `problem` is the real product of
+/// that complex one's parts, and its sums end `joined` instead of being stored.
+launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
+                      const launch_site& site, const blas_product* joined = nullptr);
 
 }  // namespace spanwise::detail::cuda

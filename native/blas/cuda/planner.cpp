@@ -103,9 +103,10 @@ gemm_plan fastest_plan(const gemm_problem& problem, const gpu_traits& gpu, kerne
 }
 
 launch_error run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
-                      void* workspace, const launch_site& site) {
+                      void* workspace, const launch_site& site, const blas_product* joined) {
   const gemm_kernel& kernel = kernels[plan.kernel_index];
-  const gemm_task task = make_task(problem, plan.uses_tensor_tier, plan.route.transposes);
+  gemm_task task = make_task(problem, plan.uses_tensor_tier, plan.route.transposes);
+  if (joined != nullptr) task.c = joined_output(*joined, plan.route.transposes);
   return launch_steps(lay_out_steps(task, kernel, plan.route, site.gpu, workspace), kernel, site);
 }
 
@@ -127,20 +128,12 @@ gemm_plan plan_gemm(const gemm_problem& problem, const gpu_traits& gpu) {
 }
 
 launch_error run_gemm(const gemm_plan& plan, const gemm_problem& problem, void* workspace,
-                      const launch_site& site) {
-  return run_plan(plan, problem, all_kernels(), workspace, site);
+                      const launch_site& site, const blas_product* joined) {
+  return run_plan(plan, problem, all_kernels(), workspace, site, joined);
 }
 
 bool may_join_parts_of(const gemm_plan& plan) {
   return all_kernels()[plan.kernel_index].may_join_parts && !plan.route.splits;
-}
-
-launch_error run_and_join(const gemm_plan& plan, const gemm_problem& parts,
-                          const blas_product& whole, void* workspace, const launch_site& site) {
-  const gemm_kernel& kernel = all_kernels()[plan.kernel_index];
-  gemm_task task = make_task(parts, false, plan.route.transposes);
-  task.c = joined_output(whole, plan.route.transposes);
-  return launch_steps(lay_out_steps(task, kernel, plan.route, site.gpu, workspace), kernel, site);
 }
 
 }  // namespace spanwise::detail::cuda

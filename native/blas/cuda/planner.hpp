@@ -19,6 +19,7 @@ gemm_plan fastest_plan(const gemm_problem& problem, const gpu_traits& gpu, kerne
 
 /// As `run_gemm`, for a plan that was made from `kernels`.
 launch_error run_plan(const gemm_plan& plan, const gemm_problem& problem, kernel_list kernels,
-                      void* workspace, const launch_site& site);
+                      void* workspace, const launch_site& site,
+                      const blas_product* joined = nullptr);
 
 }  // namespace spanwise::detail::cuda

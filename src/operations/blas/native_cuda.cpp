@@ -1,4 +1,6 @@
 // Gives the CUDA kernels their device's traits, stream and workspace.
+#include <optional>
+
 #include "native/blas/cuda/gemm.hpp"
 #include "src/operations/blas/small_products.hpp"
 #include "src/operations/native_gpu.hpp"
@@ -12,16 +14,20 @@ gemm_choice choose_on_cuda(const queue& where, const blas_product& problem) {
   return {plan.kernel_name, plan.uses_tensor_tier ? gemm_tier::tensor : gemm_tier::exact, true};
 }
 
-void run_on_cuda(const queue& where, queue_call& call, const blas_product& problem) {
-  if (is_small_batch(problem, most_small_side_if_native)) return run_small_batch(call, problem);
+void enqueue_product(const queue& where, queue_call& call, const blas_product& problem,
+                     const std::optional<blas_product>& joined) {
   const cuda::gpu_traits gpu = gpu_traits_of(state_of(where));
   const cuda::gemm_plan plan = cuda::plan_gemm(problem, gpu);
   if (!plan.uses_tensor_tier) settle_for_exact_tier(problem, plan.kernel_name);
   void* const workspace = call.temporary(plan.workspace_bytes);
-  enqueue_native(call, plan.kernel_name, gpu,
-                 [plan, problem, workspace](const cuda::launch_site& site) {
-                   return cuda::run_gemm(plan, problem, workspace, site);
-                 });
+  enqueue_native(call, plan.kernel_name, gpu, [=](const cuda::launch_site& site) {
+    return cuda::run_gemm(plan, problem, workspace, site, joined ? &*joined : nullptr);
+  });
+}
+
+void run_on_cuda(const queue& where, queue_call& call, const blas_product& problem) {
+  if (is_small_batch(problem, most_small_side_if_native)) return run_small_batch(call, problem);
+  enqueue_product(where, call, problem, std::nullopt);
 }
 
 bool may_join_on_cuda(const queue& where, const blas_product& parts) {
@@ -31,12 +37,7 @@ bool may_join_on_cuda(const queue& where, const blas_product& parts) {
 
 void run_and_join_on_cuda(const queue& where, queue_call& call, const blas_product& parts,
                           const blas_product& whole) {
-  const cuda::gpu_traits gpu = gpu_traits_of(state_of(where));
-  const cuda::gemm_plan plan = cuda::plan_gemm(parts, gpu);
-  void* const workspace = call.temporary(plan.workspace_bytes);
-  enqueue_native(call, plan.kernel_name, gpu, [=](const cuda::launch_site& site) {
-    return cuda::run_and_join(plan, parts, whole, workspace, site);
-  });
+  enqueue_product(where, call, parts, whole);
 }
 
 }  // namespace
