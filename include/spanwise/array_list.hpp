@@ -4,6 +4,7 @@
 
 #include <spanwise/access.hpp>
 #include <spanwise/detail/launch/list_arguments.hpp>
+#include <spanwise/detail/memory/room.hpp>
 
 namespace spanwise {
 
@@ -19,10 +20,12 @@ class array_list {
   /// Makes a list with no arrays.
   array_list() = default;
 
-  /// Makes an array for each of `extents`, on the device of `home`. Throws if an extent is negative
-  /// or the size overflows.
+  /// Makes an array for each of `extents`, on the device of `home`. Throws if an extent is
+  /// negative, or if the arrays are larger than the device's memory.
   array_list(const queue& home, std::span<const point<Rank>> extents)
-      : contents_(std::make_shared<shapes>(home, extents)), values_(home, contents_->elements()) {}
+      : contents_(std::make_shared<shapes>(home, extents)), values_(home, contents_->elements()) {
+    detail::require_room(home, "array_list", values_.size(), "elements", sizeof(T));
+  }
 
   /// Returns the number of arrays.
   index_t size() const { return contents_ ? contents_->arrays() : 0; }

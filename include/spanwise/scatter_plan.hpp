@@ -9,9 +9,12 @@ namespace spanwise {
 namespace detail {
 
 struct plan_contents {
-  static scatter_entries entries(const auto& plan) { return plan.entries(); }
+  static scatter_entries entries(const queue& where, const auto& plan) {
+    return plan.entries(where);
+  }
   static scatter_routes as_table(const queue& home, const auto& plan) {
-    return plan.contents_.is_table() ? plan.contents_ : routes_from_entries(home, plan.entries());
+    return plan.contents_.is_table() ? plan.contents_
+                                     : routes_from_entries(home, plan.entries(home));
   }
 };
 
@@ -52,8 +55,8 @@ class scatter_plan {
   /// An element gets those items' addends in the order of `whole`. Throws if the list's limit
   /// exceeds the items of `whole`.
   scatter_plan(const queue& where, const scatter_plan& whole, const index_list& items)
-      : contents_(detail::routes_from_entries(where,
-                                              detail::entries_of_subset(whole.entries(), items))) {}
+      : contents_(detail::routes_from_entries(
+            where, detail::entries_of_subset(whole.entries(where), items))) {}
 
   /// Returns the number of items that a launch must have.
   index_t items() const { return contents_.items; }
@@ -66,7 +69,9 @@ class scatter_plan {
 
   friend struct detail::plan_contents;
 
-  detail::scatter_entries entries() const { return detail::entries_of(contents_, offsets_); }
+  detail::scatter_entries entries(const queue& where) const {
+    return detail::entries_of(where, contents_, offsets_);
+  }
 
   static std::array<detail::slot_offset, Slots> numbered(const index_t (&offsets)[Slots]) {
     std::array<detail::slot_offset, Slots> result;

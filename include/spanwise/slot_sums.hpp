@@ -10,9 +10,8 @@ namespace spanwise {
 ///
 /// - `overwrite(sums)` is a split with the plan's items. Each gets a `slot_adder`, and replaces all
 ///   of its own addends.
-/// - `read(sums)` is a split with an item for each target. It gets the target's sum as a value,
-/// with
-///   the bits that `add_into` would leave in a target of zeros.
+/// - `read(sums)` is a split with an item for each target. It gets that one's sum as a value,
+///   with the bits that `add_into` would leave in a target of zeros.
 template <class T, int Slots>
 class slot_sums : public detail::slot_storage<T> {
  public:

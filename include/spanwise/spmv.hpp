@@ -6,6 +6,18 @@
 #include <spanwise/reduce.hpp>
 
 namespace spanwise {
+namespace detail {
+
+template <class Y>
+auto row_sums(const offset_list& rows, const auto& values, Y&& y) {
+  const range spanned = rows.spanned();
+  if (const index_t entries = as_part(values).size(); spanned.begin != 0 || spanned.end != entries)
+    refuse(errc::invalid_argument, "spmv: the rows' offsets run from ", spanned.begin, " to ",
+           spanned.end, ", but must run from 0 to ", entries, ", the number of values");
+  return reduce(sum, std::forward<Y>(y), segments(values, rows));
+}
+
+}  // namespace detail
 
 /// Sets `y` to A `x`, for a matrix A in compressed sparse row (CSR) form. Row i has the entries
 /// from `rows[i]` to below `rows[i + 1]` of `values`, and `columns` has their columns, as integers
@@ -18,7 +30,7 @@ template <class Columns, class Values, class X, class Y>
 void spmv(const queue& where, const offset_list& rows, const Columns& columns, const Values& values,
           const X& x, Y&& y) {
   detail::sparse_product(where, as_part(columns), as_part(values), as_part(x),
-                         reduce(sum, std::forward<Y>(y), segments(values, rows)));
+                         detail::row_sums(rows, values, std::forward<Y>(y)));
 }
 
 /// Sets `y` as above, and sets `dot` to the `reproducible_sum` of the rounded
@@ -28,7 +40,7 @@ void spmv(const queue& where, const offset_list& rows, const Columns& columns, c
 template <class Columns, class Values, class X, class Y, class W, class Dot>
 void spmv(const queue& where, const offset_list& rows, const Columns& columns, const Values& values,
           const X& x, Y&& y, const W& w, Dot&& dot) {
-  auto sums = reduce(sum, std::forward<Y>(y), segments(values, rows));
+  auto sums = detail::row_sums(rows, values, std::forward<Y>(y));
   auto weights = as_part(w);
   static_assert(std::is_floating_point_v<typename decltype(sums.results)::value_type> &&
                     decltype(weights)::rank == 1,

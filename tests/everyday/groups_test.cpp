@@ -236,8 +236,13 @@ TEST_CASE("a sparse product refuses sizes and columns that do not fit") {
               [&] { multiply({0, 1}, values, y); });
   check_error(sw::errc::invalid_argument, "4 results along axis 0 but 2",
               [&] { multiply({0, 1, 1}, values, longer); });
-  check_error(sw::errc::invalid_argument, "from 0 to 3 but must cover all 4",
+  check_error(sw::errc::invalid_argument, "from 0 to 3, but must run from 0 to 4",
               [&] { multiply({0, 1, 1, 1}, longer, y); });
+  check_error(sw::errc::invalid_argument, "spmv: the rows' offsets run from 1 to 4", [&] {
+    sw::spmv(q, sw::offset_list(q, std::vector{1, 3, 4}), std::vector{1, 2, 2}, values, x, y);
+  });
+  check_error(sw::errc::invalid_argument, "from 0 to 3 but must cover all 4",
+              [&] { sw::reduce(sw::sum, y, sw::segments(longer, rows)); });
 }
 
 TEST_CASE("a scan's operator need not commute") {

@@ -130,6 +130,8 @@ TEST_CASE("lists refuse extents, numbers and margins that do not fit") {
               [&] { one.interior(2); });
   check_error(sw::errc::invalid_argument, "-4",
               [&] { one = sw::array_list<int, 2>(q, shapes{{1, -4}}); });
+  check_error(sw::errc::out_of_memory, "100000000000000 elements do not fit",
+              [&] { one = sw::array_list<int, 2>(q, shapes{{10'000'000, 10'000'000}}); });
   check_error(sw::errc::invalid_argument, "100 threads",
               [] { sw::in_teams_of(100, sw::args(sw::items(1))); });
 }

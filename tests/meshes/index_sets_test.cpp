@@ -28,6 +28,8 @@ TEST_CASE("index sets refuse a shared or stray index") {
   const sw::queue& q = test_queue();
   check_error(sw::errc::overlap, "index 4", [&] { sw::index_sets(q, lists{{1, 4}, {4}}, 5); });
   check_error(sw::errc::invalid_argument, "-2", [&] { sw::index_sets(q, lists{{1}, {-2}}, 5); });
+  check_error(sw::errc::out_of_memory, "100000000000000 elements",
+              [&] { sw::index_sets(q, lists{{1}}, 100'000'000'000'000); });
   check_error(sw::errc::invalid_argument, "no list 1",
               [&] { sw::index_sets(q, lists{{1}}, 5)[1]; });
 }

@@ -125,6 +125,11 @@ TEST_CASE("slot sums of a stencil's plan, and their misuse") {
     sw::slot_sums<int, 1> same(q, sw::scatter_plan<1>(q, 3, {0}, 3));
     sw::launch(q, sw::args(sw::overwrite(same), sw::read(same)), [](auto, auto&, int) {});
   });
+  check_error(sw::errc::out_of_memory, "10000000000000 targets", [&] {
+    sw::slot_sums<int, 1>(q, sw::scatter_plan<1>(q, 3, {0}, 10'000'000'000'000));
+  });
+  check_error(sw::errc::out_of_memory, "10000000000000 targets",
+              [&] { sw::scatter_plan<1>(q, std::vector{0}, 10'000'000'000'000); });
   CHECK(sw::scatter_plan<2>(q, std::vector{0, 1, 1, -1, 2, 0}, 3).items() == 3);
   check_error(sw::errc::invalid_argument, "slot 1 of item 2 leads to 3",
               [&] { sw::scatter_plan<2>(q, std::vector{0, 1, 1, -1, 2, 3}, 3); });

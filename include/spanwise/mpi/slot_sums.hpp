@@ -21,7 +21,7 @@ class slot_sums : public detail::slot_storage<T> {
             route way = route::automatic)
       : slot_sums(home, communicator, way, plan.items(),
                   detail::route_sharing(communicator, Slots, item_numbers, target_numbers)
-                      .share(detail::plan_contents::entries(plan))) {}
+                      .share(detail::plan_contents::entries(home, plan))) {}
 
   /// Sends the addends that other ranks need, and receives those that this one needs. Every rank
   /// calls it between the launch that overwrites and the one that reads. Its messages have the tag

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <spanwise/detail/memory/room.hpp>
+
 namespace spanwise {
 
 index_list index_sets::operator[](index_t set) const {
@@ -23,6 +25,7 @@ namespace spanwise::detail {
 part_of<const index_t> checked_sets(const queue& where, std::span<const index_t> entries,
                                     std::span<const index_t> offsets, index_t limit) {
   if (limit < 0) refuse(errc::invalid_argument, "index_sets: the limit ", limit, " is negative");
+  require_room(where, "index_sets", limit, "elements", 1);
   const auto name_of = [&](index_t place) {
     const index_t set = std::ranges::upper_bound(offsets, place) - offsets.begin() - 1;
     return join({"entry ", place - offsets[set], " of list ", set});

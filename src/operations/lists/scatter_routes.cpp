@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <spanwise/detail/collectives/scatter_routes.hpp>
+#include <spanwise/detail/memory/room.hpp>
 
 #include "offload/lists/kernels.hpp"
 
@@ -49,14 +50,13 @@ scatter_entries sorted_by_target(const queue& where, const slot_table<Index>& ta
                                  index_t targets) {
   constexpr index_t nowhere = -1;
   check_count("targets", targets);
+  require_room(where, "scatter_plan", targets, "targets", sizeof(std::uint32_t));
   if (table.extent(1) != slots)
     refuse(errc::invalid_argument, "scatter_plan: the table has ", table.extent(1),
            " columns but the plan has ", slots, " slots");
   const std::vector<Index> given = copied_to_host(where, table);
 
   // A counting sort, filled backwards so that the counts end as the runs' starts.
-  if (static_cast<std::size_t>(targets) > where.device().memory_bytes / sizeof(std::uint32_t))
-    refuse(errc::out_of_memory, "scatter_plan: the table for ", targets, " targets does not fit");
   scatter_entries sorted{table.extent(0), std::vector<index_t>(targets + 1), {}};
   for (index_t i = 0; i < table.size(); ++i) {
     if (given[i] == nowhere) continue;
@@ -99,8 +99,12 @@ scatter_routes routes_from_entries(const queue& where, const scatter_entries& en
   return {entries.items, entries.targets(), {}, resident(table), is_wide};
 }
 
-scatter_entries entries_of(const scatter_routes& routes, std::span<const slot_offset> offsets) {
+scatter_entries entries_of(const queue& where, const scatter_routes& routes,
+                           std::span<const slot_offset> offsets) {
+  require_room(where, "scatter_plan", routes.targets, "targets", sizeof(std::uint32_t));
   scatter_entries entries{routes.items, {0}, {}};
+  entries.starts.reserve(routes.targets + 1);
+  entries.sources.reserve(routes.is_table() ? routes.table.size() : routes.items * offsets.size());
   const table_routes table{on_host(routes.table), routes.is_wide};
   const index_t* const item_at = on_host(routes.item_at);
   const index_t bases = item_at != nullptr ? routes.item_at.size() : routes.items;

@@ -90,7 +90,7 @@ SPANWISE_API scatter_entries entries_from_table(const queue& where,
 SPANWISE_API scatter_entries entries_from_table(const queue& where, const slot_table<int>& table,
                                                 index_t slots, index_t targets);
 /// `offsets` has one for each slot, which for a table means nothing.
-SPANWISE_API scatter_entries entries_of(const scatter_routes& routes,
+SPANWISE_API scatter_entries entries_of(const queue& where, const scatter_routes& routes,
                                         std::span<const slot_offset> offsets);
 /// Of the listed items alone, which are numbered by their places in the list.
 SPANWISE_API scatter_entries entries_of_subset(const scatter_entries& all, const index_list& kept);
