@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/choose_compiler.cmake)
-project(spanwise VERSION 0.1.0 LANGUAGES CXX
+project(spanwise VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Race-free, reproducible kernels for GPUs and CPUs")
 
 include(GNUInstallDirs)

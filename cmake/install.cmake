@@ -48,7 +48,7 @@ configure_package_config_file(cmake/package/spanwise-config.cmake.in
   "${generated}/spanwise-config.cmake" INSTALL_DESTINATION "${package_dir}" PATH_VARS support_dir
   NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file("${generated}/spanwise-config-version.cmake"
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES "${generated}/spanwise-config.cmake" "${generated}/spanwise-config-version.cmake"
               cmake/package/check_users.cmake DESTINATION "${package_dir}")
 install(DIRECTORY toolchain DESTINATION "${package_dir}" PATTERN compat EXCLUDE)

@@ -15,7 +15,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/** Returns the version of the library that is loaded, such as "0.1.0". */
+/** Returns the version of the library that is loaded, such as "0.2.0". */
 const char* spanwise_version(void);
 
 /* Errors and warnings */
