@@ -4,7 +4,5 @@ spanwise_program_settings(spanwise_scarce_heap)
 
 spanwise_add_tests(failure KERNELS SOURCES fallback_test.cpp injection_test.cpp
   propagation_test.cpp LIBRARIES spanwise_scarce_heap)
-if(NOT SPANWISE_SANITIZER)
-  target_compile_options(spanwise-failure-tests PRIVATE -O1)
-endif()
+target_compile_options(spanwise-failure-tests PRIVATE -O1)
 set_target_properties(spanwise-failure-tests PROPERTIES UNITY_BUILD ON)
