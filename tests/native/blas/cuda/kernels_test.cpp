@@ -193,8 +193,7 @@ TEST_CASE_TEMPLATE("every kernel that joins a complex product's parts equals the
         expected[i] = beta == number{} ? t : add_scaled(beta, before[i], t);
       }
       REQUIRE(cudaMemcpy(c.data(), before.data(), bytes, cudaMemcpyDefault) == cudaSuccess);
-      REQUIRE(run_and_join(plan, on_gpu.problem, whole, workspace.data(), {gpu, nullptr}) ==
-              nullptr);
+      REQUIRE(run_gemm(plan, on_gpu.problem, workspace.data(), {gpu, nullptr}, &whole) == nullptr);
       REQUIRE(cudaMemcpy(found.data(), c.data(), bytes, cudaMemcpyDefault) == cudaSuccess);
       INFO(std::string(plan.kernel_name), " transposes ", plan.route.transposes, " k ", shape.k);
       const bool has_same_bits =
