@@ -108,8 +108,12 @@ class runner {
     const thread_pool mine = record_.method->threads;
     if (std::exchange(spinning, mine) == mine) return;
     if (!may_warm_up) return std::this_thread::sleep_for(settling_time);
-    for (std::chrono::duration<double> spent{}; spent < settling_time;)
-      spent += std::chrono::duration<double>(time(1));
+    using seconds = std::chrono::duration<double>;
+    const auto start = std::chrono::steady_clock::now();
+    for (seconds spent{}; spent < settling_time;) {
+      time(1);
+      spent = seconds(ranks::highest(seconds(std::chrono::steady_clock::now() - start).count()));
+    }
   }
 
   /// Every rank gets the slowest one's time, and so they all make the same choices.
