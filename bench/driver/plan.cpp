@@ -214,7 +214,7 @@ bool fill_in_quick_look(options& settings, const machine& where) {
     return false;
   }
   settings.rep_factor = where.has_gpu() ? 0.1 : 0.05;
-  if (!where.has_gpu()) settings.size_factor = 0.125, settings.most_batches = 5;
+  if (!where.has_gpu()) settings.size_factor = 0.125, settings.most_batches = 3;
   if (where.has_gpu() && settings.variants.empty() && settings.reference_variant.empty())
     settings.excluded_variants.emplace_back("Base_Seq");
   if (where.has_gpu() && settings.shapes.empty()) settings.shapes = {"4096x4096x4096"};

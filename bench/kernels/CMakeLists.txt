@@ -60,7 +60,7 @@ endif()
 
 # The baselines keep their compiler's default contraction. Clang's time for OpenMP's regions grows
 # with the square of their number.
-set(host MACROS BENCH_BASELINE BENCH_HOST BATCH_SIZE 35 LIBRARIES spanwise_openmp)
+set(host MACROS BENCH_BASELINE BENCH_HOST BATCH_SIZE 25 LIBRARIES spanwise_openmp)
 find_package(PkgConfig)
 if(PkgConfig_FOUND)
   pkg_check_modules(SPANWISE_OPENBLAS IMPORTED_TARGET GLOBAL openblas)
