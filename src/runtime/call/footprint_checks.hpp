@@ -7,6 +7,10 @@
 
 namespace spanwise::detail {
 
+inline bool is_array_in_use(const footprint& memory) {
+  return memory.kind == memory_kind::array && memory.data != nullptr;
+}
+
 /// Throws on a bad size, memory of another device, or an output that overlaps anything.
 void check_footprints(queue_state& where, const label& name, std::span<const footprint> footprints);
 

@@ -86,7 +86,7 @@ void open_loan::resume() const {
   queue_state& state = call_->state();
   settle_other_copies(call_->name(), footprints_);
   for (const footprint& memory : footprints_) {
-    if (memory.kind != memory_kind::array || memory.data == nullptr) continue;
+    if (!is_array_in_use(memory)) continue;
     memory.owner->prepare_for(state, nullptr, call_->name());
     if (memory.purpose != use::read) memory.owner->mark_written_by(state);
   }
@@ -121,7 +121,7 @@ void open_loan::end() {
     mirror->make_current_on_host(use::read, true);
   });
   for (const footprint& memory : footprints_)
-    if (was_open && memory.owner != nullptr && memory.data != nullptr)
+    if (was_open && is_array_in_use(memory))
       memory.owner->refresh_unguarded_pointers("the end of a loan");
 }
 

@@ -12,9 +12,6 @@ namespace spanwise::detail {
 namespace {
 
 bool is_host_memory(const footprint& memory) { return memory.kind == memory_kind::host; }
-bool is_array_in_use(const footprint& memory) {
-  return memory.kind == memory_kind::array && memory.data != nullptr;
-}
 
 bool is_suspected(const footprint& memory) {
   return memory.owner != nullptr && !memory.owner->suspected.empty();

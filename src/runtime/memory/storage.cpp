@@ -47,7 +47,7 @@ std::byte* storage::memory_for(queue_state& user, const label& cause) {
 }
 
 std::byte* storage::prepare_for(queue_state& user, const footprint* replaced, const label& cause) {
-  if (most_viewed_ != host_access::none) prepare_unguarded_pointers(cause);
+  prepare_unguarded_pointers(cause);
   if (last_queue_.get() == &user && !lent_ &&
       (user.on_host() ? host_is_current_ : device_is_current_))
     return user.on_host() ? host_ : device_;

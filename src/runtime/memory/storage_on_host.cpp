@@ -89,7 +89,8 @@ bool reopen_pages_at(const void* address) {
 }
 
 host_access storage::unguarded_access() const {
-  if (is_pinned() || last_queue_->on_host()) return host_access::none;
+  if (most_viewed_ == host_access::none || is_pinned() || last_queue_->on_host())
+    return host_access::none;
   return pages_ ? std::min(most_viewed_, pages_->allowed()) : most_viewed_;
 }
 
@@ -105,9 +106,7 @@ void storage::prepare_unguarded_pointers(const label& cause) {
 }
 
 void storage::refresh_unguarded_pointers(const label& cause) {
-  if (most_viewed_ == host_access::none || host_is_current_ ||
-      unguarded_access() == host_access::none)
-    return;
+  if (host_is_current_ || unguarded_access() == host_access::none) return;
   bring_to_host(false, cause);
   publish();
 }

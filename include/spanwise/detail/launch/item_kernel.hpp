@@ -7,7 +7,9 @@
 
 namespace spanwise::detail {
 
-template <class Work, class Grid>
+/// `HasShortRows` keeps the compiler from calling `memmove` for each row of a copy. Across a halo,
+/// that would take longer than the copy.
+template <bool HasShortRows = false, class Work, class Grid>
 SPANWISE_DETAIL_INLINE inline void run_on_host(const Work& work, const Grid& items, index_t begin,
                                                index_t end) {
   work.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
@@ -23,6 +25,7 @@ SPANWISE_DETAIL_INLINE inline void run_on_host(const Work& work, const Grid& ite
       }
     } else {
       items.for_each(begin, end, [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
+        if constexpr (HasShortRows) asm volatile("" ::);
         run(item<Grid::rank>{number, at});
       });
     }
@@ -190,19 +193,9 @@ struct item_kernel {
     } else {
       if constexpr (grain > 1 && Grid::rank > 1)
         if (items.extents[axis_by_speed<Grid::rank, typename Grid::order>(0)] <= 4)
-          return copy_short_rows(begin, end);
+          return run_on_host<true>(work, items, begin, end);
       run_on_host(work, items, begin, end);
     }
-  }
-
-  /// As across a halo, where a call of `memmove` for each row would take longer than the copy.
-  void copy_short_rows(index_t begin, index_t end) const {
-    work.template enter<unadjusted>([&](const auto& run) SPANWISE_DETAIL_INLINE {
-      items.for_each(begin, end, [&](index_t number, const auto& at) SPANWISE_DETAIL_INLINE {
-        asm volatile("" ::);
-        run(item<Grid::rank>{number, at});
-      });
-    });
   }
 };
 
