@@ -141,11 +141,12 @@ struct workload {
   std::vector<double> (*run)(const sw::queue&, const inputs&);
   std::vector<double> values;
   int fewest_calls, fewest_copies_on_a_cpu;  ///< Of each kind that can fail.
+  long fewest_heap_allocations;
 };
 
-const workload workloads[] = {{mixed_workload, varied_values(length), 8, 1},
-                              {irregular_workload, varied_values(36), 5, 0},
-                              {algebra_workload, varied_values(36), 2, 0}};
+const workload workloads[] = {{mixed_workload, varied_values(length), 8, 1, 50},
+                              {irregular_workload, varied_values(36), 5, 0, 10},
+                              {algebra_workload, varied_values(36), 2, 0, 10}};
 
 std::size_t bytes_in_use(const sw::queue& q) { return q.memory().bytes_in_use; }
 
@@ -207,7 +208,7 @@ void fail_each_allocation_on_the_heap(const workload& work) {
     CHECK((results == wanted || (failed && ran_out)));
     CHECK(given.are_intact(healthy));
   }
-  CHECK(number > 10);
+  CHECK(number > work.fewest_heap_allocations);
   CHECK(bytes_in_use(healthy) == used_before);
 }
 
